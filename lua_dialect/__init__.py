@@ -1,0 +1,1 @@
+"""The lua dialect: any Lua 5.3 program."""

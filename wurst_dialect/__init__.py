@@ -1,0 +1,1 @@
+"""The wurst dialect: WurstScript programs as structured SSA."""
