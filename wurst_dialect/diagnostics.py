@@ -1,0 +1,135 @@
+"""Errors and warnings for people: positions in source files, and their rendering with a source line."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from xdsl.dialects.builtin import FileLineColLoc
+from xdsl.ir import Attribute
+
+Severity: TypeAlias = Literal["error", "warning", "note"]
+
+# A generated line can be megabytes long; this much around the caret is enough to recognise it.
+EXCERPT_WIDTH = 160
+
+_COLOURS: dict[Severity, str] = {"error": "1;31", "warning": "1;33", "note": "1;36"}
+_UNDERLINED = re.compile(r'@?\w+|"[^"]*"|[-+*/=<>!.]+')
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
+
+
+@dataclass(eq=False, repr=False)
+class SourceFile:
+    """A file's name as the user gave it, and its text with `\\n` line ends."""
+
+    name: str
+    text: str
+
+    def __repr__(self) -> str:
+        return f"SourceFile({self.name!r})"
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def line_and_column(self, offset: int) -> tuple[int, int]:
+        """Both count from 1."""
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def line_text(self, line: int) -> str | None:
+        if not 1 <= line <= len(self._line_starts):
+            return None
+        start = self._line_starts[line - 1]
+        end = self.text.find("\n", start)
+        return self.text[start:] if end < 0 else self.text[start:end]
+
+
+Pos: TypeAlias = tuple[SourceFile, int]
+"""A file and an offset into its text. A plain tuple, because every syntax node has one."""
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One message. Without a line it is about a whole file, and without a file about the whole run."""
+
+    message: str
+    file: str | None = None
+    line: int = 0
+    column: int = 0
+    source_line: str | None = None
+    severity: Severity = "error"
+    notes: tuple[str | Diagnostic, ...] = ()
+
+    @staticmethod
+    def at(pos: Pos, message: str, *notes: str | Diagnostic, severity: Severity = "error") -> Diagnostic:
+        source, offset = pos
+        line, column = source.line_and_column(offset)
+        return Diagnostic(message, source.name, line, column, source.line_text(line), severity, notes)
+
+    @staticmethod
+    def at_location(
+        location: Attribute | None, message: str, *notes: str | Diagnostic, severity: Severity = "error"
+    ) -> Diagnostic:
+        """A message at an op's location. The source line is shown if the file can be read."""
+        if not isinstance(location, FileLineColLoc):
+            return Diagnostic(message, severity=severity, notes=notes)
+        name, line = location.filename.data, location.line.data
+        try:
+            text = SourceFile(name, Path(name).read_text("utf-8-sig")).line_text(line)
+        except (OSError, ValueError):
+            text = None
+        return Diagnostic(message, name, line, location.column.data, text, severity, notes)
+
+    def render(self, colour: bool = False) -> str:
+        def paint(text: str, code: str) -> str:
+            return f"\x1b[{code}m{text}\x1b[0m" if colour else text
+
+        place = "".join(f"{part}:" for part in (self.file, self.line, self.column) if part)
+        head = paint(f"{self.severity}:", _COLOURS[self.severity]) + " " + paint(self.message, "1")
+        lines = [f"{paint(place, '1')} {head}" if place else head]
+        gutter = " " * (len(str(self.line)) + 1)
+        if self.source_line is not None:
+            text, indent, width = _excerpt(self.source_line, self.column)
+            lines.append(f" {self.line} | {text}")
+            lines.append(f"{gutter} | {' ' * indent}{paint('^' * width, _COLOURS[self.severity])}")
+        for note in self.notes:
+            lines.append(f"{gutter} = {note}" if isinstance(note, str) else note.render(colour))
+        return "\n".join(lines)
+
+
+def _excerpt(line: str, column: int) -> tuple[str, int, int]:
+    """The text to show for a line, and the indent and width of the carets under it."""
+    line = _CONTROL.sub("?", line)
+    index = max(column - 1, 0)
+    before = line[max(index - EXCERPT_WIDTH, 0) : index].expandtabs(4)
+    after = line[index : index + EXCERPT_WIDTH]
+    token = _UNDERLINED.match(after)
+    return (before + after).expandtabs(4).rstrip(), len(before), token.end() if token else 1
+
+
+class CompileError(Exception):
+    """The input is at fault. Holds every message of the run, in the order to show them."""
+
+    def __init__(self, diagnostics: Diagnostic | Iterable[Diagnostic]) -> None:
+        self.diagnostics = [diagnostics] if isinstance(diagnostics, Diagnostic) else list(diagnostics)
+        super().__init__(self.diagnostics)
+
+    @staticmethod
+    def at(pos: Pos, message: str, *notes: str | Diagnostic) -> CompileError:
+        return CompileError(Diagnostic.at(pos, message, *notes))
+
+    @staticmethod
+    def at_location(location: Attribute | None, message: str, *notes: str | Diagnostic) -> CompileError:
+        return CompileError(Diagnostic.at_location(location, message, *notes))
+
+    def render(self, colour: bool = False) -> str:
+        return "\n".join(diagnostic.render(colour) for diagnostic in self.diagnostics)
+
+    def __str__(self) -> str:
+        return self.render()
