@@ -1,0 +1,1 @@
+"""Names, types and rules: from syntax trees to typed trees. `program.Program` is the way in."""
