@@ -1,0 +1,77 @@
+"""Interned builtin attributes and source locations: making one anew costs as much as making an op."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import TypeVar
+
+from xdsl.dialects.builtin import (
+    BytesAttr,
+    CallSiteLoc,
+    FileLineColLoc,
+    FloatData,
+    IntAttr,
+    LocationAttr,
+    StringAttr,
+    SymbolRefAttr,
+    UnitAttr,
+)
+from xdsl.ir import Attribute, ParametrizedAttribute
+
+from wurst_dialect.types import Constant
+
+UNIT = UnitAttr()
+_A = TypeVar("_A", bound=ParametrizedAttribute)
+
+
+@cache
+def string(text: str) -> StringAttr:
+    return StringAttr(text)
+
+
+@cache
+def integer(number: int) -> IntAttr:
+    return IntAttr(number)
+
+
+@cache
+def symbol(name: str) -> SymbolRefAttr:
+    return SymbolRefAttr(string(name))
+
+
+def constant(value: Constant) -> Attribute:
+    """The attribute that holds a constant. A bool is held as 0 or 1; its type tells it apart."""
+    if value is None:
+        return UNIT
+    if isinstance(value, str):
+        # xDSL prints and parses text that is not UTF-8 as bytes.
+        data = value.encode("utf-8", "surrogateescape")
+        text = data.decode("utf-8", "replace")
+        return string(text) if text.encode() == data else BytesAttr(data)
+    return FloatData(value) if isinstance(value, float) else integer(int(value))
+
+
+def _unverified(cls: type[_A], **parameters: Attribute) -> _A:
+    attribute = object.__new__(cls)
+    for name, value in parameters.items():
+        object.__setattr__(attribute, name, value)
+    return attribute
+
+
+def source_location(file: str, line: int, column: int) -> FileLineColLoc:
+    return _unverified(FileLineColLoc, filename=string(file), line=integer(line), column=integer(column))
+
+
+def inlined_location(callee: LocationAttr, call: LocationAttr) -> CallSiteLoc:
+    """Where an op stands once the function that held it at `callee` is inlined at `call`."""
+    return _unverified(CallSiteLoc, callee=callee, caller=call)
+
+
+def frames(location: Attribute) -> Iterator[FileLineColLoc]:
+    """The source positions of a location: the op's own, then each call that it was inlined through."""
+    pending = [location]
+    while pending:
+        current = pending.pop()
+        if isinstance(current, CallSiteLoc):
+            pending += (current.caller, current.callee)
+        elif isinstance(current, FileLineColLoc):
+            yield current

@@ -1,0 +1,262 @@
+"""What all wurst ops share: cheap construction, declared effects, and one rule for their syntax.
+
+    %results = wurst.NAME HEAD OPERANDS {attributes} : result types
+
+Operand types are never written, since structured IR defines every value before its uses.
+"""
+
+# xDSL's constructors cost three times what these do, and a real map has 300,000 ops.
+# pyright: reportPrivateUsage=false
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from operator import attrgetter
+from typing import TYPE_CHECKING, ClassVar, Self, cast
+
+from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, SymbolRefAttr
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, SSAValues, Use
+from xdsl.irdl import IRDLOperation, traits_def
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.traits import MemoryAllocEffect, MemoryReadEffect, MemoryWriteEffect, Pure
+
+from wurst_dialect.types import parse_type, print_type
+
+
+class Effect(Enum):
+    """What running an op may do, apart from giving its results."""
+
+    PURE = auto()
+    """Nothing: it may be removed, repeated, or run where it would not have run."""
+    MAY_FAIL = auto()
+    """It raises an error for some operands, and is otherwise pure."""
+    READS = auto()
+    ALLOCATES = auto()
+    """It makes fresh state: it may be removed when unused, but never merged with another."""
+    WRITES = auto()
+    CALLS = auto()
+    """Whatever its callee does."""
+    NESTED = auto()
+    """Whatever its regions do."""
+    EXITS = auto()
+    """It ends its block."""
+    DECLARES = auto()
+
+
+class Result(OpResult):
+    """An op's result, hashed in C: values are the keys of every analysis."""
+
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__  # pyright: ignore[reportAssignmentType]
+
+    def __init__(self, type_: Attribute, op: Operation, index: int) -> None:
+        self.first_use = None
+        self._name = None
+        self._type = type_
+        self.op = op
+        self.index = index
+
+
+class Argument(BlockArgument):
+    """A block's argument, hashed in C."""
+
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__  # pyright: ignore[reportAssignmentType]
+
+    def __init__(self, type_: Attribute, block: Block, index: int) -> None:
+        self.first_use = None
+        self._name = None
+        self._type = type_
+        self.block = block
+        self.index = index
+        self.location = UNKNOWN_LOC
+
+
+class Values(SSAValues[SSAValue]):
+    """An op's operands or results, indexed in C."""
+
+    __getitem__ = tuple.__getitem__  # pyright: ignore[reportAssignmentType, reportUnknownVariableType, reportUnknownMemberType]
+
+
+NO_VALUES = Values()
+
+
+def link_operands(op: Operation, operands: Sequence[SSAValue]) -> None:
+    """Gives operands to an op that has none."""
+    uses: list[Use] = []
+    for index, value in enumerate(operands):
+        following = value.first_use
+        value.first_use = use = Use(op, index, None, following)
+        if following is not None:
+            following._prev_use = use
+        uses.append(use)
+    op._operands = Values(operands)
+    op._operand_uses = tuple(uses)
+
+
+class WurstOp(IRDLOperation):
+    """An op of the wurst dialect. Test for one with `type(op) is X`, since `isinstance` is slow here."""
+
+    EFFECT: ClassVar[Effect]
+    RESULT_TYPE: ClassVar[Attribute | None] = None
+    """The type of the one result, where it is always the same and so is not written."""
+
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__  # pyright: ignore[reportAssignmentType]
+
+    if TYPE_CHECKING:
+
+        @property
+        def inputs(self) -> tuple[SSAValue, ...]:
+            """The operands as a plain tuple: several times faster than `operands` or a named operand."""
+            ...
+
+    else:
+        inputs = property(attrgetter("_operands"))
+
+    @classmethod
+    def make(
+        cls,
+        operands: Sequence[SSAValue] = (),
+        result_types: Sequence[Attribute] = (),
+        properties: dict[str, Attribute] | None = None,
+        location: LocationAttr = UNKNOWN_LOC,
+        regions: tuple[Region, ...] = (),
+    ) -> Self:
+        """A detached op. It keeps `properties` itself, not a copy."""
+        op = object.__new__(cls)
+        link_operands(op, operands)
+        if not result_types:
+            results = NO_VALUES
+        elif len(result_types) == 1:
+            results = Values((Result(result_types[0], op, 0),))
+        else:
+            results = Values([Result(type_, op, index) for index, type_ in enumerate(result_types)])
+        op.results = cast("SSAValues[OpResult]", results)
+        op.properties = {} if properties is None else properties
+        op.attributes = {}
+        op.location = location
+        op.regions = regions
+        op.parent = op._next_op = op._prev_op = None
+        for region in regions:
+            region.parent = op
+        return op
+
+    def verify(self, verify_nested_ops: bool = True) -> None:
+        # IRDL slices these, and needs its own kind of tuple back.
+        self._operands, self.results = SSAValues(self._operands), SSAValues(self.results)
+        super().verify(verify_nested_ops)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        properties: dict[str, Attribute] = {}
+        operands = cls.parse_inputs(parser, properties)
+        attributes = parser.parse_optional_attr_dict()
+        types = [cls.RESULT_TYPE] if cls.RESULT_TYPE is not None else parse_types_after(parser, ":")
+        op = cls.make(operands, types, properties)
+        op.attributes = attributes
+        return op
+
+    def print(self, printer: Printer) -> None:
+        self.print_inputs(printer)
+        printer.print_op_attributes(self.attributes)
+        if self.RESULT_TYPE is None:
+            print_types_after(printer, ":", self.result_types)
+
+    @classmethod
+    def parse_inputs(cls, parser: Parser, properties: dict[str, Attribute]) -> Sequence[SSAValue]:
+        """Parses the head into `properties`, and the operands. The default is a bare list of operands."""
+        return parse_values(parser, parser.Delimiter.NONE) if cls.get_irdl_definition().operands else ()
+
+    def print_inputs(self, printer: Printer) -> None:
+        if self.inputs:
+            printer.print_string(" ")
+            printer.print_list(self.inputs, printer.print_operand)
+
+
+class PureOp(WurstOp):
+    EFFECT: ClassVar[Effect] = Effect.PURE
+    traits = traits_def(Pure())
+
+
+class ReadOp(WurstOp):
+    EFFECT: ClassVar[Effect] = Effect.READS
+    traits = traits_def(MemoryReadEffect())
+
+
+class WriteOp(WurstOp):
+    EFFECT: ClassVar[Effect] = Effect.WRITES
+    traits = traits_def(MemoryReadEffect(), MemoryWriteEffect())
+
+
+class AllocateOp(WurstOp):
+    EFFECT: ClassVar[Effect] = Effect.ALLOCATES
+    traits = traits_def(MemoryAllocEffect())
+
+
+class SymbolUser(WurstOp):
+    """An op that names a symbol in its `target` property: `wurst.NAME @symbol operands`."""
+
+    @property
+    def symbol(self) -> str:
+        return cast(SymbolRefAttr, self.properties["target"]).root_reference.data
+
+    @classmethod
+    def parse_inputs(cls, parser: Parser, properties: dict[str, Attribute]) -> Sequence[SSAValue]:
+        properties["target"] = SymbolRefAttr(parser.parse_symbol_name())
+        return cls.parse_after_symbol(parser, properties)
+
+    def print_inputs(self, printer: Printer) -> None:
+        printer.print_string(" ")
+        printer.print_symbol_name(self.symbol)
+        self.print_after_symbol(printer)
+
+    @classmethod
+    def parse_after_symbol(cls, parser: Parser, properties: dict[str, Attribute]) -> Sequence[SSAValue]:
+        return super().parse_inputs(parser, properties)
+
+    def print_after_symbol(self, printer: Printer) -> None:
+        super().print_inputs(printer)
+
+
+def parse_optional_value(parser: Parser) -> SSAValue | None:
+    name = parser.parse_optional_unresolved_operand()
+    if name is None:
+        return None
+    values: Mapping[str, Sequence[SSAValue]] = parser.ssa_values
+    if name.index >= len(values.get(name.operand_name, ())):
+        parser.raise_error(f"%{name.operand_name} is not defined before this use", name.span)
+    return values[name.operand_name][name.index]
+
+
+def parse_value(parser: Parser) -> SSAValue:
+    return parser.expect(lambda: parse_optional_value(parser), "expected a value")
+
+
+def parse_values(parser: Parser, delimiter: Parser.Delimiter) -> list[SSAValue]:
+    """A list of operands, which may be left out with its brackets."""
+    if delimiter is parser.Delimiter.NONE:
+        values = parser.parse_optional_undelimited_comma_separated_list(
+            lambda: parse_optional_value(parser), lambda: parse_value(parser)
+        )
+    else:
+        values = parser.parse_optional_comma_separated_list(delimiter, lambda: parse_value(parser))
+    return values or []
+
+
+def print_values(printer: Printer, values: Sequence[SSAValue], brackets: str) -> None:
+    printer.print_string(brackets[0])
+    printer.print_list(values, printer.print_operand)
+    printer.print_string(brackets[1])
+
+
+def parse_types_after(parser: Parser, punctuation: str) -> list[Attribute]:
+    if parser.parse_optional_characters(punctuation) is None:
+        return []
+    return parser.parse_comma_separated_list(parser.Delimiter.NONE, lambda: parse_type(parser))
+
+
+def print_types_after(printer: Printer, punctuation: str, types: Sequence[Attribute]) -> None:
+    if types:
+        printer.print_string(f" {punctuation} ")
+        printer.print_list(types, lambda type_: print_type(printer, type_))

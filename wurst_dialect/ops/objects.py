@@ -1,0 +1,69 @@
+"""Ops on objects. Each names a class, which picks the family of types whose ids it works on."""
+
+from typing import ClassVar
+
+from xdsl.dialects.builtin import SymbolRefAttr
+from xdsl.ir import Attribute
+from xdsl.irdl import irdl_op_definition, operand_def, prop_def, result_def
+
+from wurst_dialect.ops.base import AllocateOp, ReadOp, SymbolUser, WriteOp
+from wurst_dialect.types import BOOL, INT, OBJECT, BoolType, IntType, ObjectType
+
+
+class ClassUser(SymbolUser):
+    target = prop_def(SymbolRefAttr)
+
+
+@irdl_op_definition
+class NewOp(ClassUser, AllocateOp):
+    """`%o = wurst.new @Hit`: a live object whose fields hold their defaults. It runs no constructor."""
+
+    name = "wurst.new"
+    RESULT_TYPE: ClassVar[Attribute | None] = OBJECT
+
+    result = result_def(ObjectType)
+
+
+@irdl_op_definition
+class FreeOp(ClassUser, WriteOp):
+    """`wurst.free @Hit %o`: gives the id back, or reports an object that is not live. It runs no `ondestroy`.
+
+    The object keeps its class and fields until its family's next allocation.
+    """
+
+    name = "wurst.free"
+
+    object = operand_def(ObjectType)
+
+
+@irdl_op_definition
+class IsLiveOp(ClassUser, ReadOp):
+    """`%b = wurst.is_live @Hit %o`: false for null and for a freed object."""
+
+    name = "wurst.is_live"
+    RESULT_TYPE: ClassVar[Attribute | None] = BOOL
+
+    object = operand_def(ObjectType)
+    result = result_def(BoolType)
+
+
+@irdl_op_definition
+class InstanceOfOp(ClassUser, ReadOp):
+    """`%b = wurst.instance_of @Shell %o`: whether it was made as this class or a subclass. Null was not."""
+
+    name = "wurst.instance_of"
+    RESULT_TYPE: ClassVar[Attribute | None] = BOOL
+
+    object = operand_def(ObjectType)
+    result = result_def(BoolType)
+
+
+@irdl_op_definition
+class TypeIdOp(ClassUser, ReadOp):
+    """`%i = wurst.type_id @Missile %o`: the type id of the class that it was made as; 0 for null."""
+
+    name = "wurst.type_id"
+    RESULT_TYPE: ClassVar[Attribute | None] = INT
+
+    object = operand_def(ObjectType)
+    result = result_def(IntType)

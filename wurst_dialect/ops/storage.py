@@ -1,0 +1,258 @@
+"""Ops that read and write state: named storage, local variables, hashtables and the type-casting maps."""
+
+from collections.abc import Sequence
+from typing import ClassVar, cast
+
+from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
+from xdsl.ir import Attribute, SSAValue
+from xdsl.irdl import (
+    base,
+    irdl_op_definition,
+    operand_def,
+    opt_operand_def,
+    prop_def,
+    result_def,
+    var_operand_def,
+)
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.utils.exceptions import VerifyException
+
+from wurst_dialect import attributes
+from wurst_dialect.ops.base import (
+    AllocateOp,
+    ReadOp,
+    SymbolUser,
+    WriteOp,
+    WurstOp,
+    parse_value,
+    parse_values,
+    print_values,
+)
+from wurst_dialect.types import (
+    ANY,
+    HANDLE,
+    INT,
+    AnyType,
+    ArrayType,
+    ContainerType,
+    HandleType,
+    IntType,
+    ScalarType,
+    SlotType,
+    StringType,
+    type_text,
+)
+
+HASHTABLE_STORES = ("int", "real", "bool", "string", "handle")
+_LOCAL = base(SlotType) | base(ArrayType)
+_INDEXABLE = base(HandleType) | base(StringType)
+
+
+def _parse_access(parser: Parser) -> list[SSAValue]:
+    """`[%i, %j], %value`, where either part may be missing."""
+    operands = parse_values(parser, parser.Delimiter.SQUARE)
+    return [*operands, parse_value(parser)] if parser.parse_optional_punctuation(",") else operands
+
+
+def _print_access(printer: Printer, operands: Sequence[SSAValue], has_value: bool) -> None:
+    if indices := operands[: len(operands) - has_value]:
+        print_values(printer, indices, "[]")
+    if has_value:
+        printer.print_string(", ")
+        printer.print_operand(operands[-1])
+
+
+class AccessOp(SymbolUser):
+    """Reads or writes a global, an array element or a field."""
+
+    target = prop_def(SymbolRefAttr)
+
+    @classmethod
+    def parse_after_symbol(cls, parser: Parser, properties: dict[str, Attribute]) -> Sequence[SSAValue]:
+        return _parse_access(parser)
+
+    def print_after_symbol(self, printer: Printer) -> None:
+        _print_access(printer, self.inputs, not self.results)
+
+
+@irdl_op_definition
+class GetOp(AccessOp, ReadOp):
+    """`%x = wurst.get @count : int`, `wurst.get @cells[%i] : real`, `wurst.get @Hit_amount[%hit] : int`"""
+
+    name = "wurst.get"
+
+    indices = var_operand_def()
+    result = result_def()
+
+
+@irdl_op_definition
+class SetOp(AccessOp, WriteOp):
+    """`wurst.set @cells[%i], %x`"""
+
+    name = "wurst.set"
+
+    indices = var_operand_def()
+    value = operand_def()
+
+
+@irdl_op_definition
+class ClearOp(AccessOp, WriteOp):
+    """`wurst.clear @Bag_items[%bag]`: resets one row of storage with two indices to the default."""
+
+    name = "wurst.clear"
+
+    row = operand_def()
+
+    def print_after_symbol(self, printer: Printer) -> None:
+        _print_access(printer, self.inputs, False)
+
+
+@irdl_op_definition
+class LocalOp(AllocateOp):
+    """`%x = wurst.local : slot<int>`, or `: array<int>`: a fresh variable that holds the default."""
+
+    name = "wurst.local"
+
+    result = result_def(_LOCAL)
+
+
+class IndexedOp(WurstOp):
+    """An access through a value: `%base[%i], %value`."""
+
+    HAS_VALUE: ClassVar[bool] = False
+
+    @classmethod
+    def parse_inputs(cls, parser: Parser, properties: dict[str, Attribute]) -> Sequence[SSAValue]:
+        return [parse_value(parser), *_parse_access(parser)]
+
+    def print_inputs(self, printer: Printer) -> None:
+        printer.print_string(" ")
+        printer.print_operand(self.inputs[0])
+        _print_access(printer, self.inputs[1:], self.HAS_VALUE)
+
+
+def _verify_local_access(variable: SSAValue, index: SSAValue | None, value: SSAValue) -> None:
+    if (index is None) != isinstance(variable.type, SlotType):
+        raise VerifyException("an array takes an index, and a slot takes none")
+    if cast(ContainerType, variable.type).element != value.type:
+        raise VerifyException(f"a {type_text(variable.type)} does not hold a {type_text(value.type)}")
+
+
+@irdl_op_definition
+class LoadOp(IndexedOp, ReadOp):
+    """`%v = wurst.load %slot : int`, `%v = wurst.load %array[%i] : int`"""
+
+    name = "wurst.load"
+
+    variable = operand_def(_LOCAL)
+    index = opt_operand_def(IntType)
+    result = result_def()
+
+    def verify_(self) -> None:
+        _verify_local_access(self.variable, self.index, self.result)
+
+
+@irdl_op_definition
+class StoreOp(IndexedOp, WriteOp):
+    """`wurst.store %slot, %v`, `wurst.store %array[%i], %v`"""
+
+    name = "wurst.store"
+    HAS_VALUE: ClassVar[bool] = True
+
+    variable = operand_def(_LOCAL)
+    index = opt_operand_def(IntType)
+    value = operand_def()
+
+    def verify_(self) -> None:
+        _verify_local_access(self.variable, self.index, self.value)
+
+
+@irdl_op_definition
+class HashtableNewOp(AllocateOp):
+    """`%h = wurst.hashtable_new`: five empty stores, each keyed by two ints. The other ops take no null."""
+
+    name = "wurst.hashtable_new"
+    RESULT_TYPE: ClassVar[Attribute | None] = HANDLE
+
+    result = result_def(HandleType)
+
+
+class HashtableAccessOp(IndexedOp):
+    """Names one of a hashtable's stores: int, real, bool, string or handle."""
+
+    kind = prop_def(StringAttr)
+
+    @property
+    def store(self) -> str:
+        return cast(StringAttr, self.properties["kind"]).data
+
+    @classmethod
+    def parse_inputs(cls, parser: Parser, properties: dict[str, Attribute]) -> Sequence[SSAValue]:
+        store = parser.expect(
+            lambda: parser.parse_optional_keyword_in(HASHTABLE_STORES),
+            f"expected a store: one of {', '.join(HASHTABLE_STORES)}",
+        )
+        properties["kind"] = attributes.string(store)
+        return super().parse_inputs(parser, properties)
+
+    def print_inputs(self, printer: Printer) -> None:
+        printer.print_string(f" {self.store}")
+        super().print_inputs(printer)
+
+
+@irdl_op_definition
+class HashtableLoadOp(HashtableAccessOp, ReadOp):
+    """`%a = wurst.hashtable_load int %h[%parent, %child]`: an erased value, nil if none is stored."""
+
+    name = "wurst.hashtable_load"
+    RESULT_TYPE: ClassVar[Attribute | None] = ANY
+
+    table = operand_def(HandleType)
+    parent_key = operand_def(IntType)
+    child_key = operand_def(IntType)
+    result = result_def(AnyType)
+
+
+@irdl_op_definition
+class HashtableSaveOp(HashtableAccessOp, WriteOp):
+    """`wurst.hashtable_save int %h[%parent, %child], %v`. A null handle or `any` removes the entry."""
+
+    name = "wurst.hashtable_save"
+    HAS_VALUE: ClassVar[bool] = True
+
+    table = operand_def(HandleType)
+    parent_key = operand_def(IntType)
+    child_key = operand_def(IntType)
+    value = operand_def(ScalarType)
+
+
+@irdl_op_definition
+class HashtableFlushOp(IndexedOp, WriteOp):
+    """`wurst.hashtable_flush %h[%parent]` empties one parent key in all stores; with no key, all of them."""
+
+    name = "wurst.hashtable_flush"
+
+    table = operand_def(HandleType)
+    parent_key = opt_operand_def(IntType)
+
+
+@irdl_op_definition
+class ToIndexOp(WriteOp):
+    """`%i = wurst.to_index %x`: the number of a handle or string, counted up on first sight. Null is 0."""
+
+    name = "wurst.to_index"
+    RESULT_TYPE: ClassVar[Attribute | None] = INT
+
+    operand = operand_def(_INDEXABLE)
+    result = result_def(IntType)
+
+
+@irdl_op_definition
+class FromIndexOp(ReadOp):
+    """`%x = wurst.from_index %i : handle`: what `to_index` gave this number to, or null."""
+
+    name = "wurst.from_index"
+
+    operand = operand_def(IntType)
+    result = result_def(_INDEXABLE)

@@ -1,0 +1,368 @@
+"""The declarations at the top of a module: functions, natives, globals, fields and classes.
+
+Facts about a declaration are attributes; docs/ir.md lists them.
+"""
+
+from collections.abc import Sequence
+from typing import ClassVar, Self, cast
+
+from xdsl.dialects.builtin import (
+    UNKNOWN_LOC,
+    ArrayAttr,
+    DictionaryAttr,
+    IntAttr,
+    LocationAttr,
+    ModuleOp,
+    StringAttr,
+    SymbolRefAttr,
+)
+from xdsl.ir import Attribute, Block, BlockArgument, Region
+from xdsl.irdl import irdl_op_definition, opt_prop_def, prop_def, region_def, traits_def
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.traits import HasParent, IsolatedFromAbove, SymbolOpInterface
+
+from wurst_dialect import attributes
+from wurst_dialect.ops.base import Effect, WurstOp, parse_types_after, print_types_after
+from wurst_dialect.ops.values import (
+    constant_value,
+    parse_constant,
+    print_constant,
+    typed_constant,
+    verify_constant,
+)
+from wurst_dialect.types import INT, OBJECT, Constant, ScalarType, parse_type, print_type
+
+
+class SymbolOp(WurstOp):
+    """`wurst.KIND @name … attributes {…}`"""
+
+    EFFECT: ClassVar[Effect] = Effect.DECLARES
+    traits = traits_def(SymbolOpInterface(), HasParent(ModuleOp))
+
+    sym_name = prop_def(StringAttr)
+
+    @classmethod
+    def declare(
+        cls,
+        name: str,
+        location: LocationAttr = UNKNOWN_LOC,
+        regions: tuple[Region, ...] = (),
+        **properties: Attribute,
+    ) -> Self:
+        return cls.make((), (), {"sym_name": attributes.string(name), **properties}, location, regions)
+
+    @property
+    def symbol(self) -> str:
+        return cast(StringAttr, self.properties["sym_name"]).data
+
+    def has(self, attribute: str) -> bool:
+        return attribute in self.attributes
+
+    def text(self, attribute: str) -> str | None:
+        """A string attribute's text, or the name in a symbol attribute."""
+        value = self.attributes.get(attribute)
+        if isinstance(value, SymbolRefAttr):
+            value = value.root_reference
+        return value.data if isinstance(value, StringAttr) else None
+
+    def verify(self, verify_nested_ops: bool = True) -> None:
+        super().verify(verify_nested_ops)
+        # xDSL has no hook for a dialect's rules on a whole module. By the last op, all have their shape.
+        if self.next_op is None and verify_nested_ops:
+            from wurst_dialect.verifier import verify_references
+
+            verify_references(cast(ModuleOp, self.parent_op()))
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        op = cls.parse_declaration(parser, parser.parse_symbol_name().data)
+        op.attributes |= _parse_attributes(parser)
+        return op
+
+    def print(self, printer: Printer) -> None:
+        printer.print_string(" ")
+        printer.print_symbol_name(self.symbol)
+        self.print_declaration(printer)
+        printer.print_op_attributes(self.attributes, print_keyword=True)
+        for region in self.regions:
+            printer.print_string(" ")
+            printer.print_region(region, print_entry_block_args=False)
+
+    @classmethod
+    def parse_declaration(cls, parser: Parser, name: str) -> Self:
+        raise NotImplementedError
+
+    def print_declaration(self, printer: Printer) -> None:
+        raise NotImplementedError
+
+
+def _parse_attributes(parser: Parser) -> dict[str, Attribute]:
+    parsed = parser.parse_optional_attr_dict_with_keyword()
+    return {} if parsed is None else dict(parsed.data)
+
+
+class CallableOp(SymbolOp):
+    """What `wurst.call` can name."""
+
+    returns = prop_def(ArrayAttr[Attribute])
+
+    @property
+    def parameter_types(self) -> Sequence[Attribute]:
+        raise NotImplementedError
+
+    @property
+    def return_types(self) -> Sequence[Attribute]:
+        return cast("ArrayAttr[Attribute]", self.properties["returns"]).data
+
+    @return_types.setter
+    def return_types(self, types: Sequence[Attribute]) -> None:
+        self.properties["returns"] = ArrayAttr(types)
+
+
+@irdl_op_definition
+class FuncOp(CallableOp):
+    """`wurst.func @max(%a: int, %b: int) -> int attributes {inline} { … }`"""
+
+    name = "wurst.func"
+    traits = traits_def(IsolatedFromAbove())
+
+    region = region_def("single_block")
+
+    @staticmethod
+    def of(name: str, body: Block, returns: Sequence[Attribute], location: LocationAttr) -> "FuncOp":
+        """The arguments of `body` are the parameters."""
+        return FuncOp.declare(name, location, (Region(body),), returns=ArrayAttr(returns))
+
+    @property
+    def body(self) -> Block:
+        return self.regions[0].block
+
+    @property
+    def parameters(self) -> Sequence[BlockArgument]:
+        return self.body.args
+
+    @property
+    def parameter_types(self) -> Sequence[Attribute]:
+        return [parameter.type for parameter in self.body.args]
+
+    @classmethod
+    def parse_declaration(cls, parser: Parser, name: str) -> Self:
+        def parameter() -> Parser.Argument:
+            argument = parser.parse_argument(expect_type=False)
+            parser.parse_punctuation(":")
+            return argument.resolve(parse_type(parser))
+
+        parameters = parser.parse_comma_separated_list(parser.Delimiter.PAREN, parameter)
+        returns = ArrayAttr(parse_types_after(parser, "->"))
+        facts = _parse_attributes(parser)
+        op = cls.declare(name, regions=(parser.parse_region(parameters),), returns=returns)
+        op.attributes = facts
+        return op
+
+    def print_declaration(self, printer: Printer) -> None:
+        def parameter(argument: BlockArgument) -> None:
+            printer.print_operand(argument)
+            printer.print_string(": ")
+            print_type(printer, argument.type)
+
+        with printer.in_parens():
+            printer.print_list(self.parameters, parameter)
+        print_types_after(printer, "->", self.return_types)
+
+
+@irdl_op_definition
+class NativeOp(CallableOp):
+    """`wurst.native @GetUnitX(handle) -> real attributes {effect = "reads"}`: a Lua global of the game."""
+
+    name = "wurst.native"
+
+    takes = prop_def(ArrayAttr[Attribute])
+
+    @staticmethod
+    def of(
+        name: str, takes: Sequence[Attribute], returns: Sequence[Attribute], location: LocationAttr
+    ) -> "NativeOp":
+        return NativeOp.declare(name, location, takes=ArrayAttr(takes), returns=ArrayAttr(returns))
+
+    @property
+    def parameter_types(self) -> Sequence[Attribute]:
+        return cast("ArrayAttr[Attribute]", self.properties["takes"]).data
+
+    @classmethod
+    def parse_declaration(cls, parser: Parser, name: str) -> Self:
+        takes = parser.parse_comma_separated_list(parser.Delimiter.PAREN, lambda: parse_type(parser))
+        return cls.declare(name, takes=ArrayAttr(takes), returns=ArrayAttr(parse_types_after(parser, "->")))
+
+    def print_declaration(self, printer: Printer) -> None:
+        with printer.in_parens():
+            printer.print_list(self.parameter_types, lambda type_: print_type(printer, type_))
+        print_types_after(printer, "->", self.return_types)
+
+
+class StorageOp(SymbolOp):
+    """What `wurst.get` and `wurst.set` can name: one value for each combination of indices.
+
+    A value that was never set is the type's default.
+    """
+
+    element_type = prop_def()
+    indexed_by = prop_def(ArrayAttr[Attribute])
+
+    @property
+    def type(self) -> Attribute:
+        return self.properties["element_type"]
+
+    @property
+    def index_types(self) -> Sequence[Attribute]:
+        return cast("ArrayAttr[Attribute]", self.properties["indexed_by"]).data
+
+
+@irdl_op_definition
+class GlobalOp(StorageOp):
+    """`wurst.global @count : int = 5`, or an array: `wurst.global @cells[int] : real`."""
+
+    name = "wurst.global"
+
+    initial = opt_prop_def()
+
+    @staticmethod
+    def of(name: str, type_: Attribute, indices: Sequence[Attribute], location: LocationAttr) -> "GlobalOp":
+        return GlobalOp.declare(name, location, element_type=type_, indexed_by=ArrayAttr(indices))
+
+    @property
+    def initial_value(self) -> Constant:
+        """What a scalar holds when the script starts."""
+        initial = self.properties.get("initial")
+        return cast(ScalarType, self.type).default if initial is None else constant_value(initial, self.type)
+
+    def verify_(self) -> None:
+        if self.initial is not None:
+            verify_constant(self.initial, self.type)
+
+    @classmethod
+    def parse_declaration(cls, parser: Parser, name: str) -> Self:
+        indices = parser.parse_optional_comma_separated_list(
+            parser.Delimiter.SQUARE, lambda: parse_type(parser)
+        )
+        parser.parse_punctuation(":")
+        op = cls.declare(name, element_type=parse_type(parser), indexed_by=ArrayAttr(indices or ()))
+        if not indices and parser.parse_optional_punctuation("="):
+            op.properties["initial"] = typed_constant(parse_constant(parser), op.type)
+        return op
+
+    def print_declaration(self, printer: Printer) -> None:
+        if self.index_types:
+            with printer.in_square_brackets():
+                printer.print_list(self.index_types, lambda type_: print_type(printer, type_))
+        print_types_after(printer, ":", [self.type])
+        if self.initial is not None:
+            printer.print_string(" = ")
+            print_constant(printer, self.initial_value, self.type)
+
+
+@irdl_op_definition
+class FieldOp(StorageOp):
+    """`wurst.field @Hit_amount of @Hit : int`, or an array: `wurst.field @Bag_items of @Bag[int] : int`.
+
+    Its first index is an object. `wurst.new` resets it, and through null it reads as the default.
+    """
+
+    name = "wurst.field"
+
+    owner = prop_def(SymbolRefAttr)
+
+    @staticmethod
+    def of(name: str, owner: str, type_: Attribute, is_array: bool, location: LocationAttr) -> "FieldOp":
+        indices = ArrayAttr[Attribute]((OBJECT, INT) if is_array else (OBJECT,))
+        return FieldOp.declare(
+            name, location, owner=attributes.symbol(owner), element_type=type_, indexed_by=indices
+        )
+
+    @property
+    def class_name(self) -> str:
+        return cast(SymbolRefAttr, self.properties["owner"]).root_reference.data
+
+    @classmethod
+    def parse_declaration(cls, parser: Parser, name: str) -> Self:
+        parser.parse_keyword("of")
+        owner = parser.parse_symbol_name().data
+        is_array = parser.parse_optional_punctuation("[") is not None
+        if is_array:
+            parser.parse_keyword("int")
+            parser.parse_punctuation("]")
+        parser.parse_punctuation(":")
+        return cast(Self, cls.of(name, owner, parse_type(parser), is_array, UNKNOWN_LOC))
+
+    def print_declaration(self, printer: Printer) -> None:
+        printer.print_string(" of ")
+        printer.print_symbol_name(self.class_name)
+        printer.print_string("[int]" if len(self.index_types) > 1 else "")
+        print_types_after(printer, ":", [self.type])
+
+
+@irdl_op_definition
+class ClassOp(SymbolOp):
+    """`wurst.class @Shell(3) extends @Missile methods {steer = @Shell_steer}`: a class, interface or closure.
+
+    The number is its type id: positive, and unique in its family. `methods` is complete, with
+    inherited entries, for a class that `wurst.new` names.
+    """
+
+    name = "wurst.class"
+
+    number = prop_def(IntAttr)
+    extends = prop_def(ArrayAttr[SymbolRefAttr])
+    vtable = prop_def(DictionaryAttr)
+
+    @staticmethod
+    def of(
+        name: str, type_id: int, parents: Sequence[str], methods: dict[str, str], location: LocationAttr
+    ) -> "ClassOp":
+        extends = ArrayAttr(map(attributes.symbol, parents))
+        op = ClassOp.declare(name, location, number=attributes.integer(type_id), extends=extends)
+        op.methods = methods
+        return op
+
+    @property
+    def type_id(self) -> int:
+        return cast(IntAttr, self.properties["number"]).data
+
+    @property
+    def parents(self) -> list[str]:
+        return [parent.root_reference.data for parent in self.extends.data]
+
+    @property
+    def methods(self) -> dict[str, str]:
+        """The function that each selector runs. This is a copy: assign to change it."""
+        return {k: cast(SymbolRefAttr, v).root_reference.data for k, v in self.vtable.data.items()}
+
+    @methods.setter
+    def methods(self, methods: dict[str, str]) -> None:
+        self.properties["vtable"] = DictionaryAttr({k: attributes.symbol(v) for k, v in methods.items()})
+
+    @classmethod
+    def parse_declaration(cls, parser: Parser, name: str) -> Self:
+        def method() -> tuple[str, str]:
+            selector = parser.parse_identifier_or_str_literal()
+            parser.parse_punctuation("=")
+            return selector, parser.parse_symbol_name().data
+
+        with parser.in_parens():
+            type_id = parser.parse_integer(allow_boolean=False, allow_negative=False)
+        parents: list[StringAttr] = []
+        methods: list[tuple[str, str]] = []
+        if parser.parse_optional_keyword("extends"):
+            parents = parser.parse_comma_separated_list(parser.Delimiter.NONE, parser.parse_symbol_name)
+        if parser.parse_optional_keyword("methods"):
+            methods = parser.parse_comma_separated_list(parser.Delimiter.BRACES, method)
+        return cast(Self, cls.of(name, type_id, [p.data for p in parents], dict(methods), UNKNOWN_LOC))
+
+    def print_declaration(self, printer: Printer) -> None:
+        printer.print_string(f"({self.type_id})")
+        if self.parents:
+            printer.print_string(" extends ")
+            printer.print_list(self.parents, printer.print_symbol_name)
+        if self.vtable.data:
+            printer.print_string(" methods ")
+            printer.print_attr_dict(self.vtable.data)

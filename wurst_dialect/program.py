@@ -1,0 +1,56 @@
+"""A module's declarations by name and kind."""
+
+from typing import TypeVar, cast
+
+from xdsl.dialects.builtin import ModuleOp
+
+from wurst_dialect import ops
+from wurst_dialect.editing import erase, insert, ops_of
+
+_Symbol = TypeVar("_Symbol", bound=ops.SymbolOp)
+
+
+class Program:
+    """An index of a module, in the module's order. `add` and `remove` keep it true."""
+
+    def __init__(self, module: ModuleOp) -> None:
+        self.module = module
+        self.symbols: dict[str, ops.SymbolOp] = {}
+        self.functions: dict[str, ops.FuncOp] = {}
+        self.natives: dict[str, ops.NativeOp] = {}
+        self.storage: dict[str, ops.StorageOp] = {}
+        self.classes: dict[str, ops.ClassOp] = {}
+        self._suffixes: dict[str, int] = {}
+        self._by_kind = cast(
+            "dict[type, dict[str, ops.SymbolOp]]",
+            {
+                ops.FuncOp: self.functions,
+                ops.NativeOp: self.natives,
+                ops.GlobalOp: self.storage,
+                ops.FieldOp: self.storage,
+                ops.ClassOp: self.classes,
+            },
+        )
+        for op in ops_of(module.body.block):
+            if type(op) in self._by_kind:
+                self._index(cast(ops.SymbolOp, op))
+
+    def _index(self, op: ops.SymbolOp) -> None:
+        self.symbols[op.symbol] = self._by_kind[type(op)][op.symbol] = op
+
+    def fresh_name(self, wanted: str) -> str:
+        """`wanted`, with a number after it if a symbol has that name."""
+        name = wanted
+        while name in self.symbols:
+            self._suffixes[wanted] = suffix = self._suffixes.get(wanted, 0) + 1
+            name = f"{wanted}{suffix}"
+        return name
+
+    def add(self, op: _Symbol, after: ops.SymbolOp | None = None) -> _Symbol:
+        insert(op, self.module.body.block, None if after is None else after.next_op)
+        self._index(op)
+        return op
+
+    def remove(self, op: ops.SymbolOp) -> None:
+        del self.symbols[op.symbol], self._by_kind[type(op)][op.symbol]
+        erase(op)
