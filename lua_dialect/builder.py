@@ -1,0 +1,277 @@
+"""Builds lua dialect IR quickly: ops are put together field by field, past IRDL's constructor.
+
+    b = LuaBuilder()
+    body = b.new_block("x")
+    with b.inside(body):
+        b.return_([b.binary("+", body.args[0], b.const(1))])
+    b.assign([b.global_("next_one")], [b.function(body)])
+    print_lua(b.module)
+
+A statement's expressions and bodies are built first, then the statement.
+"""
+
+# pyright: reportPrivateUsage=false
+
+import re
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from typing import TypeVar
+
+from xdsl.dialects.builtin import UNKNOWN_LOC, IntAttr, LocationAttr, ModuleOp, StringAttr
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, SSAValues, Use
+
+from lua_dialect import ops
+from lua_dialect.lexicon import Constant, constant_key, is_name
+from lua_dialect.syntax import VALUE, ConstantAttr
+
+_Op = TypeVar("_Op", bound=Operation)
+
+# Each piece of a `..` chain takes one of Lua's 200 nesting levels and one of its 255 registers.
+MAX_CONCAT_PIECES = 32
+
+_text = lru_cache(maxsize=4096)(StringAttr)
+_count = cache(IntAttr)
+
+
+@lru_cache(maxsize=4096)
+def as_hint(name: str | None) -> str | None:
+    """`name` as an xDSL name hint. xDSL drops a trailing `_1`, so a `$` guards it."""
+    if not name:
+        return None
+    hint = re.sub(r"\W|^(?=\d)", "_", name.removesuffix("$"), flags=re.ASCII)
+    return hint + "$" if re.search(r"_\d+$", hint) else hint
+
+
+class LuaBuilder:
+    """Appends ops to `block`, or inserts them ahead of `before`. They get the current `location`."""
+
+    def __init__(self, chunk: ops.ChunkOp | None = None) -> None:
+        if chunk is None:
+            chunk = ops.ChunkOp.of((), Region(Block()))
+            ModuleOp([chunk])
+        self.chunk = chunk
+        self.block: Block = chunk.block
+        self.before: Operation | None = None
+        self.location: LocationAttr = UNKNOWN_LOC
+        self._constants: dict[object, SSAValue] = {}
+        self._globals: dict[str, SSAValue] = {}
+        self._last_shared: Operation | None = None
+        self._label_counts: dict[str, int] = {}
+
+    @property
+    def module(self) -> ModuleOp:
+        module = self.chunk.parent_op()
+        assert isinstance(module, ModuleOp)
+        return module
+
+    def new_block(self, *variables: str | None) -> Block:
+        """A body for a statement or function, with a parameter or loop variable for each name hint."""
+        block = Block.__new__(Block)
+        block._first_op = block._last_op = None
+        block._args = tuple([BlockArgument(VALUE, block, i, self.location) for i in range(len(variables))])
+        for argument, name in zip(block._args, variables, strict=True):
+            argument._name = as_hint(name)
+        return block
+
+    @contextmanager
+    def inside(self, block: Block, before: Operation | None = None) -> Generator[Block]:
+        saved = self.block, self.before, self.location
+        self.block, self.before = block, before
+        try:
+            yield block
+        finally:
+            self.block, self.before, self.location = saved
+
+    def move_before(self, op: Operation) -> None:
+        """Builds ahead of `op` from now on, at its location."""
+        assert op.parent is not None
+        self.block, self.before, self.location = op.parent, op, op.location
+
+    def _add(self, kind: type[_Op], operands: Sequence[SSAValue], properties: dict[str, Attribute]) -> _Op:
+        op = kind.__new__(kind)
+        op._operands = SSAValues(operands)
+        uses: list[Use] = []
+        for value in operands:
+            following = value.first_use
+            value.first_use = use = Use(op, len(uses), None, following)
+            if following is not None:
+                following._prev_use = use
+            uses.append(use)
+        op._operand_uses = tuple(uses)
+        op.properties = properties
+        op.attributes = {}
+        op.location = self.location
+        op.parent = block = self.block
+        before = self.before
+        if before is None:
+            previous, block._last_op = block._last_op, op
+        else:
+            previous, before._prev_op = before._prev_op, op
+        op._prev_op, op._next_op = previous, before
+        if previous is None:
+            block._first_op = op
+        else:
+            previous._next_op = op
+        return op
+
+    def _value(
+        self, kind: type[Operation], operands: Sequence[SSAValue], properties: dict[str, Attribute]
+    ) -> OpResult:
+        op = self._add(kind, operands, properties)
+        result = OpResult(VALUE, op, 0)
+        op.results = SSAValues((result,))
+        return result
+
+    def _with_bodies(self, op: _Op, blocks: Iterable[Block]) -> _Op:
+        regions: list[Region] = []
+        for block in blocks:
+            block.parent = region = Region.__new__(Region)
+            region._first_block = region._last_block = block
+            region.parent = op
+            regions.append(region)
+        op.regions = tuple(regions)
+        return op
+
+    def _shared(self, kind: type[Operation], properties: dict[str, Attribute], hint: str | None) -> SSAValue:
+        """An op at the top of the chunk, where every function can use it."""
+        top, last = self.chunk.block, self._last_shared
+        with self.inside(top, top.first_op if last is None else last.next_op):
+            self.location = UNKNOWN_LOC
+            value = self._value(kind, (), properties)
+        value._name = as_hint(hint)
+        self._last_shared = value.op
+        return value
+
+    def const(self, value: Constant | str, hexadecimal: bool = False) -> SSAValue:
+        """nil, a boolean, a number or a string. Text is stored as UTF-8."""
+        if type(value) is str:
+            value = value.encode()
+        assert not isinstance(value, str)
+        key = (value,) if hexadecimal else constant_key(value)
+        found = self._constants.get(key)
+        if found is None:
+            properties: dict[str, Attribute] = {"value": ConstantAttr(value)}
+            if hexadecimal:
+                properties["hex"] = ops.UNIT
+            found = self._constants[key] = self._shared(ops.ConstOp, properties, None)
+        return found
+
+    def global_(self, name: str) -> SSAValue:
+        """The global `name`, to read or to assign. One that is no Lua name prints as `_ENV["name"]`."""
+        found = self._globals.get(name)
+        if found is None:
+            found = self._globals[name] = self._shared(ops.GlobalOp, {"identifier": StringAttr(name)}, name)
+        return found
+
+    def vararg(self) -> SSAValue:
+        return self._value(ops.VarargOp, (), {})
+
+    def paren(self, value: SSAValue) -> SSAValue:
+        """Exactly one value of a call or of `...`."""
+        return self._value(ops.ParenOp, (value,), {})
+
+    def index(self, table: SSAValue, key: SSAValue) -> SSAValue:
+        return self._value(ops.IndexOp, (table, key), {})
+
+    def field(self, table: SSAValue, name: str) -> SSAValue:
+        return self._value(ops.IndexOp, (table, self.const(name)), {})
+
+    def binary(self, symbol: str, lhs: SSAValue, rhs: SSAValue) -> SSAValue:
+        return self._value(ops.BinaryOp, (lhs, rhs), {"symbol": _text(symbol)})
+
+    def unary(self, symbol: str, operand: SSAValue) -> SSAValue:
+        return self._value(ops.UnaryOp, (operand,), {"symbol": _text(symbol)})
+
+    def concat(self, strings: Sequence[SSAValue]) -> SSAValue:
+        """Joins any number of strings in as few VM instructions as Lua's limits allow."""
+        if len(strings) > MAX_CONCAT_PIECES:
+            starts = range(0, len(strings), MAX_CONCAT_PIECES)
+            return self.concat([self.concat(strings[i : i + MAX_CONCAT_PIECES]) for i in starts])
+        joined = strings[-1]
+        for piece in reversed(strings[:-1]):
+            joined = self.binary("..", piece, joined)
+        return joined
+
+    def call(self, callee: SSAValue, arguments: Iterable[SSAValue] = (), method: str = "") -> SSAValue:
+        """A call, or `callee:method(...)`. It is a statement if nothing uses the result."""
+        return self._value(ops.CallOp, (callee, *arguments), {"method": _text(method)} if method else {})
+
+    def table(self, fields: Iterable[tuple[SSAValue | None, SSAValue]] = ()) -> SSAValue:
+        """A constructor from keys and values. The key of a positional field is None."""
+        parts: list[SSAValue] = []
+        layout: list[str] = []
+        for key, value in fields:
+            parts += (value,) if key is None else (key, value)
+            layout.append(ops.POSITIONAL if key is None else ops.KEYED)
+        return self._value(ops.TableOp, parts, {"layout": _text("".join(layout))})
+
+    def function(self, body: Block, variadic: bool = False) -> SSAValue:
+        closure = self._value(ops.FunctionOp, (), {"variadic": ops.UNIT} if variadic else {})
+        self._with_bodies(closure.op, (body,))
+        return closure
+
+    def local_function(self, name: str | None, body: Block, variadic: bool = False) -> SSAValue:
+        """Declares a function. To let it call itself, fill `body` afterwards."""
+        variable = self._value(ops.LocalFunctionOp, (), {"variadic": ops.UNIT} if variadic else {})
+        variable._name = as_hint(name)
+        self._with_bodies(variable.op, (body,))
+        return variable
+
+    def locals(self, names: Sequence[str | None], values: Sequence[SSAValue] = ()) -> Sequence[SSAValue]:
+        op = self._add(ops.LocalOp, values, {})
+        op.results = SSAValues([OpResult(VALUE, op, i) for i in range(len(names))])
+        for variable, name in zip(op.results, names, strict=True):
+            variable._name = as_hint(name)
+        return op.results
+
+    def local(self, name: str | None, value: SSAValue | None = None) -> SSAValue:
+        variable = self._value(ops.LocalOp, () if value is None else (value,), {})
+        variable._name = as_hint(name)
+        return variable
+
+    def assign(self, targets: Sequence[SSAValue], values: Sequence[SSAValue]) -> ops.AssignOp:
+        return self._add(ops.AssignOp, (*targets, *values), {"target_count": _count(len(targets))})
+
+    def do(self, body: Block) -> ops.DoOp:
+        return self._with_bodies(self._add(ops.DoOp, (), {}), (body,))
+
+    def if_(self, conditions: Sequence[SSAValue], arms: Sequence[Block]) -> ops.IfOp:
+        """An arm for each condition, and optionally one more for `else`."""
+        return self._with_bodies(self._add(ops.IfOp, conditions, {}), arms)
+
+    def while_(self, condition: SSAValue, body: Block) -> ops.WhileOp:
+        return self._with_bodies(self._add(ops.WhileOp, (condition,), {}), (body,))
+
+    def repeat(self, body: Block) -> ops.RepeatOp:
+        """The body ends in an `until`."""
+        return self._with_bodies(self._add(ops.RepeatOp, (), {}), (body,))
+
+    def until(self, condition: SSAValue) -> ops.UntilOp:
+        return self._add(ops.UntilOp, (condition,), {})
+
+    def for_(self, bounds: Sequence[SSAValue], body: Block) -> ops.ForOp:
+        """`bounds` are the start, the stop and optionally the step."""
+        return self._with_bodies(self._add(ops.ForOp, bounds, {}), (body,))
+
+    def for_in(self, values: Sequence[SSAValue], body: Block) -> ops.ForInOp:
+        return self._with_bodies(self._add(ops.ForInOp, values, {}), (body,))
+
+    def new_label(self, hint: str) -> str:
+        """A valid label name that this builder has not given before."""
+        stem = (as_hint(hint) or "label").rstrip("$0123456789")
+        count = self._label_counts.get(stem, 0 if is_name(stem) else 1)
+        self._label_counts[stem] = count + 1
+        return f"{stem}{count or ''}"
+
+    def label(self, name: str) -> ops.LabelOp:
+        return self._add(ops.LabelOp, (), {"identifier": _text(name)})
+
+    def goto(self, label: str) -> ops.GotoOp:
+        return self._add(ops.GotoOp, (), {"identifier": _text(label)})
+
+    def break_(self) -> ops.BreakOp:
+        return self._add(ops.BreakOp, (), {})
+
+    def return_(self, values: Sequence[SSAValue] = ()) -> ops.ReturnOp:
+        return self._add(ops.ReturnOp, values, {})

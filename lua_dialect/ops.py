@@ -1,0 +1,556 @@
+"""The ops of the lua dialect, which is Lua 5.3 after SSA.
+
+A statement is an op. An expression is an op whose result has one use, and it is evaluated at that use,
+wherever the op itself stands: the condition of a `lua.while` runs on every iteration. Constants and
+global names may have any number of uses. A call whose result has no use is a call statement.
+
+A local variable is a result of `lua.local` or `lua.local_function`, or a block argument. As an operand
+it is read at the use, or written if it is a target of `lua.assign`.
+
+As in Lua, a call or `lua.vararg` that ends a list gives all its values; `lua.paren` keeps the first.
+"""
+
+# pyright: reportPrivateUsage=false
+
+from collections.abc import Iterator, Sequence
+from typing import Self, cast
+
+from xdsl.dialects.builtin import IntAttr, StringAttr, UnitAttr
+from xdsl.ir import Attribute, Block, Dialect, Region, SSAValue
+from xdsl.irdl import (
+    IRDLOperation,
+    irdl_op_definition,
+    operand_def,
+    opt_operand_def,
+    opt_prop_def,
+    prop_def,
+    region_def,
+    result_def,
+    traits_def,
+    var_operand_def,
+    var_region_def,
+    var_result_def,
+)
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.traits import IsolatedFromAbove, NoTerminator
+from xdsl.utils.exceptions import VerifyException
+
+from lua_dialect.lexicon import MAX_LOCALS
+from lua_dialect.syntax import (
+    VALUE,
+    ConstantAttr,
+    ValueType,
+    parse_constant,
+    parse_value,
+    parse_values,
+    parse_variable,
+    print_body,
+    print_constant,
+    print_values,
+)
+
+UNIT = UnitAttr()
+POSITIONAL, KEYED = "p", "k"
+
+
+class LuaOp(IRDLOperation):
+    """Any op of the dialect. Unless it says otherwise, its syntax is `lua.name(%a, %b)`."""
+
+    traits = traits_def(NoTerminator())
+
+    @property
+    def inputs(self) -> tuple[SSAValue, ...]:
+        """The operands as a plain tuple, which is several times faster to read than `operands`."""
+        return self._operands
+
+    @classmethod
+    def of(cls, operands: Sequence[SSAValue] = (), *regions: Region, **properties: Attribute | None) -> Self:
+        return cls.create(
+            operands=operands,
+            result_types=[VALUE] if issubclass(cls, (Expression, LocalFunctionOp)) else [],
+            regions=regions,
+            properties={key: value for key, value in properties.items() if value is not None},
+        )
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        op = cls.parse_syntax(parser)
+        if attributes := parser.parse_optional_attr_dict_with_keyword():
+            op.attributes.update(attributes.data)
+        return op
+
+    def print(self, printer: Printer) -> None:
+        self.print_syntax(printer)
+        printer.print_op_attributes(self.attributes, print_keyword=True)
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        return cls.of(_parse_list(parser))
+
+    def print_syntax(self, printer: Printer) -> None:
+        if self.inputs:
+            print_values(printer, "(", self.inputs, ")")
+
+    def verify_(self) -> None:
+        if not isinstance(self.parent_op(), LuaOp):
+            raise VerifyException(f"{self.name} must be inside a lua.chunk")
+
+
+def _parse_list(parser: Parser) -> list[SSAValue]:
+    values = parser.parse_optional_comma_separated_list(Parser.Delimiter.PAREN, lambda: parse_value(parser))
+    return values or []
+
+
+def _parse_flag(parser: Parser, keyword: str) -> UnitAttr | None:
+    return UNIT if parser.parse_optional_keyword(keyword) else None
+
+
+def _parse_text(parser: Parser) -> StringAttr:
+    return StringAttr(parser.parse_str_literal())
+
+
+def _print_text(printer: Printer, text: StringAttr) -> None:
+    printer.print_string(" ")
+    printer.print_string_literal(text.data)
+
+
+class Expression(LuaOp):
+    result = result_def(VALUE)
+
+
+class Scope(LuaOp):
+    """An op with one body. Unless it says otherwise, its syntax is `lua.name { ... }`."""
+
+    body = region_def("single_block")
+
+    @property
+    def block(self) -> Block:
+        return self.regions[0].block
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        return cls.of((), parser.parse_region([]))
+
+    def print_syntax(self, printer: Printer) -> None:
+        print_body(printer, self.body)
+
+
+class Function(Scope):
+    """`lua.function(%a, %b, ...) { ... }`"""
+
+    variadic = opt_prop_def(UnitAttr)
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        parameters: list[Parser.Argument] = []
+        variadic = None
+        with parser.in_parens():
+            while True:
+                if parser.parse_optional_punctuation("..."):
+                    variadic = UNIT
+                    break
+                if parameter := parser.parse_optional_argument(expect_type=False):
+                    parameters.append(parameter.resolve(VALUE))
+                if not parameter or not parser.parse_optional_punctuation(","):
+                    break
+        return cls.of((), parser.parse_region(parameters), variadic=variadic)
+
+    def print_syntax(self, printer: Printer) -> None:
+        rest = "" if self.variadic is None else ", ..." if self.block.args else "..."
+        print_values(printer, "(", self.block.args, rest + ")")
+        print_body(printer, self.body)
+
+
+@irdl_op_definition
+class ChunkOp(Scope):
+    """A whole script. Its verifier checks the rules that span ops."""
+
+    name = "lua.chunk"
+    traits = traits_def(NoTerminator(), IsolatedFromAbove())
+
+    def verify_(self) -> None:
+        from lua_dialect.verifier import verify_chunk
+
+        verify_chunk(self)
+
+
+@irdl_op_definition
+class ConstOp(Expression):
+    """`lua.const 1`. An integer marked `hex` prints in hexadecimal, so that a 32-bit Lua wraps it."""
+
+    name = "lua.const"
+    value = prop_def(ConstantAttr)
+    hex = opt_prop_def(UnitAttr)
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        return cls.of(hex=_parse_flag(parser, "hex"), value=ConstantAttr(parse_constant(parser)))
+
+    def print_syntax(self, printer: Printer) -> None:
+        printer.print_string(" " if self.hex is None else " hex ")
+        print_constant(printer, self.value.data)
+
+
+class Named(LuaOp):
+    """`lua.name "identifier"`"""
+
+    identifier = prop_def(StringAttr)
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        return cls.of(identifier=_parse_text(parser))
+
+    def print_syntax(self, printer: Printer) -> None:
+        _print_text(printer, self.identifier)
+
+
+@irdl_op_definition
+class GlobalOp(Named, Expression):
+    """A field of the chunk's environment, or that environment itself if the name is `_ENV`."""
+
+    name = "lua.global"
+
+
+@irdl_op_definition
+class VarargOp(Expression):
+    name = "lua.vararg"
+
+
+@irdl_op_definition
+class ParenOp(Expression):
+    name = "lua.paren"
+    inner = operand_def(VALUE)
+
+
+@irdl_op_definition
+class IndexOp(Expression):
+    """`lua.index %t[%k]`: a read, or a store as a target. `raw` says that no metamethod can run."""
+
+    name = "lua.index"
+    table = operand_def(VALUE)
+    key = operand_def(VALUE)
+    raw = opt_prop_def(UnitAttr)
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        raw, table = _parse_flag(parser, "raw"), parse_value(parser)
+        with parser.in_square_brackets():
+            return cls.of((table, parse_value(parser)), raw=raw)
+
+    def print_syntax(self, printer: Printer) -> None:
+        print_values(printer, " " if self.raw is None else " raw ", [self.table])
+        print_values(printer, "[", [self.key], "]")
+
+
+class Operator(Expression):
+    """`lua.binary "+" %a, %b`, `lua.unary "not" %a`. `raw` says that no metamethod can run."""
+
+    symbol = prop_def(StringAttr)
+    raw = opt_prop_def(UnitAttr)
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        raw, symbol = _parse_flag(parser, "raw"), _parse_text(parser)
+        return cls.of(parse_values(parser), symbol=symbol, raw=raw)
+
+    def print_syntax(self, printer: Printer) -> None:
+        printer.print_string("" if self.raw is None else " raw")
+        _print_text(printer, self.symbol)
+        print_values(printer, " ", self.inputs)
+
+
+@irdl_op_definition
+class BinaryOp(Operator):
+    name = "lua.binary"
+    lhs = operand_def(VALUE)
+    rhs = operand_def(VALUE)
+
+
+@irdl_op_definition
+class UnaryOp(Operator):
+    name = "lua.unary"
+    operand = operand_def(VALUE)
+
+
+@irdl_op_definition
+class CallOp(Expression):
+    """`lua.call %f(%a)`, or `lua.call %object:"method"(%a)`."""
+
+    name = "lua.call"
+    callee = operand_def(VALUE)
+    arguments = var_operand_def(VALUE)
+    method = opt_prop_def(StringAttr)
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        callee = parse_value(parser)
+        method = _parse_text(parser) if parser.parse_optional_punctuation(":") else None
+        return cls.of((callee, *parse_values(parser, Parser.Delimiter.PAREN)), method=method)
+
+    def print_syntax(self, printer: Printer) -> None:
+        print_values(printer, " ", [self.callee])
+        if self.method is not None:
+            printer.print_string(":")
+            printer.print_string_literal(self.method.data)
+        print_values(printer, "(", self.arguments, ")")
+
+
+@irdl_op_definition
+class TableOp(Expression):
+    """`lua.table [%item, %key = %value]`. The layout has a letter for each field: `p` or `k`."""
+
+    name = "lua.table"
+    parts = var_operand_def(VALUE)
+    layout = prop_def(StringAttr)
+
+    def fields(self) -> Iterator[tuple[SSAValue | None, SSAValue]]:
+        """Each field's key, which is None if it is positional, and its value."""
+        parts = iter(self.inputs)
+        for kind in self.layout.data:
+            yield (next(parts) if kind == KEYED else None), next(parts)
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        parts: list[SSAValue] = []
+
+        def parse_field() -> str:
+            parts.append(parse_value(parser))
+            if not parser.parse_optional_punctuation("="):
+                return POSITIONAL
+            parts.append(parse_value(parser))
+            return KEYED
+
+        layout = parser.parse_comma_separated_list(Parser.Delimiter.SQUARE, parse_field)
+        return cls.of(parts, layout=StringAttr("".join(layout)))
+
+    def print_syntax(self, printer: Printer) -> None:
+        def print_field(field: tuple[SSAValue | None, SSAValue]) -> None:
+            if field[0] is not None:
+                print_values(printer, "", [field[0]], " = ")
+            printer.print_ssa_value(field[1])
+
+        with printer.delimited(" [", "]"):
+            printer.print_list(self.fields(), print_field)
+
+
+@irdl_op_definition
+class FunctionOp(Function, Expression):
+    """A closure. Assigned to a name, it prints as a function statement."""
+
+    name = "lua.function"
+
+
+@irdl_op_definition
+class LocalFunctionOp(Function):
+    """`local function`: the variable is in scope in its own body."""
+
+    name = "lua.local_function"
+    variable = result_def(VALUE)
+
+
+@irdl_op_definition
+class LocalOp(LuaOp):
+    """`%a = lua.local(%x)`, or with the number of variables: `%a, %b = lua.local 2(%x)`."""
+
+    name = "lua.local"
+    values = var_operand_def(VALUE)
+    variables = var_result_def(VALUE)
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        count = parser.parse_optional_integer(allow_boolean=False, allow_negative=False) or 1
+        if count > MAX_LOCALS:
+            parser.raise_error(f"a function holds at most {MAX_LOCALS} local variables")
+        return cls.create(operands=_parse_list(parser), result_types=[VALUE] * count)
+
+    def print_syntax(self, printer: Printer) -> None:
+        printer.print_string("" if len(self.results) == 1 else f" {len(self.results)}")
+        LuaOp.print_syntax(self, printer)
+
+
+@irdl_op_definition
+class AssignOp(LuaOp):
+    """`lua.assign %a, %b = %x, %y`. A target is a variable, a `lua.global` or a `lua.index`."""
+
+    name = "lua.assign"
+    parts = var_operand_def(VALUE)
+    target_count = prop_def(IntAttr)
+
+    @property
+    def targets(self) -> tuple[SSAValue, ...]:
+        return self.inputs[: self.target_count.data]
+
+    @property
+    def values(self) -> tuple[SSAValue, ...]:
+        return self.inputs[self.target_count.data :]
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        targets = parse_values(parser)
+        parser.parse_punctuation("=")
+        return cls.of((*targets, *parse_values(parser)), target_count=IntAttr(len(targets)))
+
+    def print_syntax(self, printer: Printer) -> None:
+        print_values(printer, " ", self.targets)
+        print_values(printer, " = ", self.values)
+
+
+@irdl_op_definition
+class DoOp(Scope):
+    name = "lua.do"
+
+
+@irdl_op_definition
+class IfOp(LuaOp):
+    """`lua.if %a { ... } elseif %b { ... } else { ... }`: an arm for each condition, then any else."""
+
+    name = "lua.if"
+    conditions = var_operand_def(VALUE)
+    arms = var_region_def("single_block")
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        conditions: list[SSAValue] = []
+        arms: list[Region] = []
+        while not arms or parser.parse_optional_keyword("elseif"):
+            conditions.append(parse_value(parser))
+            arms.append(parser.parse_region([]))
+        if parser.parse_optional_keyword("else"):
+            arms.append(parser.parse_region([]))
+        return cls.of(conditions, *arms)
+
+    def print_syntax(self, printer: Printer) -> None:
+        for position, arm in enumerate(self.regions):
+            if position < len(self.inputs):
+                print_values(printer, " elseif " if position else " ", [self.inputs[position]])
+            else:
+                printer.print_string(" else")
+            print_body(printer, arm)
+
+
+class Loop(Scope):
+    """An op that `lua.break` leaves."""
+
+
+@irdl_op_definition
+class WhileOp(Loop):
+    """`lua.while %condition { ... }`"""
+
+    name = "lua.while"
+    condition = operand_def(VALUE)
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        return cls.of([parse_value(parser)], parser.parse_region([]))
+
+    def print_syntax(self, printer: Printer) -> None:
+        print_values(printer, " ", self.inputs)
+        print_body(printer, self.body)
+
+
+@irdl_op_definition
+class RepeatOp(Loop):
+    """Its body ends in a `lua.until`, whose condition sees the body's variables."""
+
+    name = "lua.repeat"
+
+
+@irdl_op_definition
+class UntilOp(LuaOp):
+    name = "lua.until"
+    condition = operand_def(VALUE)
+
+
+class ForLoop(Loop):
+    """`lua.for %i = %start, %stop, %step { ... }`, `lua.for_in %k, %v = %iterator { ... }`"""
+
+    @classmethod
+    def parse_syntax(cls, parser: Parser) -> Self:
+        variables = parser.parse_comma_separated_list(Parser.Delimiter.NONE, lambda: parse_variable(parser))
+        parser.parse_punctuation("=")
+        return cls.of(parse_values(parser), parser.parse_region(variables))
+
+    def print_syntax(self, printer: Printer) -> None:
+        print_values(printer, " ", self.block.args)
+        print_values(printer, " = ", self.inputs)
+        print_body(printer, self.body)
+
+
+@irdl_op_definition
+class ForOp(ForLoop):
+    name = "lua.for"
+    start = operand_def(VALUE)
+    stop = operand_def(VALUE)
+    step = opt_operand_def(VALUE)
+
+
+@irdl_op_definition
+class ForInOp(ForLoop):
+    name = "lua.for_in"
+    values = var_operand_def(VALUE)
+
+
+@irdl_op_definition
+class GotoOp(Named):
+    name = "lua.goto"
+
+
+@irdl_op_definition
+class LabelOp(Named):
+    name = "lua.label"
+
+
+@irdl_op_definition
+class BreakOp(LuaOp):
+    name = "lua.break"
+
+
+@irdl_op_definition
+class ReturnOp(LuaOp):
+    name = "lua.return"
+    values = var_operand_def(VALUE)
+
+
+def is_variable(value: SSAValue) -> bool:
+    return not isinstance(value.owner, Expression)
+
+
+def is_multi_valued(value: SSAValue) -> bool:
+    return type(value.owner) in (CallOp, VarargOp)
+
+
+def statements(block: Block) -> Iterator[LuaOp]:
+    """The statements of `block`. The one just given may be erased."""
+    op = block.first_op
+    while op is not None:
+        kind = type(op)
+        if kind in _STATEMENTS or (kind is CallOp and op.results[0].first_use is None):
+            following = op._next_op
+            yield cast(LuaOp, op)
+            op = following
+        else:
+            op = op._next_op
+
+
+_EXPRESSIONS = (ConstOp, GlobalOp, VarargOp, ParenOp, IndexOp, BinaryOp, UnaryOp, CallOp, TableOp, FunctionOp)
+_STATEMENTS = dict.fromkeys(
+    (
+        LocalOp,
+        LocalFunctionOp,
+        AssignOp,
+        DoOp,
+        IfOp,
+        WhileOp,
+        RepeatOp,
+        UntilOp,
+        ForOp,
+        ForInOp,
+        GotoOp,
+        LabelOp,
+        BreakOp,
+        ReturnOp,
+    )
+)
+
+Lua = Dialect("lua", [ChunkOp, *_EXPRESSIONS, *_STATEMENTS], [ValueType, ConstantAttr])
