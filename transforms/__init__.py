@@ -1,1 +1,20 @@
-"""The passes, one a file."""
+"""The passes, one a file. A pass's module is imported when the pass is first asked for."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from xdsl.passes import ModulePass
+
+PASSES: dict[str, str] = {
+    "wurst-minimal": "pipelines:MinimalPipeline",
+    "wurst-spec": "pipelines:SpecPipeline",
+    "wurst-release": "pipelines:ReleasePipeline",
+    "wurst-emit": "pipelines:EmitPipeline",
+}
+"""Each pass's name, and its module and class inside this package."""
+
+
+def load_pass(name: str) -> "type[ModulePass]":
+    module, _, cls = PASSES[name].partition(":")
+    return getattr(import_module(f"{__name__}.{module}"), cls)

@@ -8,12 +8,13 @@ from xdsl.dialects.builtin import (
     BytesAttr,
     CallSiteLoc,
     FileLineColLoc,
-    FloatData,
+    FloatAttr,
     IntAttr,
     LocationAttr,
     StringAttr,
     SymbolRefAttr,
     UnitAttr,
+    f64,
 )
 from xdsl.ir import Attribute, ParametrizedAttribute
 
@@ -38,6 +39,12 @@ def symbol(name: str) -> SymbolRefAttr:
     return SymbolRefAttr(string(name))
 
 
+@cache
+def _real(hexadecimal: str) -> Attribute:
+    # Keyed by text, since 0.0 and -0.0 are equal as floats.
+    return FloatAttr(float.fromhex(hexadecimal), f64)
+
+
 def constant(value: Constant) -> Attribute:
     """The attribute that holds a constant. A bool is held as 0 or 1; its type tells it apart."""
     if value is None:
@@ -47,7 +54,7 @@ def constant(value: Constant) -> Attribute:
         data = value.encode("utf-8", "surrogateescape")
         text = data.decode("utf-8", "replace")
         return string(text) if text.encode() == data else BytesAttr(data)
-    return FloatData(value) if isinstance(value, float) else integer(int(value))
+    return _real(value.hex()) if isinstance(value, float) else integer(int(value))
 
 
 def _unverified(cls: type[_A], **parameters: Attribute) -> _A:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import ClassVar, Self, cast
 
-from xdsl.dialects.builtin import BytesAttr, FloatData, IntAttr, StringAttr, UnitAttr
+from xdsl.dialects.builtin import BytesAttr, FloatAttr, IntAttr, StringAttr, UnitAttr
 from xdsl.ir import Attribute, Data, SSAValue
 from xdsl.irdl import (
     AnyAttr,
@@ -49,7 +49,7 @@ _HOLDERS: dict[Attribute, type | tuple[type, ...]] = {
     INT: IntAttr,
     BOOL: IntAttr,
     OBJECT: IntAttr,
-    REAL: FloatData,
+    REAL: FloatAttr,
     STRING: (StringAttr, BytesAttr),
 }
 
@@ -59,6 +59,8 @@ def constant_value(attribute: Attribute, type_: Attribute) -> Constant:
         return None
     if type(attribute) is BytesAttr:
         return attribute.data.decode("utf-8", "surrogateescape")
+    if type_ is REAL:
+        return cast(FloatAttr, attribute).value.data
     value = cast("Data[Constant]", attribute).data
     return bool(value) if type_ is BOOL else value
 

@@ -1,0 +1,64 @@
+"""The class hierarchy: families, subclasses, and what a method call can run."""
+
+from collections.abc import Collection
+
+from wurst_dialect import ops
+from wurst_dialect.editing import walk
+from wurst_dialect.program import Program
+
+
+class Hierarchy:
+    """A snapshot of a program's classes. Every list is in the module's order."""
+
+    def __init__(self, program: Program, instantiated: Collection[str] | None = None) -> None:
+        """`instantiated` is the classes that a `wurst.new` names; by default they are looked up."""
+        if instantiated is None:
+            instantiated = {op.symbol for op in walk(program.module) if type(op) is ops.NewOp}
+        self.classes = program.classes
+        self._ancestors: dict[str, dict[str, None]] = {}
+        self._methods = {name: cls.methods for name, cls in self.classes.items()}
+        self._instances: dict[str, list[str]] = {name: [] for name in self.classes}
+        self._root = {name: name for name in self.classes}
+        self._fields: dict[str, list[ops.FieldOp]] = {name: [] for name in self.classes}
+        for name, cls in self.classes.items():
+            for parent in cls.parents:
+                self._root[self.family(name)] = self.family(parent)
+            if name in instantiated:
+                for ancestor in self.ancestors(name):
+                    self._instances[ancestor].append(name)
+        for storage in program.storage.values():
+            if type(storage) is ops.FieldOp:
+                self._fields[storage.class_name].append(storage)
+
+    def family(self, name: str) -> str:
+        """One class that stands for all those connected to this one. They share their ids."""
+        root = self._root
+        while root[name] != name:
+            root[name] = name = root[root[name]]
+        return name
+
+    def ancestors(self, name: str) -> Collection[str]:
+        """The class and all that it extends, at any distance."""
+        if name not in self._ancestors:
+            above = [a for parent in self.classes[name].parents for a in self.ancestors(parent)]
+            self._ancestors[name] = dict.fromkeys([*above, name])
+        return self._ancestors[name]
+
+    def instances(self, name: str) -> list[str]:
+        """The instantiated classes among this one and its subclasses."""
+        return self._instances[name]
+
+    def fields(self, name: str) -> list[ops.FieldOp]:
+        """The fields of an object of this class, inherited ones first."""
+        return [field for ancestor in self.ancestors(name) for field in self._fields[ancestor]]
+
+    def implementation(self, name: str, selector: str) -> str | None:
+        return self._methods[name].get(selector)
+
+    def targets(self, name: str, selector: str) -> dict[str, list[str]]:
+        """Each function that a call on a receiver of this static class can run, and for which classes."""
+        found: dict[str, list[str]] = {}
+        for instance in self._instances[name]:
+            if (function := self.implementation(instance, selector)) is not None:
+                found.setdefault(function, []).append(instance)
+        return found

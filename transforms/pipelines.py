@@ -1,0 +1,60 @@
+"""The named pipelines: one table, in order, with the reason for each place."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+from xdsl.utils.arg_spec import parse_pipeline
+
+from transforms import load_pass
+
+# Letters name the pipelines that run a step: Minimal, Spec, Release, and Emit, which gives the lua dialect.
+STEPS: list[tuple[str, str]] = []
+
+
+def pipeline_text(letter: str) -> str:
+    return ",".join(step for letters, step in STEPS if letter in letters)
+
+
+@dataclass(frozen=True)
+class Pipeline(ModulePass):
+    """A pass that is a list of passes."""
+
+    LETTER: ClassVar[str]
+
+    def passes(self) -> list[ModulePass]:
+        return [load_pass(spec.name).from_spec(spec) for spec in parse_pipeline(pipeline_text(self.LETTER))]
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        for step in self.passes():
+            step.apply(ctx, op)
+
+
+class MinimalPipeline(Pipeline):
+    """Only what emission needs. The reference in differential tests."""
+
+    name = "wurst-minimal"
+    LETTER = "M"
+
+
+class SpecPipeline(Pipeline):
+    """The five tasks of the hot-path spec, scalar tuples and local clean-ups."""
+
+    name = "wurst-spec"
+    LETTER = "S"
+
+
+class ReleasePipeline(Pipeline):
+    """Every optimisation."""
+
+    name = "wurst-release"
+    LETTER = "R"
+
+
+class EmitPipeline(Pipeline):
+    """Takes wurst IR at any stage to the lua dialect."""
+
+    name = "wurst-emit"
+    LETTER = "E"
