@@ -73,7 +73,7 @@ class Expr(Node):
 
 @node
 class IntLiteral(Expr):
-    """Decimal, hex, octal (Jass only) or `'hfoo'`; already wrapped to 32 bits."""
+    """Decimal, hex, octal or `'hfoo'`, with a minus before it if any; already wrapped to 32 bits."""
 
     value: int
 
@@ -183,7 +183,7 @@ class Unary(Expr):
 
 @node
 class Binary(Expr):
-    """`op` is one of `+ - * / % div mod < <= > >= == != and or`.
+    """`op` is one of `+ - * / % div mod < <= > >= == != and or`, or `jass%`, the truncating int remainder.
 
     Chains lean left and can be thousands long: walk `left` with a loop.
     """

@@ -1,0 +1,222 @@
+"""From the inputs on a command line to the parsed files of one program.
+
+The user's own sources all enter. Libraries are indexed by file name, and only imported packages enter.
+"""
+
+import codecs
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias, cast
+
+from wurst_dialect.diagnostics import CompileError, Diagnostic, SourceFile
+from wurst_dialect.frontend.syntax import ast
+from wurst_dialect.frontend.syntax.parser import parse_file
+
+Input: TypeAlias = str | os.PathLike[str] | SourceFile
+"""A file, a folder of sources, a project, or text in memory."""
+
+BUILD_FILE = "wurst.build"
+MAP_SCRIPT = "war3map.j"
+JASS_API_FILES = ("common.j", "blizzard.j")
+_PACKAGE_SUFFIXES = (".wurst", ".jurst")
+
+
+def load_program(
+    inputs: Sequence[Input],
+    libs: Sequence[str | os.PathLike[str]] = (),
+    jass_api: str | os.PathLike[str] | None = None,
+) -> list[ast.File]:
+    """The Jass API, the user's files, then the libraries that they need. Unknown imports are left in."""
+    layout = _Layout(
+        libraries=[Path(lib) for lib in libs], jass_api=None if jass_api is None else Path(jass_api)
+    )
+    for given in inputs:
+        layout.add(given)
+    loader = _Loader(_index_libraries(layout.libraries), has_jass_api=layout.jass_api is not None)
+    for path in _jass_api_files(layout.jass_api):
+        loader.load(path, is_library=True)
+    for source in layout.sources.values():
+        loader.load(source, is_library=False)
+    loader.follow_imports()
+    if loader.errors:
+        raise CompileError(loader.errors)
+    return loader.files
+
+
+def source_from_text(name: str, text: str) -> SourceFile:
+    return SourceFile(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def read_source(path: Path) -> SourceFile:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise _problem(path, f"cannot read this file: {error.strerror}") from None
+    try:
+        return source_from_text(str(path), data.decode())
+    except UnicodeDecodeError as error:
+        before = source_from_text(str(path), data[: error.start].decode())
+        line, column = before.line_and_column(len(before.text))
+        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        cause = "this file is UTF-16" if is_utf16 else f"byte 0x{data[error.start]:02X} is not valid UTF-8"
+        raise CompileError(
+            Diagnostic(cause, str(path), line, column, notes=("save the file as UTF-8",))
+        ) from None
+
+
+def _problem(path: Path, message: str, *notes: str) -> CompileError:
+    return CompileError(Diagnostic(message, str(path), notes=notes))
+
+
+@dataclass
+class _Layout:
+    """Where the parts of a program are."""
+
+    libraries: list[Path]
+    jass_api: Path | None
+    sources: dict[object, Path | SourceFile] = field(default_factory=dict[object, Path | SourceFile])
+
+    def add(self, given: Input) -> None:
+        if isinstance(given, SourceFile):
+            self.sources[given] = given
+            return
+        path = Path(given)
+        if path.name == BUILD_FILE and path.is_file():
+            path = path.parent
+        if (path / BUILD_FILE).is_file():
+            self._add_project(path)
+        elif path.is_dir():
+            self._add_folder(path)
+        else:
+            self.sources.setdefault(os.path.realpath(path), path)
+
+    def _add_folder(self, folder: Path) -> None:
+        found = [
+            path for path in _walk(folder) if path.suffix in _PACKAGE_SUFFIXES or path.name == MAP_SCRIPT
+        ]
+        if not found:
+            raise _problem(folder, "no .wurst files here")
+        for path in found:
+            self.sources.setdefault(os.path.realpath(path), path)
+
+    def _add_project(self, root: Path) -> None:
+        build = root / "_build"
+        installed = sorted(path for path in (build / "dependencies").glob("*") if path.is_dir())
+        names = {path.name.lower() for path in installed}
+        # With --lib, the user says where the dependencies are.
+        for url in () if self.libraries else _declared_dependencies(root / BUILD_FILE):
+            name = _folder_name(url)
+            if name.lower() not in names:
+                raise _problem(
+                    root / BUILD_FILE,
+                    f"the dependency {url} is not installed",
+                    f"run 'grill install', or clone it into {build / 'dependencies' / name}, or pass --lib DIR",
+                )
+        self.libraries += installed
+        self.jass_api = self.jass_api or build
+        self._add_folder(root / "wurst")
+
+
+def _folder_name(url: str) -> str:
+    """A dependency is `URL` or `URL:branch`, and is installed under the name of its repository."""
+    parts = url.partition("://")[2].split(":")[0] or url
+    return parts.rstrip("/").rpartition("/")[2].removesuffix(".git")
+
+
+def _declared_dependencies(path: Path) -> list[str]:
+    import yaml  # only projects pay for this import
+
+    source = read_source(path)
+    try:
+        settings: object = yaml.safe_load(source.text) or {}
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", None) or error
+        raise CompileError.at(
+            (source, mark.index if mark else 0), f"this is not valid YAML: {cause}"
+        ) from None
+    if not isinstance(settings, dict):
+        raise _problem(path, "expected settings such as 'projectName: ...' and 'dependencies:'")
+    dependencies = cast("dict[str, object]", settings).get("dependencies") or []
+    urls = cast("list[object]", dependencies) if isinstance(dependencies, list) else [None]
+    if not all(isinstance(url, str) for url in urls):
+        raise _problem(path, "'dependencies' must be a list of URLs")
+    return cast("list[str]", urls)
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """The files below a folder, in an order that is the same on every system."""
+    seen: set[str] = set()
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        real = os.path.realpath(parent)
+        if real in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if name != "_build" and not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
+
+
+def _index_libraries(folders: Iterable[Path]) -> dict[str, Path]:
+    index: dict[str, Path] = {}
+    for folder in folders:
+        if not folder.is_dir():
+            raise _problem(folder, "this library folder does not exist")
+        for path in _walk(folder):
+            if path.suffix in _PACKAGE_SUFFIXES:
+                index.setdefault(path.stem, path)
+    return index
+
+
+def _jass_api_files(folder: Path | None) -> list[Path]:
+    if folder is None:
+        return []
+    by_name = {path.name.lower(): path for path in folder.glob("*.j")}
+    for name in JASS_API_FILES:
+        if name not in by_name:
+            raise _problem(
+                folder,
+                f"{name} of the Jass API is not in this folder",
+                "pass --jass-api DIR with the folder that holds common.j and blizzard.j",
+                "in a project, 'grill install' puts them into _build",
+            )
+    return [by_name[name] for name in JASS_API_FILES]
+
+
+class _Loader:
+    def __init__(self, library: dict[str, Path], has_jass_api: bool) -> None:
+        self.library = library
+        self.has_jass_api = has_jass_api
+        self.files: list[ast.File] = []
+        self.errors: list[Diagnostic] = []
+        self.packages: list[ast.Package] = []
+        self.known: set[str] = set()
+
+    def load(self, given: Path | SourceFile, is_library: bool) -> None:
+        try:
+            if isinstance(given, Path) and given.suffix == ".jurst":
+                raise _problem(
+                    given, "Jurst is not supported", "rewrite this file in Wurst, or as Jass in war3map.j"
+                )
+            file = parse_file(read_source(given) if isinstance(given, Path) else given, is_library)
+        except CompileError as error:
+            self.errors += error.diagnostics
+            return
+        self.files.append(file)
+        self.packages += file.packages
+        self.known.update(package.name for package in file.packages)
+
+    def follow_imports(self) -> None:
+        has_stdlib = "Wurst" in self.library or "Wurst" in self.known
+        if "Wurst" in self.library and not self.has_jass_api:
+            hint = "pass --jass-api DIR with the folder that holds common.j and blizzard.j"
+            raise _problem(self.library["Wurst"], "the standard library needs the Jass API", hint)
+        for package in self.packages:  # grows as we go
+            names = {imported.name for imported in package.imports}
+            if has_stdlib and self.has_jass_api and not {"Wurst", "NoWurst"} & {*names, package.name}:
+                package.imports.append(ast.Import(package.pos, "Wurst"))
+            package.imports = [imported for imported in package.imports if imported.name != "NoWurst"]
+            for imported in package.imports:
+                if imported.name not in self.known and imported.name in self.library:
+                    self.load(self.library.pop(imported.name), is_library=True)

@@ -1,0 +1,54 @@
+"""The values of number and string literals."""
+
+import math
+import re
+
+from wurst_dialect.diagnostics import CompileError, Pos
+
+INT_MAX = 2**31 - 1
+
+_ESCAPES = {"\\": "\\", "n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", '"': '"', "'": "'"}
+
+
+def wrap_int(value: int) -> int:
+    return (value + 2**31) % 2**32 - 2**31
+
+
+def int_value(pos: Pos, text: str) -> int:
+    """Decimals must fit an int; other notations spell out bits, and wrap."""
+    if text[0] == "'":
+        characters = text[1] if len(text) == 3 else string_value(pos, text)
+        if len(characters) not in (1, 4):
+            raise CompileError.at(pos, f"a character literal has 1 or 4 characters, not {len(characters)}")
+        value = 0
+        for character in characters:
+            value = value * 256 + ord(character)
+        return wrap_int(value)
+    if text[0] == "$" or text[:2] in ("0x", "0X"):
+        return wrap_int(int(text.removeprefix("$"), 16))
+    if text[0] == "0":
+        if "8" in text or "9" in text:
+            raise CompileError.at(pos, f"{text} is no octal number", "a leading 0 makes a number octal")
+        return wrap_int(int(text, 8))
+    if len(text) > len(str(INT_MAX)) or int(text) > INT_MAX:
+        raise CompileError.at(pos, "this number does not fit an int", f"the largest int is {INT_MAX}")
+    return wrap_int(int(text))
+
+
+def real_value(pos: Pos, text: str) -> float:
+    value = float(text)
+    if math.isinf(value):
+        raise CompileError.at(pos, "this number does not fit a real")
+    return value
+
+
+def string_value(pos: Pos, text: str) -> str:
+    def resolve(escape: re.Match[str]) -> str:
+        if escape[1] not in _ESCAPES:
+            place = (pos[0], pos[1] + 1 + escape.start())
+            raise CompileError.at(
+                place, f"unknown escape sequence '{escape[0]}'", "write '\\\\' for a backslash"
+            )
+        return _ESCAPES[escape[1]]
+
+    return re.sub(r"\\(.)", resolve, text[1:-1]) if "\\" in text else text[1:-1]
