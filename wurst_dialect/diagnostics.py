@@ -13,12 +13,12 @@ from typing import Literal, TypeAlias
 from xdsl.dialects.builtin import FileLineColLoc
 from xdsl.ir import Attribute
 
-Severity: TypeAlias = Literal["error", "warning", "note"]
+Severity: TypeAlias = Literal["error", "warning", "note", "remark"]
 
 # A generated line can be megabytes long; this much around the caret is enough to recognise it.
 EXCERPT_WIDTH = 160
 
-_COLOURS: dict[Severity, str] = {"error": "1;31", "warning": "1;33", "note": "1;36"}
+_COLOURS: dict[Severity, str] = {"error": "1;31", "warning": "1;33", "note": "1;36", "remark": "1;34"}
 _UNDERLINED = re.compile(r'@?\w+|"[^"]*"|[-+*/=<>!.]+')
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 

@@ -1,0 +1,97 @@
+"""What every command shares: interpreter settings, exit statuses, error reports and safe output."""
+
+import gc
+import os
+import shutil
+import sys
+import traceback
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from lua_dialect.recursion import deep_recursion
+from wurst_dialect.diagnostics import CompileError, Diagnostic
+
+DONE, FAULTY_INPUT, WRONG_USAGE, INTERNAL_ERROR = 0, 1, 2, 3
+INTERRUPTED = 130
+TRACEBACK_VARIABLE = "WURST_TRACEBACK"
+
+
+class UsageError(CompileError):
+    """The command line is at fault."""
+
+    def __init__(self, message: str, *notes: str) -> None:
+        super().__init__(Diagnostic(message, notes=notes))
+
+
+class InternalError(CompileError):
+    """The compiler, or a pass that was plugged into it, is at fault."""
+
+
+def report(diagnostics: Iterable[Diagnostic]) -> None:
+    colour = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
+    for diagnostic in diagnostics:
+        print(diagnostic.render(colour), file=sys.stderr)
+
+
+def crash_report(what: str, error: BaseException) -> Diagnostic:
+    """A Python exception in three lines."""
+    if os.environ.get(TRACEBACK_VARIABLE):
+        traceback.print_exception(error)
+    frame = traceback.extract_tb(error.__traceback__, limit=-1)[0]
+    notes = (f"raised at {frame.filename}:{frame.lineno}", f"set {TRACEBACK_VARIABLE}=1 for the Python stack")
+    return Diagnostic(f"{what}: {type(error).__name__}: {error}", notes=notes)
+
+
+def run_command(body: Callable[[], int]) -> int:
+    """Runs a command and gives its exit status. Every failure becomes a message on stderr."""
+    # The cyclic collector would double the time to build large IR, and then walk all of it at exit.
+    gc.disable()
+    try:
+        with deep_recursion():
+            status = body()
+        sys.stdout.flush()
+        return status
+    except CompileError as error:
+        report(error.diagnostics)
+        return {UsageError: WRONG_USAGE, InternalError: INTERNAL_ERROR}.get(type(error), FAULTY_INPUT)
+    except BrokenPipeError:
+        # The reader has all that it wants. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE
+    except OSError as error:
+        report([Diagnostic(error.strerror or str(error), error.filename and str(error.filename))])
+        return FAULTY_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception as error:
+        report([crash_report("internal error", error)])
+        return INTERNAL_ERROR
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def write_output(path: str | Path | None, text: str) -> None:
+    """Writes UTF-8, to stdout for None or `-`. A file is replaced whole or not at all."""
+    data = text.encode("utf-8", "surrogateescape")
+    if path is None or path == "-":
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+        return
+    if Path(path).exists() and not Path(path).is_file():
+        Path(path).write_bytes(data)  # A device or a pipe cannot be replaced.
+        return
+    target = Path(path).resolve()
+    partial = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        with partial.open("xb") as stream:
+            try:
+                stream.write(data)
+                stream.close()
+                if target.exists():
+                    shutil.copymode(target, partial)
+                partial.replace(target)
+            finally:
+                partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise CompileError(Diagnostic(f"cannot write this file: {error.strerror}", str(path))) from None
