@@ -1,0 +1,126 @@
+"""Who calls whom, and an order of the functions that puts callees first."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TypeVar, cast
+
+from transforms.analysis.hierarchy import Hierarchy
+from wurst_dialect import ops
+from wurst_dialect.editing import walk
+from wurst_dialect.program import Program
+
+_Node = TypeVar("_Node", bound=Hashable)
+
+CALLING_OPS = frozenset({ops.CallOp, ops.InvokeOp, ops.ProtectedCallOp, ops.CompiletimeOp})
+_ROOT_ATTRIBUTES = ("export", "test", "compiletime")
+_FUNCTION_ATTRIBUTES = ("definition", "initializer")
+
+
+def components(starts: Iterable[_Node], successors: Callable[[_Node], Iterable[_Node]]) -> list[list[_Node]]:
+    """The strongly connected components that `starts` reach, each after all that it reaches.
+
+    Inside one, a node comes after those that the search first reached through it. This is Tarjan's
+    algorithm with its own stack, since call chains can be deeper than Python's.
+    """
+    found: list[list[_Node]] = []
+    lowest: dict[_Node, float] = {}
+    unassigned: list[_Node] = []
+    path: list[tuple[_Node, int, int, Iterator[_Node]]] = []
+
+    def enter(node: _Node) -> None:
+        lowest[node] = number = len(lowest)
+        path.append((node, number, len(unassigned), iter(successors(node))))
+
+    for start in starts:
+        if start not in lowest:
+            enter(start)
+        while path:
+            node, number, height, remaining = path[-1]
+            for successor in remaining:
+                if successor not in lowest:
+                    enter(successor)
+                    break
+                lowest[node] = min(lowest[node], lowest[successor])
+            else:
+                path.pop()
+                unassigned.append(node)
+                if lowest[node] < number:
+                    parent = path[-1][0]
+                    lowest[parent] = min(lowest[parent], lowest[node])
+                else:
+                    found.append(unassigned[height:])
+                    del unassigned[height:]
+                    lowest.update(dict.fromkeys(found[-1], float("inf")))
+    return found
+
+
+class CallGraph:
+    """A snapshot of a program's calls. Its nodes are the names of functions; natives are left out.
+
+    A native that runs Wurst code adds no edge: what it can run is `callbacks`.
+    """
+
+    def __init__(self, program: Program, hierarchy: Hierarchy | None = None) -> None:
+        self.program = program
+        self.sites: dict[str, list[ops.CallingOp]] = {}
+        """Each function's calls of any kind, those of natives too, in order."""
+        self.callbacks: dict[str, None] = {}
+        """The functions that a `func_ref` names."""
+        self.roots: dict[str, None] = {}
+        """The functions that may run with no op to name them: exports, tests, compile-time code."""
+        instantiated: set[str] = set()
+        for name, function in program.functions.items():
+            sites = self.sites[name] = []
+            for op in walk(function):
+                kind = type(op)
+                if kind in CALLING_OPS:
+                    sites.append(cast(ops.CallingOp, op))
+                elif kind is ops.NewOp:
+                    instantiated.add(cast(ops.NewOp, op).symbol)
+                elif (
+                    kind is ops.FuncRefOp
+                    and (callback := cast(ops.FuncRefOp, op).symbol) in program.functions
+                ):
+                    self.callbacks[callback] = None
+            if any(map(function.has, _ROOT_ATTRIBUTES)):
+                self.roots[name] = None
+        for symbol in program.symbols.values():
+            for attribute in _FUNCTION_ATTRIBUTES:
+                if (name := symbol.text(attribute)) is not None:
+                    self.roots[name] = None
+        self.hierarchy = hierarchy or Hierarchy(program, instantiated)
+        self._invoked: dict[tuple[str, str], list[str]] = {}
+
+    def targets(self, site: ops.CallingOp) -> Sequence[str]:
+        """The functions that a call can run; none for a native."""
+        if type(site) is not ops.InvokeOp:
+            return (site.symbol,) if site.symbol in self.program.functions else ()
+        key = (site.symbol, site.selector)
+        if key not in self._invoked:
+            self._invoked[key] = list(self.hierarchy.targets(*key))
+        return self._invoked[key]
+
+    @cached_property
+    def callees(self) -> dict[str, list[str]]:
+        return {
+            name: list({target: None for site in sites for target in self.targets(site)})
+            for name, sites in self.sites.items()
+        }
+
+    @cached_property
+    def callers(self) -> dict[str, list[tuple[str, ops.CallingOp]]]:
+        """For each function, every call that can run it, with the function that holds the call."""
+        found: dict[str, list[tuple[str, ops.CallingOp]]] = {name: [] for name in self.sites}
+        for name, sites in self.sites.items():
+            for site in sites:
+                for target in self.targets(site):
+                    found[target].append((name, site))
+        return found
+
+    @cached_property
+    def components(self) -> list[list[str]]:
+        """All functions, leaves first, with those that can call each other in one group."""
+        return components([*self.roots, *self.callbacks, *self.sites], self.callees.__getitem__)
+
+    def is_recursive(self, component: Sequence[str]) -> bool:
+        return len(component) > 1 or component[0] in self.callees[component[0]]

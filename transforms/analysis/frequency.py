@@ -1,0 +1,86 @@
+"""A static guess of how often each function and op runs. It steers choices; nothing's meaning rests on it.
+
+Code that runs once, at initialisation, has a frequency near 1. Code under a loop, a recursion or a
+callback has at least `HOT`, however many conditions guard it, unless its path ends in an abort.
+"""
+
+from typing import cast
+
+from xdsl.ir import Block, Operation
+
+from transforms.analysis.call_graph import CallGraph
+from wurst_dialect import ops
+from wurst_dialect.builder import constant_op
+from wurst_dialect.editing import last_op, parent_of
+
+HOT = 2.0
+"""From here on code is taken to run repeatedly."""
+
+LOOP_TRIPS = 16.0
+"""For a loop with unknown bounds, or a recursion: about the length of a list of players or units."""
+
+CALLBACK_RUNS = 256.0
+"""The game may run a callback every frame, so one outweighs two nested loops at initialisation."""
+
+BRANCH_SHARE = 0.5
+"""Either arm of an `if` is as likely as the other."""
+
+ABORT_SHARE = 2.0**-40
+"""An abort reports a fault, so its path is cold even inside the hottest loop."""
+
+MOST = 2.0**30
+"""Sums and products down a deep call graph mean nothing beyond this, and would overflow."""
+
+
+def trip_count(loop: Operation) -> float:
+    if type(loop) is ops.ForOp:
+        start, stop = map(constant_op, loop.inputs[:2])
+        if start is not None and stop is not None:
+            return max(1, (cast(int, stop.value) - cast(int, start.value)) // loop.step + 1)
+    return LOOP_TRIPS
+
+
+def frequency_of(op: Operation, entries: float = 1.0) -> float:
+    """How often an op runs when its function is entered `entries` times. It reads the IR as it is now."""
+    frequency, repeats = entries, entries >= HOT
+    # A block that ends by leaving some loops runs at most once for all their iterations.
+    leaving: Operation | None = None
+    while type(parent := parent_of(op)) is not ops.FuncOp:
+        if type(parent) is ops.IfOp:
+            frequency *= BRANCH_SHARE
+            exit_ = last_op(cast(Block, op.parent))
+            if type(exit_) is ops.AbortOp:
+                return min(frequency, MOST) * ABORT_SHARE
+            if leaving is None and type(exit_) is ops.BreakOp:
+                leaving = exit_.target
+            elif type(exit_) is ops.ReturnOp:
+                leaving = exit_
+        elif leaving is None and type(parent) is not ops.BlockOp:
+            trips = trip_count(parent)
+            frequency *= trips
+            repeats = repeats or trips >= HOT
+        if leaving is parent:
+            leaving = None
+        op = parent
+    return min(max(frequency, HOT) if repeats else frequency, MOST)
+
+
+def function_frequencies(graph: CallGraph) -> dict[str, float]:
+    """How often each function is entered. One that nothing calls counts as entered once."""
+    entries = {name: float(name in graph.roots or not graph.callers[name]) for name in graph.sites}
+    entries.update(dict.fromkeys(graph.callbacks, CALLBACK_RUNS))
+    for component in reversed(graph.components):
+        if graph.is_recursive(component):
+            for name in component:
+                entries[name] *= LOOP_TRIPS
+        waiting = set(component)
+        members = frozenset(component)
+        for name in reversed(component):
+            waiting.remove(name)
+            for site in graph.sites[name]:
+                if targets := graph.targets(site):
+                    frequency = frequency_of(site, entries[name])
+                    for target in targets:
+                        if target in waiting or target not in members:
+                            entries[target] = min(entries[target] + frequency, MOST)
+    return entries
