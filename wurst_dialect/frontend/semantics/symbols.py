@@ -109,13 +109,21 @@ class Function(Symbol):
                 self.is_abstract = decl.body.is_empty if in_interface else "abstract" in decl.modifiers.words
             if decl.type_params:
                 self.scope, self.type_params = scope.with_type_params(decl.type_params)
+                if self.is_extension:
+                    self.scope.innermost_params = ()  # it may bridge old and new generics
 
     @cached_property
     def this(self) -> Local | None:
         """The first parameter of a method, an extension function, a constructor, a destructor or a closure."""
         if isinstance(self.decl, ast.FunctionDecl) and self.decl.receiver is not None:
             return Local("this", self.pos, self.scope.resolve_type(self.decl.receiver), "this")
-        return Local("this", self.pos, self.owner.type, "this") if self.owner and self.is_method else None
+        if self.owner is None or not self.is_method:
+            return None
+        return (
+            self.owner.this
+            if self.kind == "constructor"
+            else Local("this", self.pos, self.owner.type, "this")
+        )
 
     @cached_property
     def params(self) -> list[Local]:
@@ -150,6 +158,8 @@ class Class(Symbol):
         super().__init__(decl, scope)
         self.is_interface = decl.kind == "interface"
         self.is_abstract = decl.kind != "class" or "abstract" in decl.modifiers.words
+        self.is_incomplete = False
+        """Whether a supertype or module is in error, so that a missing member is no news."""
         self.scope, own = scope.with_type_params(decl.type_params) if decl.type_params else (scope, ())
         self.type_params: tuple[TypeParam, ...] = (*(self.owner.type_params if self.owner else ()), *own)
         """Those of the classes around it, then its own."""
@@ -173,6 +183,11 @@ class Class(Symbol):
     def superclass(self) -> ClassType | None:
         parents = self.supertypes
         return parents[0] if parents and not parents[0].cls.is_interface else None
+
+    @cached_property
+    def this(self) -> Local:
+        """The object under construction, which the constructors and the initial values of fields share."""
+        return Local("this", self.pos, self.type, "this")
 
     @cached_property
     def members(self) -> Members:

@@ -274,3 +274,9 @@ class Return(Stmt):
     """The end of a body with a result can be reached in Jass and after a `While` that never ends."""
 
     value: Expr | None
+
+
+def nested_bodies(statement: Stmt) -> list[list[Stmt]]:
+    if isinstance(statement, If):
+        return [*(body for _, body in statement.arms), statement.otherwise]
+    return [statement.body] if isinstance(statement, While | ForRange | ForVararg) else []

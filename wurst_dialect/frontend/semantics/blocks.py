@@ -1,0 +1,206 @@
+"""Blocks, and the scope of local variables."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import contextmanager
+
+from wurst_dialect.diagnostics import Pos
+from wurst_dialect.frontend.semantics import tree
+from wurst_dialect.frontend.semantics.context import Alias, Context, checks
+from wurst_dialect.frontend.semantics.messages import note
+from wurst_dialect.frontend.semantics.scopes import BUILT_IN_TYPES, Scope
+from wurst_dialect.frontend.semantics.symbols import Local
+from wurst_dialect.frontend.semantics.types import (
+    ERROR,
+    INT,
+    INT_LITERAL,
+    NULL,
+    VOID,
+    ArrayType,
+    HandleType,
+    Type,
+)
+from wurst_dialect.frontend.syntax import ast
+
+RESERVED_PREFIX = "__wurst"
+
+
+def check_name(scope: Scope, name: str, pos: Pos) -> None:
+    """Refuses a declaration that would hide a type of the game."""
+    if name in BUILT_IN_TYPES:
+        if name != "bool" and scope.package.decl is not None:
+            scope.error(pos, f"`{name}` is a built-in type, and cannot name anything else")
+    elif name in scope.program.indexes.types:
+        for entry in scope.namespace.nearest(scope.program.indexes.types, name):
+            if isinstance(entry.item, HandleType) and entry.decl.pos != pos:
+                scope.error(pos, f"`{name}` is a native type, and cannot name anything else")
+    elif name.startswith(RESERVED_PREFIX) and not scope.is_library(pos):
+        scope.error(pos, f"names that start with `{RESERVED_PREFIX}` are reserved for the compiler")
+
+
+@contextmanager
+def shadowing(ctx: Context, names: Mapping[str, Local | Alias | ast.LocalVar]) -> Generator[None]:
+    outer = {name: ctx.locals.get(name) for name in names}
+    ctx.locals.update(names)
+    yield
+    for name, hidden in outer.items():
+        if hidden is None:
+            del ctx.locals[name]
+        else:
+            ctx.locals[name] = hidden
+
+
+def check_unique(ctx: Context, node: ast.LocalVar) -> None:
+    other = ctx.locals.get(node.name)
+    if isinstance(other, ast.LocalVar) or (isinstance(other, Local) and other.role != "closure parameter"):
+        kind = "parameter" if isinstance(other, Local) and other.role == "parameter" else "local variable"
+        ctx.error(
+            node.pos, f"`{node.name}` hides a {kind} of the same name", note(other.pos, "declared here")
+        )
+
+
+def check_block(ctx: Context, nodes: Sequence[ast.Stmt]) -> tuple[list[tree.Stmt], bool]:
+    """The statements, and whether control can reach their end."""
+    declared = _declarations(ctx, nodes)
+    if not declared:
+        return _statements(ctx, nodes)
+    with shadowing(ctx, declared):
+        return _statements(ctx, nodes)
+
+
+def _declarations(ctx: Context, nodes: Sequence[ast.Stmt]) -> dict[str, ast.LocalVar]:
+    declared: dict[str, ast.LocalVar] = {}
+    for node in nodes:
+        if isinstance(node, ast.LocalVar):
+            first = declared.setdefault(node.name, node)
+            if first is not node:
+                ctx.error(node.pos, f"`{node.name}` is declared twice", note(first.pos, "first here"))
+            check_unique(ctx, node)
+    return declared
+
+
+def _statements(ctx: Context, nodes: Sequence[ast.Stmt]) -> tuple[list[tree.Stmt], bool]:
+    out: list[tree.Stmt] = []
+    for index, node in enumerate(nodes):
+        if not ctx.statement(node, out):
+            if index + 1 < len(nodes):
+                _report_unreachable(ctx, nodes[index + 1].pos)
+            for unreachable in nodes[index + 1 :]:
+                ctx.statement(unreachable, [])
+            return out, False
+    return out, True
+
+
+def _report_unreachable(ctx: Context, pos: Pos) -> None:
+    # Wurst asks for a `return` after `while true`, and forgives dead code wherever a `switch` is near.
+    if ctx.in_jass or "switch" in pos[0].text:
+        ctx.warning(pos, "unreachable code")
+    elif not ctx.has_endless_loop:
+        ctx.error(pos, "unreachable code", "note: every path before it returns, breaks or continues")
+
+
+@checks(ast.BlockExpr)
+def _block_expr(ctx: Context, node: ast.BlockExpr, wanted: Type | None) -> tree.Expr:
+    frame, nodes = ctx.frames[-1], node.body
+    last = nodes[-1] if nodes and isinstance(nodes[-1], ast.Return) else None
+    outer = frame.loops, frame.in_block_expr
+    frame.loops, frame.in_block_expr = [], True
+    with shadowing(ctx, _declarations(ctx, nodes)):
+        body, _ = _statements(ctx, nodes[:-1] if last else nodes)
+        value = ctx.settle(ctx.expr(last.value, wanted)) if last and last.value else None
+    frame.loops, frame.in_block_expr = outer
+    if last and value is None:
+        ctx.error(last.pos, "the `return` of a `begin ... end` block needs a value")
+    return tree.Block(node.pos, value.type if value else VOID, body, value)
+
+
+def initial_values(
+    ctx: Context, node: ast.LocalVar | ast.VarDecl, declared: Type | None
+) -> tuple[Type, list[tree.Expr]]:
+    """The type of a variable, and its initial value or those of its elements."""
+    name, written = node.name, node.value
+    if written is None:
+        if declared is None:
+            ctx.error(
+                node.pos, f"cannot infer the type of `{name}`", "help: give it a type or an initial value"
+            )
+        return declared or ERROR, []
+    if isinstance(written, ast.ArrayLiteral):
+        return _array_values(ctx, node, declared, written.items)
+    if declared is not None:
+        value = ctx.expr_or_enum_member(written, declared)
+        if isinstance(declared, ArrayType):
+            ctx.error(written.pos, f"array `{name}` takes its initial values as a list, as in `[a, b]`")
+        return declared, [ctx.coerce(value, declared, f"as the value of `{name}`")]
+    value = ctx.settle(ctx.expr(written))
+    return _inferred(ctx, node, value), [value]
+
+
+def _inferred(ctx: Context, node: ast.LocalVar | ast.VarDecl, value: tree.Expr) -> Type:
+    if value.type is NULL:
+        return ctx.error(
+            node.pos, f"cannot infer the type of `{node.name}` from `null`", "help: write its type"
+        ).type
+    return INT if value.type is INT_LITERAL else value.type
+
+
+def _array_values(
+    ctx: Context, node: ast.LocalVar | ast.VarDecl, declared: Type | None, items: list[ast.Expr]
+) -> tuple[Type, list[tree.Expr]]:
+    place = f"as an element of `{node.name}`"
+    values: list[tree.Expr] = []
+    if declared is None:
+        if not items:
+            return ctx.error(node.pos, f"cannot infer the type of `{node.name}` from an empty list").type, []
+        values.append(ctx.settle(ctx.expr(items[0])))
+        declared = ArrayType(_inferred(ctx, node, values[0]), len(items))
+    if not isinstance(declared, ArrayType):
+        if declared is not ERROR:
+            ctx.error(node.pos, f"`{node.name}` is a `{declared}`, and only an array takes a list of values")
+        return declared, []
+    if declared.size not in (None, len(items)):
+        ctx.error(
+            node.pos, f"array `{node.name}` has the size {declared.size}, but {len(items)} initial values"
+        )
+    values += [ctx.expect(item, declared.element, place) for item in items[len(values) :]]
+    return ArrayType(declared.element, len(items)), values
+
+
+@checks(ast.ArrayLiteral)
+def _array_literal(ctx: Context, node: ast.ArrayLiteral, wanted: Type | None) -> tree.Expr:
+    return ctx.error(node.pos, "a list of values can only initialise an array")
+
+
+def declare(ctx: Context, node: ast.LocalVar, type_: Type) -> Local:
+    check_name(ctx.scope, node.name, node.pos)
+    local = ctx.new_local(node.name, node.pos, type_)
+    local.role, local.is_constant = "variable", node.constant
+    return local
+
+
+def assign_elements(array: tree.LocalRef | tree.FieldRef, values: Sequence[tree.Expr]) -> list[tree.Stmt]:
+    assert isinstance(array.type, ArrayType)
+    element = array.type.element
+    return [
+        tree.Assign(
+            value.pos, tree.Element(value.pos, element, array, tree.Constant(value.pos, INT, index)), value
+        )
+        for index, value in enumerate(values)
+    ]
+
+
+@checks(ast.LocalVar)
+def _local_var(ctx: Context, node: ast.LocalVar, out: list[tree.Stmt]) -> bool:
+    type_, values = initial_values(ctx, node, ctx.scope.resolve_type(node.type) if node.type else None)
+    local = ctx.locals[node.name] = declare(ctx, node, type_)
+    if node.value is None:
+        ctx.needs_flow_analysis = True
+        if node.constant and type_ is not ERROR:
+            ctx.error(node.pos, f"constant `{node.name}` needs a value")
+    if isinstance(type_, ArrayType):
+        out.append(tree.Declare(node.pos, local, None))
+        out += assign_elements(tree.LocalRef(node.pos, type_, local), values)
+    else:
+        out.append(tree.Declare(node.pos, local, values[0] if values else None))
+    return True

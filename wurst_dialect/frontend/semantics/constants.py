@@ -1,0 +1,66 @@
+"""The constant expressions that give arrays their size."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from wurst_dialect.frontend.semantics import tree
+from wurst_dialect.frontend.semantics.bodies import check_variable
+from wurst_dialect.frontend.semantics.scopes import Scope
+from wurst_dialect.frontend.semantics.symbols import Variable
+from wurst_dialect.frontend.semantics.types import ERROR, INT
+from wurst_dialect.frontend.syntax import ast
+
+
+def _quotient(left: int, right: int) -> int:
+    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+
+
+def _modulo(left: int, right: int) -> int:
+    remainder = left - _quotient(left, right) * right
+    return remainder + right if remainder < 0 else remainder
+
+
+_OPERATORS: dict[str, Callable[[int, int], int]] = {
+    "+": int.__add__,
+    "-": int.__sub__,
+    "*": int.__mul__,
+    "div": _quotient,
+    "mod": _modulo,
+}
+
+
+def array_size(node: ast.Expr, scope: Scope) -> int | None:
+    """None after an error."""
+    holder = Variable(ast.VarDecl(node.pos, ast.NO_MODIFIERS, "the array's size", None, node, True), scope)
+    values = check_variable(holder, INT)[1]
+    if not values or values[0].type is ERROR:
+        return None
+    size = _evaluate(values[0], {})
+    if size is None:
+        scope.error(node.pos, "the size of an array must be a constant expression")
+    elif size < 0:
+        scope.error(node.pos, f"the size of an array cannot be negative, and this is {size}")
+    else:
+        return size
+    return None
+
+
+def _evaluate(node: tree.Expr, known: dict[Variable, int | None]) -> int | None:
+    if isinstance(node, tree.Constant):
+        return node.value if isinstance(node.value, int) else None
+    if isinstance(node, tree.GlobalRef | tree.FieldRef):
+        variable = node.variable if isinstance(node, tree.GlobalRef) else node.field
+        if variable.is_constant and variable not in known:
+            known[variable] = None  # what a cycle sees
+            values = variable.scope.program.values_of(variable)
+            known[variable] = _evaluate(values[0], known) if values else None
+        return known.get(variable)
+    if isinstance(node, tree.Unary):
+        operand = _evaluate(node.operand, known)
+        return None if operand is None else -operand
+    if isinstance(node, tree.Binary) and node.op in _OPERATORS:
+        left, right = _evaluate(node.left, known), _evaluate(node.right, known)
+        if left is not None and right is not None and (right or node.op not in ("div", "mod")):
+            return (_OPERATORS[node.op](left, right) + 2**31) % 2**32 - 2**31
+    return None

@@ -1,0 +1,242 @@
+"""What a type argument must provide: index conversions for `<T>`, type class instances for `<T: Bound>`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from wurst_dialect.diagnostics import Pos
+from wurst_dialect.frontend.semantics.messages import count, note, signature
+from wurst_dialect.frontend.semantics.relations import has_error, same
+from wurst_dialect.frontend.semantics.scopes import Scope
+from wurst_dialect.frontend.semantics.symbols import Class, Function
+from wurst_dialect.frontend.semantics.types import (
+    ERROR,
+    INT,
+    NULL,
+    Bindings,
+    ClassType,
+    EnumType,
+    TupleType,
+    Type,
+    TypeParam,
+    specialise,
+    substitute,
+)
+from wurst_dialect.frontend.syntax import ast
+
+if TYPE_CHECKING:
+    from wurst_dialect.frontend.semantics.program import Program
+
+
+class Conversion(NamedTuple):
+    to_index: Function
+    from_index: Function
+
+
+def is_index(type_: Type) -> bool:
+    """Whether the values of a type are ints already, so that old generics store them as they are."""
+    return type_ in (INT, NULL, ERROR) or isinstance(type_, ClassType | EnumType | TypeParam)
+
+
+class Instance:
+    """`implements Interface<subject>`."""
+
+    def __init__(self, decl: ast.InstanceDecl, scope: Scope, interface: Class, subject: Type) -> None:
+        self.decl = decl
+        self.scope = scope
+        self.interface = interface
+        self.subject = subject
+        self.methods = [Function(method, scope) for method in decl.methods]
+        self.bindings = {interface.type_params[-1]: subject}
+
+    def method_for(self, requirement: Function) -> Function | None:
+        named = [method for method in self.methods if method.name == requirement.name]
+        if len(named) == 1 and len(requirements(self.interface, requirement.name)) == 1:
+            return named[0]
+        return next((method for method in named if self.mismatch(method, requirement) is None), None)
+
+    def mismatch(self, method: Function, requirement: Function) -> str | None:
+        if len(method.params) != len(requirement.params):
+            return f"must take {count(len(requirement.params), 'parameter')}"
+        for mine, theirs in zip(method.params, requirement.params, strict=True):
+            if not same(mine.type, wanted := substitute(theirs.type, self.bindings)):
+                return f"must give parameter `{mine.name}` the type `{wanted}`"
+        wanted = substitute(requirement.returns, self.bindings)
+        return None if same(method.returns, wanted) else f"must return `{wanted}`"
+
+
+def requirements(interface: Class, name: str | None = None) -> list[Function]:
+    symbols = interface.members.symbols if name is None else interface.members.declared.get(name, ())
+    return [symbol for symbol in symbols if isinstance(symbol, Function)]
+
+
+class Generics:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self._bounds: dict[TypeParam, list[Class]] = {}
+        self._conversions: dict[tuple[Type, object], Conversion | None] = {}
+        self._first_written: dict[Type, Scope] = {}
+        self._unchecked: list[tuple[Bindings, Scope, Pos]] = []
+
+    def note_use(self, bindings: Bindings, scope: Scope, pos: Pos) -> None:
+        """Checks type arguments later, since that reads declarations which may be half resolved now."""
+        for param, type_ in bindings.items():
+            if param.is_erased and not is_index(type_):
+                self._first_written.setdefault(type_, scope)
+        if not scope.is_library(pos):
+            self._unchecked.append((bindings, scope, pos))
+
+    def check_uses(self) -> None:
+        while self._unchecked:
+            bindings, scope, pos = self._unchecked.pop()
+            for param, type_ in bindings.items():
+                if not param.is_erased:
+                    self._check_bounds(param, type_, scope, pos)
+                elif not is_index(type_) and not any(body.user for body in scope.enclosing):
+                    self._visible_conversion(type_, scope) or self._report_conversion(type_, scope, pos)
+
+    # Old generics
+
+    def conversion(self, type_: Type, scope: Scope, pos: Pos) -> Conversion | None:
+        """The functions that `scope` sees, or else those seen where the type was made a type argument."""
+        written = self._first_written.get(type_, scope)
+        homes = (body.cls.scope for body in (*scope.enclosing, *written.enclosing))
+        for place in (scope, written, *homes):
+            if found := self._visible_conversion(type_, place):
+                return found
+        return self._report_conversion(type_, scope, pos)
+
+    def _visible_conversion(self, type_: Type, scope: Scope) -> Conversion | None:
+        key = (type_, scope.namespace)
+        if key not in self._conversions:
+            to_index = _converter(f"{type_}ToIndex", type_, INT, scope)
+            from_index = _converter(f"{type_}FromIndex", INT, type_, scope)
+            self._conversions[key] = Conversion(to_index, from_index) if to_index and from_index else None
+        return self._conversions[key]
+
+    def _report_conversion(self, type_: Type, scope: Scope, pos: Pos) -> None:
+        for name, source, target in ((f"{type_}ToIndex", type_, INT), (f"{type_}FromIndex", INT, type_)):
+            if _converter(name, source, target, scope) is None:
+                wrong = (note(f.pos, f"this is `{signature(f)}`") for f in scope.namespace.functions(name))
+                unseen = scope.namespace.why_unseen(self.program.indexes.functions.get(name, []), name)
+                scope.error(
+                    pos,
+                    f"storing `{type_}` in old generics needs a function `{name}({source}) returns {target}`",
+                    *(unseen[1] if unseen and not scope.namespace.functions(name) else ()),
+                    "note: a type parameter declared as `<T:>` takes any type",
+                    *wrong,
+                )
+                return
+
+    # Type classes
+
+    def bounds(self, param: TypeParam) -> list[Class]:
+        if param not in self._bounds:
+            found = (self._bound(expr, param) for expr in param.decl.bounds or ())
+            self._bounds[param] = [interface for interface in found if interface]
+        return self._bounds[param]
+
+    def _bound(self, expr: ast.TypeExpr, param: TypeParam) -> Class | None:
+        if isinstance(expr, ast.NamedType) and expr.args:
+            param.scope.error(expr.pos, f"a bound takes no type arguments: `{param}` is its argument")
+            return None
+        return _type_class(expr, param.scope)
+
+    @cached_property
+    def instances(self) -> dict[tuple[Class, Type], Instance]:
+        table: dict[tuple[Class, Type], Instance] = {}
+        for instance in self._declared_instances():
+            first = table.setdefault((instance.interface, instance.subject), instance)
+            if first is not instance:
+                message = f"`{instance.subject}` already has an instance of `{instance.interface.name}`"
+                instance.scope.error(instance.decl.pos, message, note(first.decl.pos, "the first one"))
+        return table
+
+    def _declared_instances(self) -> Iterator[Instance]:
+        for namespace in self.program.namespaces.values():
+            for decl in namespace.instance_decls:
+                scope, written = namespace.scope, decl.interface
+                interface = _type_class(written, scope)
+                if interface is None:
+                    continue
+                if not isinstance(written, ast.NamedType) or len(written.args) != 1:
+                    scope.error(decl.pos, f"an instance names one type, as in `implements {decl.name}<int>`")
+                elif not has_error(subject := scope.type_argument(written.args[0])):
+                    yield Instance(decl, scope, interface, subject)
+
+    def instance(self, interface: Class, subject: Type) -> Instance | None:
+        """Also finds the instance for a subject whose old type arguments are erased."""
+        found = self.instances.get((interface, subject))
+        if found is None and isinstance(subject, ClassType) and subject.args:
+            for other in self.instances.values():
+                if other.interface is interface and specialise(other.subject, {}) is subject:
+                    return other
+        return found
+
+    def _check_bounds(self, param: TypeParam, type_: Type, scope: Scope, pos: Pos) -> None:
+        for bound in self.bounds(param):
+            if isinstance(type_, TypeParam):
+                satisfied, hint = bound in self.bounds(type_), f"declare it as `<{type_}: {bound.name}>`"
+            else:
+                satisfied = has_error(type_) or (bound, type_) in self.instances
+                hint = f"declare `implements {bound.name}<{type_}>` beside the interface or the type"
+            if not satisfied:
+                scope.error(
+                    pos, f"`{type_}` does not meet the bound `{param}: {bound.name}`", f"help: {hint}"
+                )
+
+
+def _converter(name: str, source: Type, target: Type, scope: Scope) -> Function | None:
+    for function in scope.namespace.functions(name):
+        if [param.type for param in function.params] == [source] and function.returns is target:
+            return function
+    return None
+
+
+def _type_class(expr: ast.TypeExpr, scope: Scope) -> Class | None:
+    if not isinstance(expr, ast.NamedType):
+        scope.error(expr.pos, "a type class must be an interface")
+        return None
+    found = scope.definition(expr.name, expr.pos)
+    if found is None:
+        scope.report_unknown_type(expr.name, expr.pos, "interface")
+        return None
+    if not isinstance(found, Class) or not found.is_interface:
+        reason = "it is not an interface"
+    elif len(found.type_params) != 1:
+        reason = f"it needs exactly one type parameter, and has {len(found.type_params)}"
+    elif found.decl.implements:
+        reason = "it extends another interface"
+    elif generic := next((method for method in requirements(found) if method.type_params), None):
+        reason = f"its function `{generic.name}` has type parameters of its own"
+    else:
+        return found
+    scope.error(expr.pos, f"`{expr.name}` cannot be a type class: {reason}")
+    return None
+
+
+def check_instance(instance: Instance) -> None:
+    scope, interface, subject = instance.scope, instance.interface, instance.subject
+    homes = [interface.package]
+    if isinstance(subject, ClassType | EnumType | TupleType):
+        homes.append(subject.cls.package if isinstance(subject, ClassType) else subject.scope.package)
+    if scope.package not in homes:
+        scope.error(
+            instance.decl.pos,
+            "an instance must be in the package of its interface or of its type",
+            "help: move it to " + " or ".join(f"`{home}`" for home in dict.fromkeys(homes)),
+        )
+    unused = list(instance.methods)
+    for requirement in requirements(interface):
+        method = instance.method_for(requirement)
+        if method is None or method not in unused:
+            wanted = signature(requirement, instance.bindings)
+            scope.error(instance.decl.pos, f"this instance of `{interface.name}` must implement `{wanted}`")
+            continue
+        unused.remove(method)
+        if reason := instance.mismatch(method, requirement):
+            scope.error(method.pos, f"`{method.name}` {reason}", note(requirement.pos, "as required here"))
+    for method in unused:
+        scope.error(method.pos, f"`{interface.name}` requires no function `{signature(method)}`")

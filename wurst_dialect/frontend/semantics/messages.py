@@ -1,0 +1,78 @@
+"""The errors and warnings of one program, and the phrases that they share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TypeAlias
+
+from wurst_dialect.diagnostics import CompileError, Diagnostic, Pos
+from wurst_dialect.frontend.semantics.types import VOID, Bindings, substitute
+
+if TYPE_CHECKING:
+    from wurst_dialect.frontend.semantics.symbols import Function
+
+Note: TypeAlias = str | Diagnostic
+
+# A search of the standard library's names takes about 10 ms, and nobody reads the hundredth hint.
+MAX_SUGGESTIONS = 100
+# How alike two names must be, from 0 to 1: one wrong letter in three still passes.
+MIN_LIKENESS = 0.66
+
+
+class Messages:
+    def __init__(self) -> None:
+        # Keyed, because a module's text is checked once for each class that uses it.
+        self._errors: dict[object, Diagnostic] = {}
+        self._warnings: dict[Pos, Diagnostic] = {}
+        self._suggestions = 0
+
+    def error(self, pos: Pos, message: str, *notes: Note) -> None:
+        self._errors.setdefault((pos, message), Diagnostic.at(pos, message, *notes))
+
+    def add_body_errors(self, errors: Iterable[Diagnostic]) -> None:
+        """Keeps one error for a place: a second one there follows from the first."""
+        for error in errors:
+            self._errors.setdefault((error.file, error.line, error.column), error)
+
+    def warning(self, pos: Pos, message: str, *notes: Note) -> None:
+        if pos not in self._warnings:
+            self._warnings[pos] = Diagnostic.at(pos, message, *notes, severity="warning")
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        return _in_source_order(self._warnings.values())
+
+    def raise_errors(self) -> None:
+        if self._errors:
+            raise CompileError(_in_source_order(self._errors.values()))
+
+    def suggest(self, name: str, known: Iterable[str]) -> list[str]:
+        """A "did you mean" note, or none."""
+        from difflib import get_close_matches
+
+        self._suggestions += 1
+        if self._suggestions > MAX_SUGGESTIONS:
+            return []
+        by_lower_case = {other.lower(): other for other in known if other != name}
+        closest = get_close_matches(name.lower(), by_lower_case, 1, MIN_LIKENESS)
+        return [f"help: did you mean `{by_lower_case[match]}`?" for match in closest]
+
+
+def _in_source_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return sorted(diagnostics, key=lambda found: (found.file or "", found.line, found.column))
+
+
+def note(pos: Pos, message: str) -> Diagnostic:
+    return Diagnostic.at(pos, message, severity="note")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def signature(function: Function, bindings: Bindings | None = None) -> str:
+    bindings = bindings or {}
+    params = ", ".join(f"{substitute(param.type, bindings)} {param.name}" for param in function.params)
+    result = "" if function.returns is VOID else f" returns {substitute(function.returns, bindings)}"
+    receiver = f"{function.this.type}." if function.is_extension and function.this else ""
+    return f"{receiver}{function.name}({params}){result}"
