@@ -10,7 +10,11 @@ PASSES: dict[str, str] = {
     "wurst-minimal": "pipelines:MinimalPipeline",
     "wurst-spec": "pipelines:SpecPipeline",
     "wurst-release": "pipelines:ReleasePipeline",
+    "wurst-lower-hashtables": "lower_hashtables:LowerHashtablesPass",
+    "wurst-to-lua": "to_lua:ToLuaPass",
     "wurst-emit": "pipelines:EmitPipeline",
+    "wurst-lower-div-mod": "lower_div_mod:LowerDivModPass",
+    "wurst-print-local-player": "print_local_player:PrintLocalPlayerPass",
 }
 """Each pass's name, and its module and class inside this package."""
 
