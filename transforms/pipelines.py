@@ -11,7 +11,10 @@ from xdsl.utils.arg_spec import parse_pipeline
 from transforms import load_pass
 
 # Letters name the pipelines that run a step: Minimal, Spec, Release, and Emit, which gives the lua dialect.
-STEPS: list[tuple[str, str]] = []
+STEPS: list[tuple[str, str]] = [
+    ("E", "wurst-lower-hashtables"),
+    ("E", "wurst-to-lua"),
+]
 
 
 def pipeline_text(letter: str) -> str:

@@ -238,6 +238,54 @@ class HashtableFlushOp(IndexedOp, WriteOp):
 
 
 @irdl_op_definition
+class RowOp(HashtableAccessOp, ReadOp):
+    """`%row = wurst.row int %h[%parent]`: the entries of one parent key, or a shared empty row."""
+
+    name = "wurst.row"
+    RESULT_TYPE: ClassVar[Attribute | None] = ANY
+
+    table = operand_def(HandleType)
+    parent_key = operand_def(IntType)
+    result = result_def(AnyType)
+
+
+@irdl_op_definition
+class RowCreateOp(HashtableAccessOp, WriteOp):
+    """`%row = wurst.row_create int %h[%parent]`: the row of one parent key, made if there is none."""
+
+    name = "wurst.row_create"
+    RESULT_TYPE: ClassVar[Attribute | None] = ANY
+
+    table = operand_def(HandleType)
+    parent_key = operand_def(IntType)
+    result = result_def(AnyType)
+
+
+@irdl_op_definition
+class RowLoadOp(IndexedOp, ReadOp):
+    """`%a = wurst.row_load %row[%child]`: an erased value, nil if none is stored."""
+
+    name = "wurst.row_load"
+    RESULT_TYPE: ClassVar[Attribute | None] = ANY
+
+    row = operand_def(AnyType)
+    child_key = operand_def(IntType)
+    result = result_def(AnyType)
+
+
+@irdl_op_definition
+class RowSaveOp(IndexedOp, WriteOp):
+    """`wurst.row_save %row[%child], %v`. Only null may be saved to a row that `wurst.row` gave."""
+
+    name = "wurst.row_save"
+    HAS_VALUE: ClassVar[bool] = True
+
+    row = operand_def(AnyType)
+    child_key = operand_def(IntType)
+    value = operand_def(ScalarType)
+
+
+@irdl_op_definition
 class ToIndexOp(WriteOp):
     """`%i = wurst.to_index %x`: the number of a handle or string, counted up on first sight. Null is 0."""
 

@@ -356,6 +356,40 @@ class ToRealOp(PureOp):
 
 
 @irdl_op_definition
+class FloorOp(WurstOp):
+    """`%i = wurst.floor %r`: rounds down. It fails unless the result is an int."""
+
+    name = "wurst.floor"
+    EFFECT: ClassVar[Effect] = Effect.MAY_FAIL
+    RESULT_TYPE: ClassVar[Attribute | None] = INT
+
+    operand = operand_def(RealType)
+    result = result_def(IntType)
+
+
+@irdl_op_definition
+class IntToStringOp(PureOp):
+    """`%s = wurst.int_to_string %i`: in decimal."""
+
+    name = "wurst.int_to_string"
+    RESULT_TYPE: ClassVar[Attribute | None] = STRING
+
+    operand = operand_def(IntType)
+    result = result_def(StringType)
+
+
+@irdl_op_definition
+class LengthOp(PureOp):
+    """`%n = wurst.length %s`: in bytes."""
+
+    name = "wurst.length"
+    RESULT_TYPE: ClassVar[Attribute | None] = INT
+
+    operand = operand_def(StringType)
+    result = result_def(IntType)
+
+
+@irdl_op_definition
 class CastOp(PureOp):
     """`%i = wurst.cast %o : int`: an object's id as an int, or the reverse."""
 

@@ -1,0 +1,238 @@
+"""Turns objects into plain storage, as the first step of the lowering.
+
+    %o = wurst.new @C     id = C_free
+                          if id == 0 then id = C_count + 1; C_count = id else C_free = C_next[id] end
+                          C_next[id] = -1; C_class[id] = 3; C_field[id] = 0
+
+Each family of classes has its own ids, and only the tables that the program needs: no free list if
+nothing is freed, no class table if nothing asks for a class. `next` is both the free list's link and
+the mark of a live object. `class` outlives `free`, so a destroyed object still dispatches.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from typing import ClassVar, cast
+
+from xdsl.dialects.builtin import UNKNOWN_LOC
+from xdsl.ir import Attribute, SSAValue
+
+from transforms.analysis.hierarchy import Hierarchy
+from transforms.lowering.support import REPORT
+from wurst_dialect import attributes, ops
+from wurst_dialect.builder import Builder
+from wurst_dialect.editing import replace, set_name, users, walk
+from wurst_dialect.program import Program
+from wurst_dialect.types import BOOL, INT, OBJECT, STRING, Constant
+
+LIVE = -1
+"""What `next` holds for a live object. No id is negative, and null reads as 0."""
+
+MAX_CLASS_TESTS = 3
+"""More comparisons than this cost more than looking the class up in a table."""
+
+RESET_LOOKAHEAD = 400
+"""How many ops after a `new` are searched for stores that make a reset needless. It keeps the search linear."""
+
+
+class DispatchOp(ops.SymbolUser):
+    """Calls the entry of a constant table that its first operand picks. It exists only in the lowering."""
+
+    name = "wurst.dispatch"
+    EFFECT: ClassVar[ops.Effect] = ops.Effect.CALLS
+
+
+class LookUpOp(ops.SymbolUser):
+    """Whether a constant table has an entry for its operand. It exists only in the lowering."""
+
+    name = "wurst.look_up"
+    EFFECT: ClassVar[ops.Effect] = ops.Effect.PURE
+    RESULT_TYPE: ClassVar[Attribute | None] = BOOL
+
+
+ClassTable = dict[int, str | None]
+"""A constant table keyed by type id. An entry is a function's name, or None for a plain `true`."""
+
+
+@dataclass
+class _Family:
+    name: str
+    is_freed: bool = False
+    needs_class: bool = False
+
+
+def lower_objects(program: Program) -> dict[str, ClassTable]:
+    """Replaces every op on objects. Returns the constant tables that the new ops name."""
+    found = [op for op in walk(program.module) if type(op) in _OBJECT_OPS]
+    lowering = _ObjectLowering(program, cast("list[ops.SymbolUser]", found))
+    return lowering.tables
+
+
+class _ObjectLowering:
+    def __init__(self, program: Program, found: list[ops.SymbolUser]) -> None:
+        self.program = program
+        self.hierarchy = Hierarchy(program, {op.symbol for op in found if type(op) is ops.NewOp})
+        self.tables: dict[str, ClassTable] = {}
+        self.names: dict[tuple[str, str], str] = {}
+        self.families: dict[str, _Family] = {}
+        # A family is named after its first class, which is a root.
+        for name in program.classes:
+            self.families.setdefault(self.hierarchy.family(name), _Family(name))
+        for op in found:
+            family = self.family_of(op)
+            family.is_freed |= type(op) in (ops.FreeOp, ops.IsLiveOp)
+            family.needs_class |= type(op) in (ops.InstanceOfOp, ops.TypeIdOp) or (
+                type(op) is ops.InvokeOp and len(self.hierarchy.targets(op.symbol, op.selector)) > 1
+            )
+        # Decided first, while the ops after each `new` are still as written.
+        self.resets = {op: self.fields_to_reset(op) for op in found if type(op) is ops.NewOp}
+        for op in found:
+            replace(op, _OBJECT_OPS[type(op)](self, Builder.before(op), op))
+
+    def family_of(self, op: ops.SymbolUser) -> _Family:
+        return self.families[self.hierarchy.family(op.symbol)]
+
+    def declare(self, owner: str, role: str, type_: Attribute, *indices: Attribute) -> str:
+        if (owner, role) not in self.names:
+            name = self.names[owner, role] = self.program.fresh_name(f"{owner}_{role}")
+            self.program.add(ops.GlobalOp.of(name, type_, indices, UNKNOWN_LOC))
+        return self.names[owner, role]
+
+    def class_table(self, owner: str, role: str, entries: ClassTable) -> str:
+        # The declaration only reserves the name.
+        name = self.declare(owner, role, INT, INT)
+        self.tables.setdefault(name, {}).update(entries)
+        return name
+
+    def next_table(self, op: ops.SymbolUser) -> str:
+        return self.declare(self.family_of(op).name, "next", INT, OBJECT)
+
+    def free_list(self, op: ops.SymbolUser) -> str:
+        return self.declare(self.family_of(op).name, "free", INT)
+
+    def class_of(self, b: Builder, op: ops.SymbolUser) -> SSAValue:
+        return b.get(self.declare(self.family_of(op).name, "class", INT, OBJECT), op.inputs[:1], INT)
+
+    def fields_to_reset(self, new: ops.NewOp) -> list[ops.FieldOp]:
+        """The fields but for those that are stored before anything can read them."""
+        fields = self.hierarchy.fields(new.symbol)
+        instance = new.results[0]
+        unread = {field.symbol for field in fields if len(field.index_types) == 1}
+        stored: set[str] = set()
+        escapes = {
+            user for user in users(instance) if type(user) is not ops.SetOp or user.inputs[-1] is instance
+        }
+        has_escaped = False
+        budget = RESET_LOOKAHEAD
+        op = new.next_op
+        while op is not None and unread and budget > 0:
+            for nested in (cast(ops.WurstOp, op), *walk(op)):
+                budget -= 1
+                has_escaped |= nested in escapes
+                if type(nested) is ops.GetOp:
+                    unread.discard(nested.symbol)
+                elif has_escaped and _may_observe(nested):
+                    unread.clear()
+            if type(op) is ops.SetOp and op.symbol in unread and op.inputs[0] is instance:
+                unread.remove(op.symbol)
+                stored.add(op.symbol)
+            op = op.next_op
+        return [field for field in fields if field.symbol not in stored]
+
+    def new(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:
+        family = self.family_of(op)
+
+        def count_up(b: Builder) -> SSAValue:
+            count = self.declare(family.name, "count", INT)
+            unused_id = b.op(ops.AddOp, b.get(count, (), INT), b.constant(1, INT))
+            b.set(count, (), unused_id)
+            return unused_id
+
+        if family.is_freed:
+            first_free = b.get(self.free_list(op), (), INT)
+            set_name(first_free, op.results[0].name_hint or "id")
+            choice = b.if_(b.op(ops.EqOp, first_free, b.constant(0, INT)), [INT])
+            empty, reuse = b.inside(choice.then_block), b.inside(choice.else_block)
+            empty.exit(ops.YieldOp, count_up(empty))
+            reuse.set(self.free_list(op), (), reuse.get(self.next_table(op), [first_free], INT))
+            reuse.exit(ops.YieldOp, first_free)
+            instance = choice.results[0]
+            b.set(self.next_table(op), [instance], b.constant(LIVE, INT))
+        else:
+            instance = count_up(b)
+        if family.needs_class:
+            type_id = b.constant(self.program.classes[op.symbol].type_id, INT)
+            b.set(self.declare(family.name, "class", INT, OBJECT), [instance], type_id)
+        for field in self.resets[cast(ops.NewOp, op)]:
+            if len(field.index_types) == 1:
+                b.set(field.symbol, [instance], b.default(field.type))
+            elif family.is_freed:
+                b.make(ops.ClearOp, [instance], target=attributes.symbol(field.symbol))
+        return [instance]
+
+    def free(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:
+        choice = b.if_(self.is_live(b, op)[0])
+        live, dead = b.inside(choice.then_block), b.inside(choice.else_block)
+        live.set(self.next_table(op), op.inputs, live.get(self.free_list(op), (), INT))
+        live.set(self.free_list(op), (), op.inputs[0])
+        dead.call(REPORT, [dead.constant(f"Double free of {op.symbol}", STRING)])
+        for arm in (live, dead):
+            arm.exit(ops.YieldOp)
+        return []
+
+    def is_live(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:
+        return [b.op(ops.EqOp, b.get(self.next_table(op), op.inputs, INT), b.constant(LIVE, INT))]
+
+    def type_id(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:
+        return [self.class_of(b, op)]
+
+    def instance_of(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:
+        type_ids = [self.program.classes[name].type_id for name in self.hierarchy.instances(op.symbol)]
+        if not type_ids:
+            return [b.constant(False, BOOL)]
+        actual = self.class_of(b, op)
+        if len(type_ids) > MAX_CLASS_TESTS:
+            return [
+                b.on(LookUpOp, self.class_table(op.symbol, "subclasses", dict.fromkeys(type_ids)), actual)
+            ]
+
+        def or_is(earlier: SSAValue, type_id: Constant) -> SSAValue:
+            choice = b.if_(earlier, [BOOL])
+            b.inside(choice.then_block).exit(ops.YieldOp, b.inside(choice.then_block).constant(True, BOOL))
+            other = b.inside(choice.else_block)
+            other.exit(ops.YieldOp, other.op(ops.EqOp, actual, other.constant(type_id, INT)))
+            return choice.results[0]
+
+        return [reduce(or_is, type_ids[1:], b.op(ops.EqOp, actual, b.constant(type_ids[0], INT)))]
+
+    def invoke(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:
+        selector = cast(ops.InvokeOp, op).selector
+        targets = self.hierarchy.targets(op.symbol, selector)
+        if len(targets) == 1:
+            return list(b.call(next(iter(targets)), op.inputs, op.result_types).results)
+        entries: ClassTable = {
+            self.program.classes[name].type_id: function for function in targets for name in targets[function]
+        }
+        table = attributes.symbol(self.class_table(self.family_of(op).name, f"{selector}_table", entries))
+        return list(
+            b.make(DispatchOp, [self.class_of(b, op), *op.inputs], op.result_types, target=table).results
+        )
+
+
+def _may_observe(op: ops.WurstOp) -> bool:
+    """Whether `op` may run other code, or skip the stores that follow it."""
+    return type(op) is not ops.YieldOp and op.EFFECT in (
+        ops.Effect.CALLS,
+        ops.Effect.MAY_FAIL,
+        ops.Effect.EXITS,
+    )
+
+
+_OBJECT_OPS: dict[type, Callable[[_ObjectLowering, Builder, ops.SymbolUser], list[SSAValue]]] = {
+    ops.NewOp: _ObjectLowering.new,
+    ops.FreeOp: _ObjectLowering.free,
+    ops.IsLiveOp: _ObjectLowering.is_live,
+    ops.TypeIdOp: _ObjectLowering.type_id,
+    ops.InstanceOfOp: _ObjectLowering.instance_of,
+    ops.InvokeOp: _ObjectLowering.invoke,
+}

@@ -1,0 +1,171 @@
+"""The little Lua that scripts need besides the program: defaults, error reports, hashtables and casts.
+
+Each piece has a name, and a script holds only the pieces that it names.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import cast
+
+from xdsl.ir import Attribute, SSAValue
+
+from lua_dialect.builder import LuaBuilder
+from wurst_dialect import ops
+from wurst_dialect.ops.storage import HASHTABLE_STORES
+from wurst_dialect.types import BOOL, HANDLE, INT, OBJECT, REAL, STRING, ScalarType
+
+Refer = Callable[[str], SSAValue]
+"""Gives the Lua variable that has a name."""
+
+ABORT = "__wurst_abort"
+"""The error value that ends a callback silently."""
+
+REPORT = "__wurst_report"
+ON_ERROR = "__wurst_on_error"
+EMPTY_ROW = "__wurst_empty_row"
+NEW_ROW = "__wurst_new_row"
+PACK = "table.pack"
+_DEFAULT_NAMES: dict[Attribute, str] = {
+    INT: "int",
+    OBJECT: "int",
+    REAL: "real",
+    BOOL: "bool",
+    STRING: "string",
+}
+
+
+def needed_by(op: ops.WurstOp) -> str:
+    """The piece or library function that an op's Lua names each time that it runs; empty if none."""
+    kind = type(op)
+    if kind is ops.ToIndexOp:
+        return "__wurst_handle_index" if op.inputs[0].type is HANDLE else "__wurst_string_index"
+    if kind is ops.FromIndexOp:
+        return "__wurst_handles" if op.results[0].type is HANDLE else "__wurst_strings"
+    return _NEEDED.get(kind, "")
+
+
+def abort(b: LuaBuilder) -> None:
+    b.call(b.global_("error"), [b.const(ABORT), b.const(0)])
+
+
+def protected_call(b: LuaBuilder, refer: Refer, function: str, arguments: Sequence[SSAValue]) -> SSAValue:
+    return b.call(refer("xpcall"), [refer(function), refer(ON_ERROR), *arguments])
+
+
+def callback(b: LuaBuilder, refer: Refer, function: ops.CallableOp) -> SSAValue:
+    """What the game is given for a function reference. After an error its result is nil."""
+    is_variadic = bool(function.parameter_types)
+    with b.inside(b.new_block()) as body:
+        call = protected_call(b, refer, function.symbol, [b.vararg()] if is_variadic else [])
+        if function.return_types:
+            b.return_([b.locals(["ok", "result"], [call])[1]])
+    return b.function(body, is_variadic)
+
+
+def new_table(b: LuaBuilder, refer: Refer, element: Attribute, dimensions: int) -> SSAValue:
+    """An array whose unset elements read as the default, through a metatable that its type shares."""
+    kind = _DEFAULT_NAMES.get(element, "nil")
+    if dimensions == 1 and kind == "nil":
+        return b.table()
+    metatable = f"__wurst_{kind}_default" if dimensions == 1 else f"__wurst_{kind}_rows"
+    return b.call(b.global_("setmetatable"), [b.table(), refer(metatable)])
+
+
+def _on_miss(b: LuaBuilder, write_body: Callable[[SSAValue, SSAValue], SSAValue]) -> SSAValue:
+    """A metatable whose `__index` returns what `write_body` makes of the table and the key."""
+    with b.inside(b.new_block("t", "key")) as body:
+        b.return_([write_body(*body.args)])
+    return b.table([(b.const("__index"), b.function(body))])
+
+
+def _default(element: Attribute, b: LuaBuilder, refer: Refer) -> SSAValue:
+    return _on_miss(b, lambda table, key: b.const(cast(ScalarType, element).default))
+
+
+def _rows(element: Attribute, b: LuaBuilder, refer: Refer) -> SSAValue:
+    return _on_miss(b, lambda table, key: _stored(b, table, key, new_table(b, refer, element, 1)))
+
+
+def _stored(b: LuaBuilder, table: SSAValue, key: SSAValue, value: SSAValue) -> SSAValue:
+    row = b.local("row", value)
+    b.assign([b.index(table, key)], [row])
+    return row
+
+
+def _index_map(null: str | None, reverse: str, b: LuaBuilder, refer: Refer) -> SSAValue:
+    def count_up(table: SSAValue, key: SSAValue) -> SSAValue:
+        with b.inside(b.new_block()) as is_null:
+            b.return_([b.const(0)])
+        b.if_([b.binary("==", key, b.const(null))], [is_null])
+        index = b.local("index", b.binary("+", b.unary("#", refer(reverse)), b.const(1)))
+        b.assign([b.index(refer(reverse), index), b.index(table, key)], [key, index])
+        return index
+
+    return b.call(b.global_("setmetatable"), [b.table(), _on_miss(b, count_up)])
+
+
+def _report(b: LuaBuilder, refer: Refer) -> SSAValue:
+    with b.inside(b.new_block("message")) as body:
+        b.call(b.global_("BJDebugMsg"), body.args)
+    return b.function(body)
+
+
+def _on_error(b: LuaBuilder, refer: Refer) -> SSAValue:
+    with b.inside(b.new_block("problem")) as body:
+        with b.inside(b.new_block()) as report:
+            text = b.concat([b.const("lua error: "), b.call(b.global_("tostring"), body.args)])
+            b.call(refer(REPORT), [text])
+        b.if_([b.binary("~=", body.args[0], b.const(ABORT))], [report])
+    return b.function(body)
+
+
+def _new_hashtable(b: LuaBuilder, refer: Refer) -> SSAValue:
+    with b.inside(b.new_block()) as body:
+        b.return_([b.table((b.const(store), b.table()) for store in HASHTABLE_STORES)])
+    return b.function(body)
+
+
+def _new_row(b: LuaBuilder, refer: Refer) -> SSAValue:
+    with b.inside(b.new_block("store", "parent")) as body:
+        b.return_([_stored(b, body.args[0], body.args[1], b.table())])
+    return b.function(body)
+
+
+def _flush(b: LuaBuilder, refer: Refer) -> SSAValue:
+    with b.inside(b.new_block("hashtable", "parent")) as body:
+        table, parent = body.args
+        with b.inside(b.new_block()) as one_parent:
+            for store in HASHTABLE_STORES:
+                b.assign([b.index(b.field(table, store), parent)], [b.const(None)])
+        with b.inside(b.new_block()) as everything:
+            for store in HASHTABLE_STORES:
+                b.assign([b.field(table, store)], [b.table()])
+        b.if_([parent], [one_parent, everything])
+    return b.function(body)
+
+
+_NEEDED: dict[type, str] = {
+    ops.RemainderOp: "math.fmod",
+    ops.HashtableNewOp: "__wurst_new_hashtable",
+    ops.HashtableFlushOp: "__wurst_flush",
+    ops.RowOp: EMPTY_ROW,
+}
+
+PIECES: dict[str, Callable[[LuaBuilder, Refer], SSAValue]] = {
+    **{f"__wurst_{kind}_default": partial(_default, type_) for type_, kind in _DEFAULT_NAMES.items()},
+    **{
+        f"__wurst_{kind}_rows": partial(_rows, type_)
+        for type_, kind in {**_DEFAULT_NAMES, HANDLE: "nil"}.items()
+    },
+    "__wurst_handles": lambda b, refer: new_table(b, refer, HANDLE, 1),
+    "__wurst_strings": lambda b, refer: new_table(b, refer, STRING, 1),
+    "__wurst_handle_index": partial(_index_map, None, "__wurst_handles"),
+    "__wurst_string_index": partial(_index_map, "", "__wurst_strings"),
+    "__wurst_new_hashtable": _new_hashtable,
+    "__wurst_flush": _flush,
+    EMPTY_ROW: lambda b, refer: b.table(),
+    NEW_ROW: _new_row,
+    REPORT: _report,
+    ON_ERROR: _on_error,
+}
+"""Builds each piece's value. A piece needs, to be built, only those before it."""

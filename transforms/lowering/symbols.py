@@ -1,0 +1,100 @@
+"""What each of a program's names is in Lua: a global, or a local of the chunk or of a group of functions."""
+
+import re
+
+from xdsl.ir import SSAValue
+
+from lua_dialect.builder import LuaBuilder
+from lua_dialect.lexicon import KEYWORDS
+from transforms.lowering import support
+from wurst_dialect import ops
+from wurst_dialect.program import Program
+
+_LUA_GLOBALS = """_ENV _G _VERSION arg assert collectgarbage coroutine debug dofile error getmetatable io ipairs
+load loadfile math next os package pairs pcall print rawequal rawget rawlen rawset require select setmetatable
+string table tonumber tostring type utf8 xpcall BJDebugMsg FourCC"""
+RESERVED = frozenset({*_LUA_GLOBALS.split(), *KEYWORDS, *support.PIECES})
+"""Names that Lua, the game or the support code own."""
+
+BIND = "__wurst_bind"
+"""The functions that fill the locals which stand for globals. Each entry point runs them first."""
+
+
+def is_game_name(symbol: ops.SymbolOp | None) -> bool:
+    """Whether the game defines it, so that it may not be touched before `config` or `main` runs."""
+    return (
+        symbol is not None
+        and not symbol.has("library")
+        and (type(symbol) is ops.NativeOp or symbol.has("extern"))
+    )
+
+
+def is_entry(symbol: ops.SymbolOp | None) -> bool:
+    return symbol is not None and (symbol.has("export") or symbol.has("test"))
+
+
+class Symbols:
+    def __init__(self, b: LuaBuilder, program: Program) -> None:
+        self.b = b
+        self.program = program
+        self.locals: dict[str, SSAValue] = {}
+        """The names that stand for a Lua local where code is being built."""
+        self.pieces: set[str] = set()
+        self.callbacks: dict[str, str] = {}
+        """The name of the wrapper that the game is given for each referenced function."""
+        self.binds_on_entry = False
+        self._globals = {
+            name: name for name, op in program.symbols.items() if is_game_name(op) or is_entry(op)
+        }
+        self._taken = {*RESERVED, BIND, *self._globals}
+        self._suffixes: dict[str, int] = {}
+        # Names that are fine as they are come first, so that no other can take one of them.
+        own = [
+            name
+            for name, op in program.symbols.items()
+            if type(op) is not ops.ClassOp and not op.has("library")
+        ]
+        for name in sorted(own, key=lambda name: not name.isidentifier() or name in RESERVED):
+            if name not in self._globals:
+                self._globals[name] = self._unused_name(name)
+
+    def _unused_name(self, wanted: str) -> str:
+        name = stem = re.sub(r"\W+|^(?=\d)", "_", wanted, flags=re.ASCII)
+        while name in self._taken:
+            self._suffixes[stem] = suffix = self._suffixes.get(stem, 0) + 1
+            name = f"{stem}{suffix}"
+        self._taken.add(name)
+        return name
+
+    def callback_of(self, function: str) -> str:
+        if function not in self.callbacks:
+            # No symbol has a space in its name, so this key is free.
+            self.callbacks[function] = key = f"{function} callback"
+            self._globals[key] = self._unused_name(key)
+        return self.callbacks[function]
+
+    def lua_name(self, name: str) -> str:
+        return self._globals.get(name, name).rpartition(".")[2]
+
+    def refer(self, name: str) -> SSAValue:
+        """The Lua for a symbol, a piece of support code, or a path such as `math.fmod`."""
+        if name in support.PIECES:
+            self.pieces.add(name)
+        return self.locals.get(name) or self.global_(name)
+
+    def global_(self, name: str) -> SSAValue:
+        if name in self._globals:
+            return self.b.global_(self._globals[name])
+        library, _, member = name.rpartition(".")
+        return self.b.field(self.b.global_(library), member) if library else self.b.global_(name)
+
+    def is_hot(self, function: ops.FuncOp) -> bool:
+        return function.has("heat")
+
+    def write_entry(self) -> None:
+        """What `main`, `config` and each test start with."""
+        if self.binds_on_entry:
+            b = self.b
+            with b.inside(b.new_block("i")) as body:
+                b.call(b.index(b.global_(BIND), body.args[0]))
+            b.for_([b.const(1), b.unary("#", b.global_(BIND))], body)

@@ -1,0 +1,237 @@
+"""The Lua of each op that has no region."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, cast
+
+from xdsl.ir import SSAValue
+
+from lua_dialect import ops as lua
+from lua_dialect.builder import LuaBuilder
+from transforms.lowering import support
+from transforms.lowering.expressions import Expressions, Form
+from transforms.lowering.objects import DispatchOp, LookUpOp
+from transforms.lowering.symbols import Symbols
+from wurst_dialect import attributes, ops
+from wurst_dialect.editing import defining_op, last_op
+from wurst_dialect.types import BOOL, REAL, ArrayType, Constant, ScalarType, VarargsType
+
+MAX_PLAIN_ARGUMENTS = 80
+"""Each argument takes a register. A longer list goes through a table, and its function takes `...`."""
+
+_OPERATORS: dict[type, str] = {
+    ops.AddOp: "+",
+    ops.SubOp: "-",
+    ops.MulOp: "*",
+    ops.RealDivOp: "/",
+    ops.FloorDivOp: "//",
+    ops.FloorModOp: "%",
+    ops.BitAndOp: "&",
+    ops.BitOrOp: "|",
+    ops.BitXorOp: "~",
+    ops.EqOp: "==",
+    ops.NeOp: "~=",
+    ops.LtOp: "<",
+    ops.LeOp: "<=",
+    ops.GtOp: ">",
+    ops.GeOp: ">=",
+}
+_NEGATED = {"==": "~=", "~=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_CONVERTS_INTS = (ops.AddOp, ops.SubOp, ops.MulOp, ops.RealDivOp)
+
+
+def lua_constant(b: LuaBuilder, value: Constant) -> SSAValue:
+    return b.const(value.encode("utf-8", "surrogateescape") if isinstance(value, str) else value)
+
+
+class ValueWriter:
+    """Builds the Lua expressions and simple statements of one function."""
+
+    def __init__(
+        self, b: LuaBuilder, symbols: Symbols, expressions: Expressions, read: Callable[[SSAValue], SSAValue]
+    ) -> None:
+        """`read` gives the Lua for a value that lives in a variable."""
+        self.b = b
+        self.symbols = symbols
+        self.expressions = expressions
+        self.read = read
+
+    def value(self, value: SSAValue) -> SSAValue:
+        op = defining_op(value)
+        if type(op) is ops.ConstantOp:
+            return lua_constant(self.b, op.value)
+        if op in self.expressions.inlined:
+            return self.expression(cast(ops.WurstOp, op))
+        return self.read(value)
+
+    def negated(self, condition: SSAValue) -> SSAValue:
+        op = self._inlined(condition)
+        if type(op) is ops.NotOp:
+            return self.value(op.inputs[0])
+        operator = _OPERATORS.get(type(op), "")
+        if (
+            op is not None
+            and operator in _NEGATED
+            and (operator in ("==", "~=") or op.inputs[0].type is not REAL)
+        ):
+            return self.b.binary(_NEGATED[operator], *map(self.value, op.inputs))
+        return self.b.unary("not", self.value(condition))
+
+    def expression(self, op: ops.WurstOp) -> SSAValue:
+        operator = _OPERATORS.get(type(op))
+        if operator is None:
+            return _EXPRESSIONS[type(op)](self, op)
+        lhs, rhs = op.inputs
+        if type(op) in _CONVERTS_INTS:
+            # Lua converts an int that meets a float, exactly as `to_real` does.
+            if type(conversion := self._inlined(lhs)) is ops.ToRealOp:
+                lhs = conversion.inputs[0]
+            elif type(conversion := self._inlined(rhs)) is ops.ToRealOp:
+                rhs = conversion.inputs[0]
+        return self.b.binary(operator, self.value(lhs), self.value(rhs))
+
+    def statement(self, op: ops.WurstOp) -> None:
+        """An op that has no result."""
+        _STATEMENTS.get(type(op), ValueWriter.expression)(self, op)
+
+    def _inlined(self, value: SSAValue) -> ops.WurstOp | None:
+        op = defining_op(value)
+        return op if op in self.expressions.inlined else None
+
+    def _element(self, table: SSAValue, keys: Sequence[SSAValue]) -> SSAValue:
+        for key in keys:
+            table = self.b.index(table, self.value(key))
+        return table
+
+    def _helper_call(self, name: str, *arguments: SSAValue) -> SSAValue:
+        return self.b.call(self.symbols.refer(name), arguments)
+
+    def _arguments(self, values: Sequence[SSAValue]) -> list[SSAValue]:
+        b = self.b
+        if values and isinstance(values[-1].type, VarargsType):
+            return [*map(self.value, values[:-1]), b.vararg()]
+        arguments = [self.value(value) for value in values]
+        if len(arguments) <= MAX_PLAIN_ARGUMENTS:
+            return arguments
+        packed = b.table((None, argument) for argument in arguments)
+        return [self._helper_call("table.unpack", packed, b.const(1), b.const(len(arguments)))]
+
+    def write_call(self, op: ops.CallOp) -> SSAValue:
+        return self.b.call(self.symbols.refer(op.symbol), self._arguments(op.inputs))
+
+    def write_dispatch(self, op: DispatchOp) -> SSAValue:
+        function = self._element(self.symbols.refer(op.symbol), op.inputs[:1])
+        return self.b.call(function, self._arguments(op.inputs[1:]))
+
+    def write_protected_call(self, op: ops.ProtectedCallOp) -> SSAValue:
+        return support.protected_call(self.b, self.symbols.refer, op.symbol, self._arguments(op.inputs))
+
+    def write_choice(self, op: ops.IfOp) -> SSAValue:
+        b, form = self.b, self.expressions.forms[op]
+        if_true, if_false = (last_op(arm.block).inputs[0] for arm in op.regions)
+        condition = (self.negated if form in (Form.NOT_AND, Form.NOT_OR) else self.value)(op.inputs[0])
+        if form is Form.CHOICE:
+            return b.binary("or", b.binary("and", condition, self.value(if_true)), self.value(if_false))
+        other = if_true if form in (Form.AND, Form.NOT_OR) else if_false
+        return b.binary("and" if form in (Form.AND, Form.NOT_AND) else "or", condition, self.value(other))
+
+    def write_concat(self, op: ops.WurstOp) -> SSAValue:
+        pieces: list[SSAValue] = []
+
+        def add(part: ops.WurstOp) -> None:
+            for operand in part.inputs:
+                inner = self._inlined(operand)
+                if inner is not None and type(inner) in (ops.ConcatOp, ops.IntToStringOp):
+                    add(inner)
+                else:
+                    pieces.append(self.value(operand))
+
+        add(op)
+        return self.b.concat(pieces if len(pieces) > 1 else [*pieces, self.b.const("")])
+
+    def write_ensure(self, op: ops.EnsureOp) -> SSAValue:
+        type_ = cast(ScalarType, op.results[0].type)
+        operand = self.value(op.inputs[0])
+        if type_ is BOOL:
+            return self.b.binary("==", operand, self.b.const(True))
+        return (
+            operand
+            if type_.default is None
+            else self.b.binary("or", operand, lua_constant(self.b, type_.default))
+        )
+
+    def write_floor(self, op: ops.FloorOp) -> SSAValue:
+        b = self.b
+        return b.binary("|", b.binary("//", self.value(op.inputs[0]), b.const(1.0)), b.const(0))
+
+    def _store_of(self, op: ops.HashtableAccessOp) -> SSAValue:
+        return self.b.field(self.value(op.inputs[0]), op.store)
+
+    def write_row(self, op: ops.HashtableAccessOp) -> SSAValue:
+        row = self._element(self._store_of(op), op.inputs[1:])
+        if type(op) is ops.RowOp:
+            return self.b.binary("or", row, self.symbols.refer(support.EMPTY_ROW))
+        created = self._helper_call(support.NEW_ROW, self._store_of(op), self.value(op.inputs[1]))
+        return self.b.binary("or", row, created)
+
+    def write_indexed(self, op: ops.WurstOp) -> SSAValue:
+        return self._element(self.value(op.inputs[0]), op.inputs[1:])
+
+    def write_named(self, op: ops.SymbolUser) -> SSAValue:
+        return self._element(self.symbols.refer(op.symbol), op.inputs)
+
+    def write_map_read(self, op: ops.WurstOp) -> SSAValue:
+        return self._element(self.symbols.refer(support.needed_by(op)), op.inputs)
+
+    def write_needed_call(self, op: ops.WurstOp) -> SSAValue:
+        return self._helper_call(support.needed_by(op), *map(self.value, op.inputs))
+
+    def write_local_array(self, op: ops.LocalOp) -> SSAValue:
+        array = support.new_table(self.b, self.symbols.refer, cast(ArrayType, op.results[0].type).element, 1)
+        if type(creation := array.owner) is lua.CallOp:
+            creation.attributes["lua.array_defaults"] = attributes.UNIT
+        return array
+
+    def write_set(self, op: ops.SetOp) -> None:
+        target = self._element(self.symbols.refer(op.symbol), op.inputs[:-1])
+        self.b.assign([target], [self.value(op.inputs[-1])])
+
+    def write_indexed_store(self, op: ops.WurstOp) -> None:
+        target = self._element(self.value(op.inputs[0]), op.inputs[1:-1])
+        self.b.assign([target], [self.value(op.inputs[-1])])
+
+
+_EXPRESSIONS: dict[type, Callable[[ValueWriter, Any], SSAValue]] = {
+    ops.CallOp: ValueWriter.write_call,
+    DispatchOp: ValueWriter.write_dispatch,
+    ops.ProtectedCallOp: ValueWriter.write_protected_call,
+    ops.FuncRefOp: lambda w, op: w.symbols.refer(w.symbols.callback_of(op.symbol)),
+    ops.IfOp: ValueWriter.write_choice,
+    ops.NotOp: lambda w, op: w.negated(op.inputs[0]),
+    ops.NegOp: lambda w, op: w.b.unary("-", w.value(op.inputs[0])),
+    ops.LengthOp: lambda w, op: w.b.unary("#", w.value(op.inputs[0])),
+    ops.ToRealOp: lambda w, op: w.b.binary("+", w.value(op.inputs[0]), w.b.const(0.0)),
+    ops.FloorOp: ValueWriter.write_floor,
+    ops.RemainderOp: ValueWriter.write_needed_call,
+    ops.ConcatOp: ValueWriter.write_concat,
+    ops.IntToStringOp: ValueWriter.write_concat,
+    ops.EnsureOp: ValueWriter.write_ensure,
+    ops.GetOp: ValueWriter.write_named,
+    LookUpOp: lambda w, op: w.b.binary("==", w.write_named(op), w.b.const(True)),
+    ops.LocalOp: ValueWriter.write_local_array,
+    ops.LoadOp: ValueWriter.write_indexed,
+    ops.HashtableNewOp: ValueWriter.write_needed_call,
+    ops.HashtableFlushOp: ValueWriter.write_needed_call,
+    ops.RowOp: ValueWriter.write_row,
+    ops.RowCreateOp: ValueWriter.write_row,
+    ops.RowLoadOp: ValueWriter.write_indexed,
+    ops.ToIndexOp: ValueWriter.write_map_read,
+    ops.FromIndexOp: ValueWriter.write_map_read,
+    ops.StackTraceOp: lambda w, op: w.b.const(""),
+}
+_STATEMENTS: dict[type, Callable[[ValueWriter, Any], object]] = {
+    ops.SetOp: ValueWriter.write_set,
+    ops.ClearOp: lambda w, op: w.b.assign([w.write_named(op)], [w.b.const(None)]),
+    ops.StoreOp: ValueWriter.write_indexed_store,
+    ops.RowSaveOp: ValueWriter.write_indexed_store,
+}
+LOWERED = frozenset({*_OPERATORS, *_EXPRESSIONS, *_STATEMENTS})
