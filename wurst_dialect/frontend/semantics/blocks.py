@@ -23,8 +23,6 @@ from wurst_dialect.frontend.semantics.types import (
 )
 from wurst_dialect.frontend.syntax import ast
 
-RESERVED_PREFIX = "__wurst"
-
 
 def check_name(scope: Scope, name: str, pos: Pos) -> None:
     """Refuses a declaration that would hide a type of the game."""
@@ -35,8 +33,6 @@ def check_name(scope: Scope, name: str, pos: Pos) -> None:
         for entry in scope.namespace.nearest(scope.program.indexes.types, name):
             if isinstance(entry.item, HandleType) and entry.decl.pos != pos:
                 scope.error(pos, f"`{name}` is a native type, and cannot name anything else")
-    elif name.startswith(RESERVED_PREFIX) and not scope.is_library(pos):
-        scope.error(pos, f"names that start with `{RESERVED_PREFIX}` are reserved for the compiler")
 
 
 @contextmanager

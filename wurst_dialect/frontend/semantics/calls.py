@@ -49,11 +49,13 @@ from wurst_dialect.frontend.syntax import ast
 NEW_INSTANCE = ("wurstNewInstance", "newInstance")
 
 
-def _member_candidates(ctx: Context, type_: ClassType, named: Sequence[Symbol]) -> list[Candidate]:
+def _member_candidates(
+    ctx: Context, type_: ClassType, named: Sequence[Symbol], *, ignore_visibility: bool = False
+) -> list[Candidate]:
     return [
         Candidate(member, view(type_, member))
         for member in named
-        if isinstance(member, Function) and is_visible(member, ctx.scope, type_.cls)
+        if isinstance(member, Function) and (ignore_visibility or is_visible(member, ctx.scope, type_.cls))
     ]
 
 
@@ -74,19 +76,26 @@ def function_candidates(ctx: Context, name: str) -> list[Candidate]:
     return []
 
 
-def method_candidates(ctx: Context, subject: tree.Expr, name: str) -> list[Candidate]:
+def method_candidates(
+    ctx: Context, subject: tree.Expr, name: str, *, ignore_visibility: bool = False
+) -> list[Candidate]:
     """The methods and extension functions of that name which a value has."""
     type_, namespace = subject.type, ctx.scope.namespace
-    found = (
-        _member_candidates(ctx, type_, members_named(ctx, type_.cls, name))
-        if isinstance(type_, ClassType)
-        else []
-    )
+    found: list[Candidate] = []
+    if isinstance(type_, ClassType):
+        named = members_named(ctx, type_.cls, name)
+        found = _member_candidates(ctx, type_, named, ignore_visibility=ignore_visibility)
     extensions = namespace.extensions_by_receiver.get((name, type_))
     if extensions is None:
         extensions = [function for function in namespace.extensions(name) if _extends(function, type_)]
         namespace.extensions_by_receiver[name, type_] = extensions
     return found + [Candidate(function, extended=subject) for function in extensions]
+
+
+def extension_candidates(functions: Sequence[Function], subject: tree.Expr) -> list[Candidate]:
+    return [
+        Candidate(function, extended=subject) for function in functions if _extends(function, subject.type)
+    ]
 
 
 def _extends(function: Function, type_: Type) -> bool:
@@ -172,9 +181,9 @@ def _built_in_call(ctx: Context, node: ast.Call, candidates: list[Candidate]) ->
         return ctx.error(node.pos, f"`{node.name}(...)` must be the first statement of a constructor")
     if node.name == "ExecuteFunc":
         return _execute(ctx, node) if candidates else None
-    if candidates and applicable(
-        ctx, candidates, _type_arguments(ctx, node.type_args), arguments(ctx, node.args)
-    ):
+    type_args = _type_arguments(ctx, node.type_args)
+    own = [found for found in candidates if len(type_args) in (0, len(found.unknown))]
+    if own and applicable(ctx, own, type_args, arguments(ctx, node.args)):
         return None
     if node.name in NEW_INSTANCE:
         return _new_instance(ctx, node)
@@ -313,7 +322,9 @@ def _instance_call(
     return candidate.result(ctx, tree.InstanceCall(node.pos, VOID, candidate.function, subject, values))
 
 
-def _report_unknown_method(ctx: Context, type_: Type, node: ast.MethodCall, *, is_static: bool) -> None:
+def _report_unknown_method(
+    ctx: Context, type_: Type, node: ast.MethodCall | ast.FunctionRef, *, is_static: bool
+) -> None:
     name, pos, namespace = node.name, node.pos, ctx.scope.namespace
     if is_incomplete(type_) or ctx.program.has_missing_import(namespace):
         return
@@ -378,6 +389,9 @@ def _function_ref(ctx: Context, node: ast.FunctionRef, wanted: Type | None) -> t
         if not isinstance(left, Qualifier):
             return left if left.type is ERROR else ctx.error(node.pos, f"`{node.scope}` is not a class")
         candidates = qualified_candidates(ctx, left, node.name)
+        if not candidates:
+            _report_unknown_method(ctx, left.type, node, is_static=True)
+            return tree.Constant(node.pos, CODE, None)
     found = _referenced(ctx, candidates, node.name, node.pos)
     if found is None:
         return tree.Constant(node.pos, CODE, None)

@@ -193,7 +193,7 @@ def _drop_results(ctx: Context, body: list[tree.Stmt]) -> None:
             _drop_results(ctx, inner)
     last = body[-1] if body else None
     if isinstance(last, tree.Return) and last.value:
-        body[-1:] = [tree.Evaluate(last.pos, ctx.settle(last.value)), tree.Return(last.pos, None)]
+        body[-1:] = [ctx.drop(last.value), tree.Return(last.pos, None)]
 
 
 def _constructor(ctx: Context, node: ast.Closure, target: ClassType) -> Function | None:

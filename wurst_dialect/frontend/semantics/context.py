@@ -127,6 +127,8 @@ class Context:
             self.program.messages.warning(pos, message, *notes)
 
     def note_use(self, symbol: Symbol, pos: Pos) -> None:
+        if self.in_jass and pos[0].name.endswith(".j") and symbol.pos[0].name.endswith(".wurst"):
+            self.error(pos, f"a Jass file cannot use `{symbol.name}`, which a Wurst file declares")
         if symbol.modifiers.annotations and (annotation := symbol.modifiers.annotation("deprecated")):
             advice = (f"note: {arg.value}" for arg in annotation.args if isinstance(arg, ast.StringLiteral))
             self.warning(pos, f"`{symbol.name}` is deprecated", *advice)
@@ -203,8 +205,13 @@ class Context:
 
     def discard(self, node: ast.Expr) -> tree.Stmt:
         self.discarded = node
-        value = self.expr(node)
-        return tree.Evaluate(node.pos, value if value.type is VOID else self.settle(value))
+        return self.drop(self.expr(node))
+
+    def drop(self, value: tree.Expr) -> tree.Stmt:
+        if isinstance(value, tree.Conditional) and isinstance(value.type, UnionType):
+            arm = (value.condition, [self.drop(value.if_true)])
+            return tree.If(value.pos, [arm], [self.drop(value.if_false)])
+        return tree.Evaluate(value.pos, value if value.type is VOID else self.settle(value))
 
     def to_index(self, value: tree.Expr, type_: Type) -> tree.Expr:
         """The int that old generics store for a value of `type_`."""

@@ -11,9 +11,7 @@ from wurst_dialect.frontend.syntax import ast
 
 def missing_imports(namespace: Namespace) -> list[ast.Import]:
     written = namespace.package.decl.imports if namespace.package.decl else ()
-    return [
-        line for line in written if line.name not in namespace.program.namespaces 
-    ]
+    return [line for line in written if line.name not in namespace.program.namespaces]
 
 
 def check_imports(namespace: Namespace) -> None:

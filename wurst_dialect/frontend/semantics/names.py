@@ -126,6 +126,9 @@ def _name(ctx: Context, node: ast.Name) -> tree.Expr | Qualifier:
         return ctx.use(local, pos)
     if isinstance(local, Alias):
         return local.expand(pos)
+    if local is not None and ctx.in_jass and local.type:
+        ctx.warning(pos, f"`{name}` is used before its declaration")
+        return ctx.settle(tree.Constant(pos, scope.resolve_type(local.type), None))
     if local is not None:
         return ctx.error(pos, f"`{name}` is used before it has a value", note(local.pos, "declared here"))
     for body in scope.enclosing:
@@ -287,6 +290,8 @@ def _value_member(ctx: Context, left: tree.Expr, node: ast.Member) -> tree.Expr 
             return found
         if module := type_.cls.members.module(name):
             return Qualifier(name, type_, module, left)
+    elif isinstance(type_, EnumType) and name in type_.members:
+        return tree.Constant(pos, type_, type_.members[name])
     elif isinstance(type_, ArrayType) and name == "length":
         if type_.size is None:
             return ctx.error(pos, "only an array with a size or with initial values has a `length`")

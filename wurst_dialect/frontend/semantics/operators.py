@@ -107,7 +107,9 @@ def _arithmetic(
     if op in ("div", "mod", "jass%"):
         if not both_int:
             hints = [] if op == "jass%" else [f"help: for reals, use `{'/' if op == 'div' else '%'}`"]
-            return ctx.error(pos, f"`{op.removeprefix('jass')}` takes ints, not `{left.type}` and `{right.type}`", *hints)
+            return ctx.error(
+                pos, f"`{op.removeprefix('jass')}` takes ints, not `{left.type}` and `{right.type}`", *hints
+            )
         return tree.Binary(pos, left.type, "rem" if op == "jass%" else op, left, right)
     if both_int and op == "/" and ctx.in_jass:
         return tree.Binary(pos, INT, "div", left, right)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
-from wurst_dialect.diagnostics import Pos
+from wurst_dialect.diagnostics import Diagnostic, Pos
 from wurst_dialect.frontend.semantics import tree
 from wurst_dialect.frontend.semantics.closures import check_closure, could_implement
 from wurst_dialect.frontend.semantics.context import Context, convert, invalid
+from wurst_dialect.frontend.semantics.members import view
 from wurst_dialect.frontend.semantics.messages import count, note, signature
 from wurst_dialect.frontend.semantics.relations import Inference, fits, has_error, is_erased
 from wurst_dialect.frontend.semantics.symbols import Function, Local
@@ -20,9 +21,11 @@ from wurst_dialect.frontend.semantics.types import (
     NULL,
     REAL,
     Bindings,
+    ClassType,
     Type,
     TypeParam,
     VarargType,
+    substitute,
 )
 from wurst_dialect.frontend.syntax import ast
 
@@ -184,9 +187,10 @@ def resolve(
         fitting = _preferred(ctx, fitting, args)
     if len(fitting) > 1:
         if not any(isinstance(arg, tree.Expr) and has_error(arg.type) for arg in args):
-            ctx.error(
-                pos, f"the call of {_subject(fitting[0])} is ambiguous", *_listing(fitting, "it could be")
-            )
+            is_vague = len({_inferred_parameters(found, args) for found in fitting}) > 1
+            hints = ["help: write the types of the closure's parameters"] if is_vague else []
+            message = f"the call of {_subject(fitting[0])} is ambiguous"
+            ctx.error(pos, message, *hints, *_listing(fitting, "it could be"))
         abandon(ctx, args, pos)
         return None
     ctx.note_use(fitting[0].function, pos)
@@ -201,6 +205,10 @@ def _try_closures(
     earlier = [found for found in fitting if found.function is ctx.overload_choices.get(pos)]
     if earlier:
         return earlier
+    if len({_inferred_parameters(found, args) for found in fitting}) > 1:
+        fitting = _preferred(ctx, fitting, args)
+        if len({_inferred_parameters(found, args) for found in fitting}) > 1:
+            return fitting  # one body does not choose between two meanings of its parameters
     errors, error_counts = ctx.errors, list[int]()
     for candidate in fitting:
         ctx.errors = []
@@ -214,6 +222,19 @@ def _try_closures(
     if len(kept) == 1:
         ctx.overload_choices[pos] = kept[0].function
     return kept
+
+
+def _inferred_parameters(candidate: Candidate, args: Sequence[Argument]) -> tuple[Type, ...]:
+    types: list[Type] = []
+    for index, arg in enumerate(args):
+        target = candidate.inference.apply(candidate.parameter(index)[1])
+        if isinstance(arg, ast.Closure) and isinstance(target, ClassType):
+            method = target.cls.members.unimplemented[0]
+            pairs = zip(arg.params, method.params, strict=True)
+            types += [
+                substitute(given.type, view(target, method)) for param, given in pairs if not param.type
+            ]
+    return tuple(types)
 
 
 def _preferred(ctx: Context, fitting: list[Candidate], args: Sequence[Argument]) -> list[Candidate]:
@@ -261,7 +282,7 @@ def _subject(candidate: Candidate) -> str:
     )
 
 
-def _listing(candidates: Sequence[Candidate], lead: str):
+def _listing(candidates: Sequence[Candidate], lead: str) -> Iterator[Diagnostic]:
     for found in candidates[:MAX_LISTED_OVERLOADS]:
         yield note(found.function.pos, f"{lead} `{signature(found.function, found.known)}`")
 

@@ -5,12 +5,17 @@ from __future__ import annotations
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics import tree
 from wurst_dialect.frontend.semantics.blocks import check_block, check_unique, declare, shadowing
-from wurst_dialect.frontend.semantics.calls import call_candidates, method_candidates, qualified_candidates
+from wurst_dialect.frontend.semantics.calls import (
+    call_candidates,
+    extension_candidates,
+    method_candidates,
+    qualified_candidates,
+)
 from wurst_dialect.frontend.semantics.context import Context, Loop, checks, invalid
 from wurst_dialect.frontend.semantics.messages import note
 from wurst_dialect.frontend.semantics.names import Qualifier, element, is_incomplete, receiver
 from wurst_dialect.frontend.semantics.operators import binary, index_operator, indexed, right_operand
-from wurst_dialect.frontend.semantics.overloads import arguments
+from wurst_dialect.frontend.semantics.overloads import Candidate, arguments
 from wurst_dialect.frontend.semantics.places import check_readonly, check_writable, pin, store
 from wurst_dialect.frontend.semantics.relations import is_int
 from wurst_dialect.frontend.semantics.symbols import Local
@@ -210,6 +215,11 @@ def _for_each(ctx: Context, node: ast.ForEach, out: list[tree.Stmt]) -> bool:
     if isinstance(iterator, Qualifier):
         iterator = ctx.error(pos, f"`for ... from` needs an iterator, and `{iterator.name}` is not a value")
     iterator = ctx.evaluate_once(iterator, "iterator", out)
+    missing = [f"`{name}()`" for name in ("hasNext", "next") if not _protocol(ctx, iterator, name)]
+    if missing and not is_incomplete(iterator.type):
+        iterator = ctx.error(
+            pos, f"`{iterator.type}` is not an iterator: it has no {' and no '.join(missing)}"
+        )
     has_next = ctx.coerce(_protocol_call(ctx, iterator, "hasNext", pos), BOOL, "from `hasNext()`")
     variable, first = _loop_variable(
         ctx, node.variable, ctx.settle(_protocol_call(ctx, iterator, "next", pos))
@@ -228,12 +238,21 @@ def _loop_variable(ctx: Context, node: ast.LocalVar, value: tree.Expr) -> tuple[
     return variable, tree.Declare(node.pos, variable, ctx.coerce(value, type_, f"for `{node.name}`"))
 
 
+def _protocol(ctx: Context, subject: tree.Expr | Qualifier, name: str) -> list[Candidate]:
+    """A loop may call what is hidden from other code: the standard library has protected iterators."""
+    if isinstance(subject, Qualifier):
+        named = qualified_candidates(ctx, subject, name)
+    elif not (named := method_candidates(ctx, subject, name, ignore_visibility=True)):
+        imported = ctx.scope.namespace.imported
+        private = [e.item for e in ctx.program.indexes.extensions.get(name, ()) if e.namespace in imported]
+        named = extension_candidates(private, subject)
+    return [candidate for candidate in named if not candidate.function.params]
+
+
 def _protocol_call(ctx: Context, subject: tree.Expr | Qualifier, name: str, pos: Pos) -> tree.Expr:
     if is_incomplete(subject.type):
         return invalid(pos)
-    is_static = isinstance(subject, Qualifier)
-    named = qualified_candidates(ctx, subject, name) if is_static else method_candidates(ctx, subject, name)
-    found = [candidate for candidate in named if not candidate.function.params]
+    is_static, found = isinstance(subject, Qualifier), _protocol(ctx, subject, name)
     usable = [candidate for candidate in found if candidate.function.is_static == is_static]
     if usable:
         return call_candidates(

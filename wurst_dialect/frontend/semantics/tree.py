@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics.symbols import Function, Local, Variable
 from wurst_dialect.frontend.semantics.types import Bindings, ClassType, Type
 from wurst_dialect.frontend.syntax.ast import Node, node
