@@ -15,6 +15,10 @@ PASSES: dict[str, str] = {
     "wurst-emit": "pipelines:EmitPipeline",
     "wurst-lower-div-mod": "lower_div_mod:LowerDivModPass",
     "wurst-print-local-player": "print_local_player:PrintLocalPlayerPass",
+    "wurst-promote-slots": "promote_slots:PromoteSlots",
+    "wurst-canonicalize": "canonicalize:Canonicalize",
+    "wurst-elide-ensures": "elide_ensures:ElideEnsuresPass",
+    "wurst-specialize-varargs": "specialize_varargs:SpecializeVarargsPass",
 }
 """Each pass's name, and its module and class inside this package."""
 

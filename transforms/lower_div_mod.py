@@ -18,14 +18,15 @@ from typing import cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import SSAValue
 from xdsl.passes import ModulePass
-from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
+from xdsl.pattern_rewriter import PatternRewriter
 
 from transforms import remarks
+from transforms.rewriting import Driver, Pattern
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder, constant_op
-from wurst_dialect.editing import walk
+from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL, INT, REAL
 
 
@@ -102,26 +103,25 @@ def expand_div_mod(b: Builder, op: ops.DivOp | ops.ModOp, percent: bool = False)
     return (_mod_by_operator if percent and op.results[0].type is INT else _mod)(b, *op.inputs)
 
 
-@dataclass
-class LowerDivMod(RewritePattern):
-    percent: bool = False
+class LowerDivMod(Pattern):
+    def __init__(self, percent: bool = False) -> None:
+        super().__init__((ops.DivOp, ops.ModOp), self._lower)
+        self.percent = percent
 
-    def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter, /) -> None:
-        if type(op) is ops.DivOp or type(op) is ops.ModOp:
-            remarks.done(op, f"{op.name} is spelled in place")
-            rewriter.replace(op, [], [expand_div_mod(Builder.before(op), op, self.percent)])
+    def _lower(self, op: ops.DivOp | ops.ModOp, rewriter: PatternRewriter) -> None:
+        remarks.done(op, f"{op.name} is spelled in place")
+        rewriter.replace(op, (), (expand_div_mod(Builder.before(op), op, self.percent),))
 
 
 @dataclass(frozen=True)
 class LowerDivModPass(ModulePass):
-    """Spells `div` and `mod` with `//` and `math.fmod`; with `percent`, `%` where the divisor is positive."""
+    """Spells `div` and `mod` with `//` and `math.fmod`, or with `percent`, `%` for a positive divisor."""
 
     name = "wurst-lower-div-mod"
 
     percent: bool = False
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        pattern = LowerDivMod(self.percent)
-        for found in walk(op):
-            if type(found) is ops.DivOp or type(found) is ops.ModOp:
-                pattern.match_and_rewrite(found, PatternRewriter(found))
+        driver = Driver([LowerDivMod(self.percent)])
+        for function in Program(op).functions.values():
+            driver.sweep(function)

@@ -1,0 +1,159 @@
+"""Gives a vararg function one copy for each number of values that it is passed, with its loops unrolled.
+
+    function sum(...)                                function sum_2(xs1, xs2)
+        for each x in table.pack(...) do     =>          s = s + xs1
+            s = s + x                                    s = s + xs2
+    sum(a, b)                                        sum_2(a, b)
+
+The values cannot be counted, indexed or stored, only looped over or forwarded, so a copy needs nothing else.
+The original stays for long calls, polymorphic calls and references; dead symbol removal takes it otherwise.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import cast
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation, SSAValue
+from xdsl.passes import ModulePass
+from xdsl.pattern_rewriter import PatternRewriter
+
+from transforms import remarks
+from transforms.analysis.hierarchy import Hierarchy
+from transforms.regions import bodies, continues, exits, given, move_range, splice_as_block
+from transforms.rewriting import Driver, Pattern
+from wurst_dialect import attributes, editing, ops
+from wurst_dialect.builder import Builder
+from wurst_dialect.program import Program
+from wurst_dialect.types import VarargsType
+
+MAX_ARITY = 64
+"""The hot-path spec's bound. It leaves most of Lua's 200 locals to the function itself."""
+
+MAX_COPY_SIZE = 100_000
+"""In ops, and as much as a whole map. Loops over the same values that nest n deep unroll to arity ** n."""
+
+_ROOT_ATTRIBUTES = ("export", "test", "compiletime")
+
+
+def _is_variadic(values: Sequence[SSAValue]) -> bool:
+    return bool(values) and type(values[-1].type) is VarargsType
+
+
+class SpecializeVarargs(Pattern):
+    """Redirects a call to the copy for its arity. `copies` lists those made, whose calls need it too."""
+
+    def __init__(self, program: Program) -> None:
+        super().__init__((ops.CallOp, ops.ProtectedCallOp, ops.InvokeOp), self._specialize)
+        self.program = program
+        self.variadic = {name: f for name, f in program.functions.items() if _is_variadic(f.parameters)}
+        self.copies: list[ops.FuncOp] = []
+        self._by_arity: dict[tuple[str, int], ops.FuncOp] = {}
+        self._selectors = {
+            selector
+            for cls in program.classes.values()
+            for selector, function in cls.methods.items()
+            if function in self.variadic
+        }
+
+    @cached_property
+    def _hierarchy(self) -> Hierarchy:
+        return Hierarchy(self.program)
+
+    def _callee(self, op: ops.CallingOp) -> ops.FuncOp | None:
+        if type(op) is not ops.InvokeOp:
+            return self.variadic.get(op.symbol)
+        if op.selector not in self._selectors:
+            return None
+        targets = list(self._hierarchy.targets(op.symbol, op.selector))
+        if len(targets) > 1 and targets[0] in self.variadic:
+            remarks.missed(op, f"{op.selector} has {len(targets)} implementations")
+        return self.variadic.get(targets[0]) if len(targets) == 1 else None
+
+    def _specialize(self, op: ops.CallingOp, rewriter: PatternRewriter) -> None:
+        callee = self._callee(op)
+        if callee is None or _is_variadic(op.inputs):
+            return
+        arity = len(op.inputs) - len(callee.parameters) + 1
+        if arity > MAX_ARITY:
+            remarks.missed(op, f"{arity} values are more than {MAX_ARITY}")
+            return
+        if (callee.symbol, arity) not in self._by_arity:
+            if _unrolled_size(callee, arity) > MAX_COPY_SIZE:
+                remarks.missed(op, f"@{callee.symbol} would unroll to more than {MAX_COPY_SIZE} ops")
+                return
+            self.copies.append(self._copy(callee, arity))
+            self._by_arity[callee.symbol, arity] = self.copies[-1]
+        name = self._by_arity[callee.symbol, arity].symbol
+        remarks.done(op, f"calls @{name}, a copy of @{callee.symbol} with fixed parameters")
+        kind = ops.ProtectedCallOp if type(op) is ops.ProtectedCallOp else ops.CallOp
+        call = Builder.before(op).make(kind, op.inputs, op.result_types, target=attributes.symbol(name))
+        call.attributes = op.attributes
+        rewriter.replace(op, (), call.results)
+
+    def _copy(self, original: ops.FuncOp, arity: int) -> ops.FuncOp:
+        copy = cast(ops.FuncOp, editing.clone(original, {}))
+        copy.properties["sym_name"] = attributes.string(self.program.fresh_name(f"{original.symbol}_{arity}"))
+        copy.attributes = {k: v for k, v in copy.attributes.items() if k not in _ROOT_ATTRIBUTES}
+        copy.attributes.setdefault("source_name", attributes.string(original.symbol))
+        *fixed, varargs = copy.parameters
+        editing.set_arguments(copy.body, [*fixed, *[cast(VarargsType, varargs.type).element] * arity])
+        elements = copy.parameters[len(fixed) :]
+        for number, element in enumerate(elements, 1):
+            editing.set_name(element, f"{varargs.name_hint or 'arg'}{number}")
+        for op in reversed(editing.walk(copy)):  # Inner loops first, so that each is unrolled once.
+            if type(op) is ops.ForVarargsOp:
+                _unroll(op, elements)
+            elif _is_variadic(op.inputs):
+                editing.set_operands(op, [*op.inputs[:-1], *elements])
+        return self.program.add(copy, after=original)
+
+
+def _unrolled_size(op: Operation, arity: int) -> int:
+    inside = sum(_unrolled_size(nested, arity) for body in bodies(op) for nested in body.ops)
+    return 1 + inside * (arity if type(op) is ops.ForVarargsOp else 1)
+
+
+def _unroll(loop: ops.ForVarargsOp, elements: Sequence[SSAValue]) -> None:
+    """A `break` leaves a block around all iterations, and a `continue` one around its own."""
+    b = Builder.before(loop)
+    whole = b.block_(loop.result_types) if exits(loop) else None
+    if whole is not None:
+        b = b.inside(whole.body)
+    carried = loop.initial_values
+    for element in elements:
+        iteration = cast(ops.ForVarargsOp, editing.clone(loop, {}))
+        for argument, value in zip(iteration.body.args[1:], (element, *carried), strict=True):
+            editing.replace_uses(argument, value)
+        for jump in exits(iteration):
+            editing.set_operand(jump, 0, cast(ops.BlockOp, whole).label)
+        body, ends = iteration.body, continues(iteration)
+        if ends == [editing.last_op(body)]:
+            carried = given(ends[0])
+            move_range(cast(Operation, body.first_op), ends[0], b.block, b.anchor)
+        else:
+            carried = splice_as_block(body, ends, b, loop.result_types).results
+        editing.erase(iteration)
+    if whole is not None:
+        b.exit(ops.BreakOp, whole.label, *carried)
+        carried = whole.results
+    editing.replace(loop, carried)
+
+
+@dataclass(frozen=True)
+class SpecializeVarargsPass(ModulePass):
+    """Calls a vararg function through a copy with fixed parameters, for up to 64 values."""
+
+    name = "wurst-specialize-varargs"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        program = Program(op)
+        pattern = SpecializeVarargs(program)
+        if pattern.variadic:
+            driver = Driver([pattern])
+            for function in list(program.functions.values()):
+                driver.sweep(function)
+            for copy in pattern.copies:  # The list grows as copies call further ones.
+                driver.sweep(copy)
