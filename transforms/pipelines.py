@@ -12,6 +12,10 @@ from transforms import load_pass
 
 # Letters name the pipelines that run a step: Minimal, Spec, Release, and Emit, which gives the lua dialect.
 STEPS: list[tuple[str, str]] = [
+    ("SR", "wurst-elide-ensures"),
+    ("SR", "wurst-specialize-varargs"),  # Before inlining, which takes no vararg function.
+    ("R", "wurst-lower-div-mod{percent=true}"),
+    ("MSE", "wurst-lower-div-mod"),
     ("E", "wurst-lower-hashtables"),
     ("E", "wurst-to-lua"),
 ]
