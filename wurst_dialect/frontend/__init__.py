@@ -1,1 +1,86 @@
-"""The Wurst frontend: source files to syntax trees, to names and types, to the wurst dialect."""
+"""The Wurst frontend: source files to syntax trees, to names and types, to the wurst dialect.
+
+Every function here raises `CompileError` for a faulty program, and adds warnings to `warnings` if given.
+"""
+
+import os
+import sys
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
+from typing import TypeAlias
+
+from xdsl.dialects.builtin import ModuleOp
+
+from wurst_dialect.diagnostics import Diagnostic
+from wurst_dialect.frontend.project import Input, load_program, source_from_text
+from wurst_dialect.frontend.semantics.program import Program
+from wurst_dialect.frontend.syntax import ast
+
+__all__ = ["check_program", "compile_program", "compile_source"]
+
+Folder: TypeAlias = str | os.PathLike[str]
+
+# Enough for the parser's limits on nesting and on chains, at the checker's frames for each link.
+_RECURSION_LIMIT = 100_000
+
+
+def compile_program(
+    inputs: Sequence[Input],
+    *,
+    libs: Sequence[Folder] = (),
+    jass_api: Folder | None = None,
+    tests: bool = False,
+    warnings: list[Diagnostic] | None = None,
+) -> ModuleOp:
+    """The reachable part of a program. With `tests`, its `@Test` functions are the roots."""
+    from wurst_dialect.frontend.translate.roots import translate_program
+
+    with _checked(inputs, libs, jass_api, warnings) as (program, files):
+        return translate_program(program, files, tests)
+
+
+def compile_source(
+    text: str,
+    name: str = "input.wurst",
+    *,
+    libs: Sequence[Folder] = (),
+    jass_api: Folder | None = None,
+    tests: bool = False,
+    warnings: list[Diagnostic] | None = None,
+) -> ModuleOp:
+    source = source_from_text(name, text)
+    return compile_program([source], libs=libs, jass_api=jass_api, tests=tests, warnings=warnings)
+
+
+def check_program(
+    inputs: Sequence[Input],
+    *,
+    libs: Sequence[Folder] = (),
+    jass_api: Folder | None = None,
+    warnings: list[Diagnostic] | None = None,
+) -> None:
+    """Checks the user's own files in full, and the declarations that they use from libraries."""
+    with _checked(inputs, libs, jass_api, warnings):
+        pass
+
+
+@contextmanager
+def _checked(
+    inputs: Sequence[Input],
+    libs: Sequence[Folder],
+    jass_api: Folder | None,
+    warnings: list[Diagnostic] | None,
+) -> Generator[tuple[Program, list[ast.File]]]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+    try:
+        files = load_program(inputs, libs, jass_api)
+        program = Program(files)
+        try:
+            program.check()
+            yield program, files
+        finally:
+            if warnings is not None:
+                warnings += program.warnings
+    finally:
+        sys.setrecursionlimit(limit)

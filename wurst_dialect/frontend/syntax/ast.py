@@ -7,9 +7,9 @@ the name of a declaration, call or member, the operator of an operation, the key
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar, dataclass_transform
+from typing import Literal, TypeVar, cast, dataclass_transform
 
 from wurst_dialect.diagnostics import Pos, SourceFile
 
@@ -29,6 +29,19 @@ class Node:
     def __repr__(self) -> str:
         names: tuple[str, ...] = getattr(self, "__match_args__", ())
         return f"{type(self).__name__}({', '.join(repr(getattr(self, name)) for name in names[1:])})"
+
+
+def walk(root: object) -> Iterator[Node]:
+    """The nodes in a node or a list of them, each before its children. It enters no `Body`."""
+    pending = [root]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, Node):
+            yield item
+            names: tuple[str, ...] = getattr(item, "__match_args__", ())
+            pending += [getattr(item, name) for name in names[:0:-1]]
+        elif isinstance(item, list | tuple):
+            pending += reversed(cast("Sequence[object]", item))
 
 
 # Types
@@ -388,6 +401,8 @@ class Body:
 
     _statements: list[Stmt] | Callable[[], list[Stmt]]
     is_empty: bool
+    mentions_compiletime: bool = False
+    """Whether it may hold a `compiletime(...)`, which runs even if the body is never reached."""
 
     def __repr__(self) -> str:
         return repr(self.statements)

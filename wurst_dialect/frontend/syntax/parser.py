@@ -1,5 +1,6 @@
 """The parser's entry point, and its rules for files, packages and declarations."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeVar
 
@@ -20,6 +21,7 @@ from wurst_dialect.frontend.syntax.statements import StatementParser
 
 _Result = TypeVar("_Result")
 
+_COMPILETIME_CALL = re.compile(r"compiletime[ \t]*[(</]")
 _CONSTANT = ast.Modifiers(("constant",))
 
 
@@ -28,6 +30,10 @@ def parse_file(source: SourceFile, is_library: bool = False) -> ast.File:
     file = _Parser(source, tokenize(source, skip_bodies=is_library)).run(_Parser.file)
     file.is_library = is_library
     return file
+
+
+def _mentions_compiletime(source: SourceFile, start: int, end: int) -> bool:
+    return _COMPILETIME_CALL.search(source.text, start, end) is not None
 
 
 class _Parser(StatementParser):
@@ -55,16 +61,21 @@ class _Parser(StatementParser):
         return file
 
     def _body(self, is_jass: bool = False) -> ast.Body:
+        source, start = self.pos()
         if self.kinds[self.index + 1] is not BODY:
             if is_jass:
                 self.expect(NEWLINE)
             statements = self.jass_body() if is_jass else self.block()
-            return ast.Body(statements, not statements)
+            return ast.Body(statements, not statements, _mentions_compiletime(source, start, self.pos()[1]))
         self.expect(NEWLINE)
-        source, start = self.advance()
+        start = self.advance()[1]
         extent = start, self.body_ends[start]
         rule = _Parser.jass_body if is_jass else _Parser._skipped_block
-        return ast.Body(lambda: _Parser(source, tokenize(source, body=extent)).run(rule), False)
+        return ast.Body(
+            lambda: _Parser(source, tokenize(source, body=extent)).run(rule),
+            False,
+            _mentions_compiletime(source, *extent),
+        )
 
     def _skipped_block(self) -> list[ast.Stmt]:
         statements = self.indented_items(self.statement)

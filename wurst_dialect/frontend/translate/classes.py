@@ -1,0 +1,263 @@
+"""Classes, fields and dispatch.
+
+A method enters a class's table only when the program both makes that class and calls that method. At the
+end, a call that can reach just one function becomes a direct one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from xdsl.dialects.builtin import LocationAttr
+from xdsl.ir import Attribute, SSAValue
+
+from wurst_dialect import attributes, ops
+from wurst_dialect import types as ir
+from wurst_dialect.builder import Builder
+from wurst_dialect.editing import replace
+from wurst_dialect.frontend.semantics import tree, types
+from wurst_dialect.frontend.semantics.symbols import Function, Local, Symbol, Variable
+from wurst_dialect.frontend.semantics.types import Bindings, ClassType, Type
+from wurst_dialect.frontend.translate.output import instance_name, location, name_value
+
+if TYPE_CHECKING:
+    from wurst_dialect.frontend.translate.declarations import Declarations
+
+
+@dataclass(eq=False)
+class ClassInstance:
+    """A class with all its `<T:>` bound, or one closure."""
+
+    op: ops.ClassOp
+    type: ClassType
+    """For a closure, the type that it implements."""
+    qualified_name: str
+    parents: list[ClassInstance]
+    closure_body: Callable[[], str] | None = None
+    captures: dict[Local, str] = field(default_factory=dict[Local, str])
+    is_made: bool = False
+    made_subclasses: list[ClassInstance] = field(default_factory=list["ClassInstance"])
+    """Itself among them, once the program makes one."""
+    selectors: dict[Hashable, Selector] = field(default_factory=dict[Hashable, "Selector"])
+    table: dict[Selector, str] = field(default_factory=dict["Selector", str])
+
+    def ancestors(self) -> list[ClassInstance]:
+        found = {self: None}
+        for parent in self.parents:
+            found |= dict.fromkeys(parent.ancestors())
+        return list(found)
+
+
+@dataclass(eq=False)
+class Selector:
+    name: str
+    implementation: Callable[[ClassInstance], str | None]
+
+
+class Classes:
+    def __init__(self, declarations: Declarations) -> None:
+        self.declarations = declarations
+        self.output = declarations.output
+        self.program = declarations.program
+        self.instances: dict[Hashable, ClassInstance] = {}
+        self.allocations: list[tuple[ops.WurstOp, ClassInstance]] = []
+        """Every `new` and `free`."""
+        self._fields: dict[tuple[Variable, ClassInstance], str] = {}
+        self._destroyers: dict[tuple[Function | None, ClassInstance], str] = {}
+        self._invokes: dict[tuple[ClassInstance, Selector], list[ops.InvokeOp]] = {}
+        self._type_ids: list[tuple[SSAValue, ClassInstance]] = []
+
+    def of(self, type_: Type, bindings: Bindings = types.NO_BINDINGS) -> ClassInstance:
+        type_ = types.specialise(type_, bindings)
+        found = self.instances.get(type_)
+        if found is None:
+            assert isinstance(type_, ClassType), type_
+            cls = type_.cls
+            arguments = [type_.bindings[param] for param in cls.template_params]
+            if arguments:
+                self.output.count_instance(cls, arguments)
+            parents = [self.of(parent, type_.bindings) for parent in cls.supertypes]
+            names, outer = [cls.name], cls
+            while (outer := outer.owner) is not None:
+                names.append(outer.name)
+            op = self._declare(instance_name(cls.name, arguments), parents, location(cls.pos))
+            qualified_name = ".".join((cls.package.name, *reversed(names)))
+            found = self.instances[type_] = ClassInstance(op, type_, qualified_name, parents)
+            if arguments:
+                self.declarations.reach_statics(cls, type_.bindings)
+        return found
+
+    def _declare(self, name: str, parents: list[ClassInstance], at: LocationAttr) -> ops.ClassOp:
+        extends = [parent.op.symbol for parent in parents]
+        return self.output.add(ops.ClassOp.of(self.output.fresh(name), 1, extends, {}, at))
+
+    def closure(self, closure: tree.Closure, bindings: Bindings, creator: Symbol) -> ClassInstance:
+        key = (closure.function, *bindings.values())
+        if key not in self.instances:
+            parent, at = self.of(closure.type, bindings), location(closure.pos)
+            op = self._declare(f"{parent.type.cls.name}_{creator.name}", [parent], at)
+            op.attributes["closure"] = attributes.UNIT
+            instance = self.instances[key] = ClassInstance(op, parent.type, op.symbol, [parent])
+            for local in closure.captures:
+                name = instance.captures[local] = self.output.fresh(f"{op.symbol}_{local.name}")
+                self.output.add(
+                    ops.FieldOp.of(name, op.symbol, self.output.type(local.type, bindings), False, at)
+                )
+            instance.closure_body = lambda: self.declarations.closure(
+                closure.function, bindings, creator, instance
+            )
+        return self.instances[key]
+
+    def field(self, variable: Variable, holder: Type, bindings: Bindings) -> str:
+        assert variable.owner is not None
+        owner = self._ancestor(holder, variable, bindings)
+        name = self._fields.get((variable, owner))
+        if name is None:
+            name = self._fields[variable, owner] = self.output.fresh(f"{owner.op.symbol}_{variable.name}")
+            declared = variable.type
+            is_array = isinstance(declared, types.ArrayType)
+            element = self.output.type(declared.element if is_array else declared, owner.type.bindings)
+            self.output.add(ops.FieldOp.of(name, owner.op.symbol, element, is_array, location(variable.pos)))
+        return name
+
+    def _ancestor(self, type_: Type, member: Variable | Function, bindings: Bindings) -> ClassInstance:
+        """The class that `member` of an object of this type is declared in."""
+        assert member.owner is not None
+        if not member.owner.template_params:
+            return self.instances.get(member.owner.type) or self.of(member.owner.type)
+        return self.of(self.of(type_, bindings).type.ancestors[member.owner])
+
+    def new(self, b: Builder, instance: ClassInstance) -> SSAValue:
+        if not instance.is_made:
+            instance.is_made = True
+            for ancestor in instance.ancestors():
+                ancestor.made_subclasses.append(instance)
+                self._fill([instance], ancestor.selectors.values())
+        op = b.make(ops.NewOp, (), (ir.OBJECT,), target=attributes.symbol(instance.op.symbol))
+        self.allocations.append((op, instance))
+        return op.results[0]
+
+    def type_id(self, b: Builder, instance: ClassInstance) -> SSAValue:
+        """A constant that gets its value once all classes are known."""
+        self._type_ids.append((b.constant(0, ir.INT), instance))
+        return self._type_ids[-1][0]
+
+    def invoke(
+        self, b: Builder, call: tree.Call, arguments: Sequence[SSAValue], bindings: Bindings
+    ) -> Sequence[SSAValue]:
+        method = call.function
+        own = [types.specialise(call.bindings[p], bindings) for p in method.type_params if not p.is_erased]
+        owner = self._ancestor(call.args[0].type, method, bindings)
+        selector = self._selector(
+            owner, (method, *own), method.name, lambda cls: self._method(cls, method, own)
+        )
+        results = self.output.result_types(call.type, bindings)
+        return self._invoke(b, self.of(call.args[0].type, bindings), selector, arguments, results)
+
+    def destroy(self, b: Builder, static: ClassInstance, value: SSAValue) -> None:
+        selector = self._selector(static, "destroy", "destroy", lambda cls: self._destroyer(cls, static))
+        self._invoke(b, static, selector, (value,), ())
+
+    def _selector(
+        self,
+        owner: ClassInstance,
+        key: Hashable,
+        name: str,
+        implementation: Callable[[ClassInstance], str | None],
+    ) -> Selector:
+        if key not in owner.selectors:
+            owner.selectors[key] = Selector(
+                self.output.fresh(f"{owner.op.symbol}_{name}_dispatch"), implementation
+            )
+            self._fill(owner.made_subclasses, [owner.selectors[key]])
+        return owner.selectors[key]
+
+    def _fill(self, instances: Iterable[ClassInstance], selectors: Iterable[Selector]) -> None:
+        for instance in instances:
+            for selector in selectors:
+                if (function := selector.implementation(instance)) is not None:
+                    instance.table[selector] = function
+
+    def _invoke(
+        self,
+        b: Builder,
+        static: ClassInstance,
+        selector: Selector,
+        arguments: Sequence[SSAValue],
+        results: Sequence[Attribute],
+    ) -> Sequence[SSAValue]:
+        op = b.invoke(static.op.symbol, selector.name, arguments, results)
+        self._invokes.setdefault((static, selector), []).append(op)
+        return op.results
+
+    def _method(self, instance: ClassInstance, method: Function, own: Sequence[Type]) -> str | None:
+        function = self.program.implementation(instance.type.cls, method)
+        if function.is_abstract:
+            return instance.closure_body and instance.closure_body()
+        assert function.owner is not None
+        params = [param for param in function.type_params if not param.is_erased]
+        bindings = {**instance.type.ancestors[function.owner].bindings, **dict(zip(params, own, strict=True))}
+        return self.declarations.function(function, bindings)
+
+    def _destroyer(self, instance: ClassInstance, static: ClassInstance) -> str:
+        """Classes share the function that destroys them where they can, so that more calls are direct."""
+        destructor = self.program.destructor(instance.type.cls)
+        owner = static if destructor is None else self._ancestor(instance.type, destructor, types.NO_BINDINGS)
+        if (destructor, owner) not in self._destroyers:
+            function, b = self.output.helper(
+                f"destroy_{owner.op.symbol}", (ir.OBJECT,), (), owner.op.location
+            )
+            self._destroyers[destructor, owner] = function.symbol
+            name_value(function.parameters[0], "this")
+            if destructor is not None:
+                b.call(self.declarations.function(destructor, owner.type.bindings), function.parameters)
+            free = b.make(ops.FreeOp, function.parameters, target=attributes.symbol(owner.op.symbol))
+            self.allocations.append((free, owner))
+            b.exit(ops.ReturnOp)
+        return self._destroyers[destructor, owner]
+
+    def finish_calls(self) -> None:
+        # An object can also be null or cast from an int, so a class that is never made keeps its methods.
+        while True:
+            for static, selector in list(self._invokes):
+                if not static.made_subclasses and selector not in static.table:
+                    self._fill([static], [selector])
+            if not self.output.pending:
+                break
+            self.output.run()
+        dispatched: set[Selector] = set()
+        for (static, selector), invokes in self._invokes.items():
+            classes = static.made_subclasses or [static]
+            targets = {instance.table[selector] for instance in classes if selector in instance.table}
+            if len(targets) != 1:
+                dispatched.add(selector)
+                continue
+            target = targets.pop()
+            for op in invokes:
+                replace(op, Builder.before(op).call(target, op.inputs, op.result_types).results)
+        for instance in self.instances.values():
+            if instance.is_made:
+                instance.op.methods = {s.name: f for s, f in instance.table.items() if s in dispatched}
+
+    def assign_type_ids(self) -> list[ClassInstance]:
+        """Numbers each class before its subclasses, and otherwise by name. Returns them in that order."""
+        by_name = sorted(
+            self.instances.values(), key=lambda c: (c.qualified_name.rpartition(".")[2], c.qualified_name)
+        )
+        children: dict[ClassInstance, list[ClassInstance]] = {instance: [] for instance in by_name}
+        for instance in reversed(by_name):
+            for parent in instance.parents:
+                children[parent].append(instance)
+        numbers: dict[ClassInstance, Attribute] = {}
+        pending = [instance for instance in reversed(by_name) if not instance.parents]
+        while pending:
+            instance = pending.pop()
+            if instance not in numbers:
+                numbers[instance] = instance.op.properties["number"] = attributes.integer(len(numbers) + 1)
+                pending += children[instance]
+        for constant, instance in self._type_ids:
+            assert isinstance(constant.owner, ops.ConstantOp)
+            constant.owner.properties["literal"] = numbers[instance]
+        return list(numbers)

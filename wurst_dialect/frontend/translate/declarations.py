@@ -1,0 +1,273 @@
+"""The IR symbol of each function and global. Asking for one declares it, and queues the work on its body."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property, partial
+
+from xdsl.ir import SSAValue
+
+from wurst_dialect import attributes, ops
+from wurst_dialect import types as ir
+from wurst_dialect.builder import Builder
+from wurst_dialect.diagnostics import CompileError
+from wurst_dialect.frontend.semantics import tree, types
+from wurst_dialect.frontend.semantics.program import Program
+from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, Variable
+from wurst_dialect.frontend.semantics.types import NO_BINDINGS, Bindings, Type
+from wurst_dialect.frontend.syntax import ast
+from wurst_dialect.frontend.translate import intrinsics
+from wurst_dialect.frontend.translate.classes import Classes, ClassInstance
+from wurst_dialect.frontend.translate.intrinsics import Magic
+from wurst_dialect.frontend.translate.natives import Natives, call_native, required_handles
+from wurst_dialect.frontend.translate.output import Output, instance_name, location
+from wurst_dialect.frontend.translate.statements import BodyTranslator
+
+_REFLECTION = (Magic.TYPE_NAME, Magic.MAX_TYPE_ID, Magic.INSTANCE_COUNT, Magic.MAX_INSTANCE_COUNT)
+_PLAIN_SYNTAX = (ast.IntLiteral, ast.RealLiteral, ast.StringLiteral, ast.BoolLiteral, ast.NullLiteral)
+_PLAIN_NODES = (tree.Constant, tree.GlobalRef, tree.MakeTuple, tree.TupleField, tree.Unary, tree.Cast)
+
+
+class Declarations:
+    def __init__(self, program: Program, files: Sequence[ast.File]) -> None:
+        self.program = program
+        self._api_sources = {file.source for file in files if file.is_library}
+        self.symbols = {package: list(package.all_symbols()) for package in (program.jass, *program.packages)}
+        self.output = Output(s.name for found in self.symbols.values() for s in found if self._is_in_game(s))
+        self.classes = Classes(self)
+        self.natives = Natives(self.output)
+        self.initializers: dict[Variable, list[str]] = {}
+        """The functions that give a global its first value: one for each copy of its class."""
+        self.reflection: dict[Magic, ops.FuncOp] = {}
+        self.compiletime: list[tuple[Symbol, int, ops.FuncOp]] = []
+        """Each `compiletime(...)`, with the declaration and the offset where it stands."""
+        self._functions: dict[Hashable, ops.FuncOp] = {}
+        self._callees: dict[Function, str | ops.NativeOp] = {}
+        self._globals: dict[Hashable, str] = {}
+
+    def is_jass_api(self, symbol: Symbol) -> bool:
+        return not symbol.package.name and symbol.pos[0] in self._api_sources
+
+    def _is_in_game(self, symbol: Symbol) -> bool:
+        """Whether the game has a global of this name, which no symbol of ours may take."""
+        return self.is_jass_api(symbol) or (isinstance(symbol, Function) and symbol.kind == "native")
+
+    @cached_property
+    def enum_like_handles(self) -> set[Type]:
+        return intrinsics.enum_like_handles(self.program.jass)
+
+    @cached_property
+    def handle_id_native(self) -> Function | None:
+        functions = (s for s in self.program.jass.symbols if isinstance(s, Function) and s.kind == "native")
+        return next((f for f in functions if intrinsics.magic(f) is Magic.HANDLE_ID), None)
+
+    # Functions
+
+    def call(
+        self, b: Builder, function: Function, arguments: Sequence[SSAValue], bindings: Bindings
+    ) -> SSAValue | None:
+        """`bindings` are specialised already."""
+        callee = self._callee(function, bindings)
+        if not isinstance(callee, str):
+            return call_native(callee, b, arguments)
+        results = b.call(callee, arguments, self.output.result_types(function.returns, bindings)).results
+        return results[0] if results else None
+
+    def function(self, function: Function, bindings: Bindings = NO_BINDINGS) -> str:
+        callee = self._callee(function, bindings)
+        return callee if isinstance(callee, str) else callee.symbol
+
+    def _callee(self, function: Function, bindings: Bindings) -> str | ops.NativeOp:
+        callee = self._callees.get(function)
+        if callee is not None:
+            return callee
+        if function.kind == "native" or (
+            self.is_jass_api(function) and not intrinsics.touches_hashtables(function)
+        ):
+            callee = self._game_function(function)
+        else:
+            callee = self.source_function(function, bindings).symbol
+        if not function.template_params:
+            self._callees[function] = callee
+        return callee
+
+    def _game_function(self, function: Function) -> str | ops.NativeOp:
+        kind = intrinsics.magic(function)
+        if kind in _REFLECTION:
+            if kind not in self.reflection:
+                takes, returns = [ir.INT] * len(function.params), self.output.result_types(function.returns)
+                self.reflection[kind] = self.output.helper(
+                    function.name, takes, returns, location(function.pos)
+                )[0]
+            return self.reflection[kind].symbol
+        if emit := intrinsics.replacement(function):
+            return self.natives.wrap(function, emit, required_handles(function)[:1])
+        native = self.natives.declare(function)
+        if function.kind != "native":
+            native.attributes["definition"] = attributes.symbol(self.source_function(function).symbol)
+        guarded = required_handles(function) if self.is_jass_api(function) else ()
+        return self.natives.wrap(function, partial(call_native, native), guarded) if guarded else native
+
+    def source_function(self, function: Function, bindings: Bindings = NO_BINDINGS) -> ops.FuncOp:
+        arguments = [types.specialise(bindings[param], NO_BINDINGS) for param in function.template_params]
+        key = (function, *arguments)
+        if key not in self._functions:
+            if arguments:
+                self.output.count_instance(function, arguments)
+            own = dict(zip(function.template_params, arguments, strict=True))
+            name = instance_name(_source_name(function).replace(".", "_"), arguments)
+            self._functions[key] = self._define(function, own, name, None, function)
+        return self._functions[key]
+
+    def entry_point(self, function: Function) -> ops.FuncOp:
+        """A function that is called with no source for the call, and so with no arguments."""
+        if function.params or function.this or function.template_params or function.kind == "native":
+            raise CompileError.at(
+                function.pos,
+                f"`{function.name}` is called by the compiler, so it needs a body and can take no parameters",
+            )
+        return self.source_function(function)
+
+    def annotated(self, annotation: str) -> list[ops.FuncOp]:
+        symbols = (symbol for found in self.symbols.values() for symbol in found)
+        functions = [s for s in symbols if isinstance(s, Function) and s.modifiers.annotation(annotation)]
+        return [self.entry_point(f) for f in sorted(functions, key=lambda f: (f.package.name, repr(f)))]
+
+    def closure(
+        self, function: Function, bindings: Bindings, creator: Symbol, instance: ClassInstance | None
+    ) -> str:
+        """The body of a closure object, or without `instance` that of a `code` value."""
+        key = (function, *bindings.values())
+        if key not in self._functions:
+            name = f"{instance.op.symbol}_call" if instance else f"code_{creator.name}"
+            self._functions[key] = self._define(function, bindings, name, instance, creator)
+        return self._functions[key].symbol
+
+    def _define(
+        self, function: Function, bindings: Bindings, name: str, closure: ClassInstance | None, owner: Symbol
+    ) -> ops.FuncOp:
+        params = [function.this, *function.params] if function.this else function.params
+        takes = [self.output.type(param.type, bindings) for param in params]
+        op = self.output.function(
+            name, takes, self.output.result_types(function.returns, bindings), location(function.pos)
+        )
+        if function.kind != "closure" and op.symbol != _source_name(function):
+            op.attributes["source_name"] = attributes.string(_source_name(function))
+        for annotation in ("inline", "noinline"):
+            if function.modifiers.annotation(annotation):
+                op.attributes[annotation] = attributes.UNIT
+        if function.modifiers.annotation("compiletimenative"):
+            op.attributes["compiletime_native"] = attributes.string(_source_name(function).replace(".", "_"))
+
+        def build() -> None:
+            body = BodyTranslator(self, op, owner, bindings, closure)
+            body.bind_parameters(params)
+            if emit := intrinsics.replacement(function):
+                body.return_(emit(body.b, op.parameters))
+                return
+            body.function_body(self.program.body(function))
+
+        self.output.pending.append(build)
+        return op
+
+    def _later(
+        self, op: ops.FuncOp, owner: Symbol, bindings: Bindings, build: Callable[[BodyTranslator], None]
+    ) -> None:
+        self.output.pending.append(lambda: build(BodyTranslator(self, op, owner, bindings, None)))
+
+    def compiletime_expression(self, call: tree.Call, owner: Symbol, bindings: Bindings) -> ops.FuncOp:
+        """The function that computes the argument. It is shared by all that copy the call from one source."""
+        expression = call.args[0]
+        key = (call.pos, owner.owner, *(bindings.values() if _is_generic(expression) else ()))
+        if key not in self._functions:
+            returns = self.output.result_types(expression.type, bindings)
+            op = self._functions[key] = self.output.function(
+                f"compiletime_{owner.name}", (), returns, location(call.pos)
+            )
+            self.compiletime.append((owner, call.pos[1], op))
+            self._later(op, owner, bindings, lambda body: body.compiletime_body(expression))
+        return self._functions[key]
+
+    # Globals
+
+    def global_(self, variable: Variable, bindings: Bindings = NO_BINDINGS) -> str:
+        """`bindings` are specialised already."""
+        arguments = [bindings[param] for param in variable.template_params]
+        key = (variable, *arguments) if arguments else variable
+        name = self._globals.get(key)
+        if name is not None:
+            return name
+        bindings = dict(zip(variable.template_params, arguments, strict=True))
+        is_extern = self.is_jass_api(variable)
+        prefix = variable.owner.name if variable.owner else variable.package.name
+        name = f"{prefix}_{variable.name}" if prefix else variable.name
+        name = self._globals[key] = name if is_extern else self.output.fresh(instance_name(name, arguments))
+        declared, at = variable.type, location(variable.pos)
+        is_array = isinstance(declared, types.ArrayType)
+        element = self.output.type(declared.element if is_array else declared, bindings)
+        op = self.output.add(ops.GlobalOp.of(name, element, (ir.INT,) if is_array else (), at))
+        if is_extern:
+            op.attributes["extern"] = attributes.UNIT
+        if variable.modifiers.annotation("compiletime"):
+            op.attributes["persistent"] = attributes.UNIT
+        if variable.is_constant and not is_array:
+            op.attributes["constant"] = attributes.UNIT
+        if (literal := self.literal(variable)) is not None:
+            op.properties["initial"] = attributes.constant(float(literal) if element is ir.REAL else literal)
+        elif values := self.program.initial_values(variable):
+            initializer = self.output.function(f"init_{name}", (), (), at)
+            initializer.attributes["source_name"] = attributes.string(f"initial value of {variable!r}")
+            op.attributes["initializer"] = attributes.symbol(initializer.symbol)
+            if not is_extern:
+                self.initializers.setdefault(variable, []).append(initializer.symbol)
+            self._later(initializer, variable, bindings, lambda body: body.initializer_body(op, values))
+        return name
+
+    def literal(self, variable: Variable) -> ir.Constant:
+        """The value of a constant that needs no computing, else None."""
+        if not variable.is_constant or isinstance(variable.type, types.ArrayType):
+            return None
+        match self.program.initial_values(variable):
+            case [tree.Constant(value=value) | tree.Cast(operand=tree.Constant(value=value))] if not (
+                variable.type.is_generic or isinstance(variable.type, types.ClassType)
+            ):
+                return value
+            case _:
+                return None
+
+    def reach_if_it_acts(self, variable: Variable, bindings: Bindings = NO_BINDINGS) -> None:
+        """A global that nothing uses still needs its initial value computed, if that can have an effect."""
+        if variable.is_field or variable.decl.value is None or isinstance(variable.decl.value, _PLAIN_SYNTAX):
+            return
+        for node in ast.walk(self.program.initial_values(variable)):
+            if not isinstance(node, _PLAIN_NODES) and not _is_total(node):
+                self.global_(variable, bindings)
+                return
+
+    def reach_statics(self, cls: Class, bindings: Bindings) -> None:
+        for symbol in cls.members.all_symbols():
+            if isinstance(symbol, Variable):
+                self.reach_if_it_acts(symbol, bindings)
+
+
+def _is_total(node: ast.Node) -> bool:
+    return isinstance(node, tree.Binary) and node.op not in ("div", "mod", "rem")
+
+
+def _is_generic(expression: tree.Expr) -> bool:
+    for node in ast.walk(expression):
+        if isinstance(node, tree.InstanceCall | tree.Closure) or (
+            isinstance(node, tree.Expr) and node.type.is_generic
+        ):
+            return True
+        if isinstance(node, tree.Call | tree.GlobalRef) and any(t.is_generic for t in node.bindings.values()):
+            return True
+    return False
+
+
+def _source_name(function: Function) -> str:
+    if function.owner is not None:
+        return f"{function.owner.name}.{function.name}"
+    if function.this is not None:
+        return f"{function.this.type.name.partition('<')[0]}.{function.name}"
+    return f"{function.package.name}.init" if function.kind == "init" else function.name

@@ -1,0 +1,77 @@
+"""Functions that the game provides, and the wrappers that give them Jass's answer to a null handle."""
+
+from collections.abc import Sequence
+
+from xdsl.ir import SSAValue
+
+from wurst_dialect import ops
+from wurst_dialect import types as ir
+from wurst_dialect.builder import Builder
+from wurst_dialect.diagnostics import CompileError
+from wurst_dialect.frontend.semantics import types
+from wurst_dialect.frontend.semantics.symbols import Function
+from wurst_dialect.frontend.translate import intrinsics
+from wurst_dialect.frontend.translate.output import Output, location, name_value
+from wurst_dialect.native_effects import native_attributes
+
+_JASS_NAMES = {types.INT: "integer"}
+
+
+class Natives:
+    def __init__(self, output: Output) -> None:
+        self.output = output
+        self._declared: dict[str, ops.NativeOp] = {}
+
+    def declare(self, function: Function) -> ops.NativeOp:
+        takes = [self.output.type(param.type) for param in function.params]
+        returns = self.output.result_types(function.returns)
+        op = self._declared.get(function.name)
+        if op is None:
+            op = ops.NativeOp.of(function.name, takes, returns, location(function.pos))
+            self._declared[function.name] = self.output.add(op)
+            names = [_jass_name(param.type) for param in function.params]
+            op.attributes |= native_attributes(
+                function.name, names, _jass_name(function.returns) if returns else None
+            )
+        elif (list(op.parameter_types), op.return_types) != (takes, returns):
+            raise CompileError.at(
+                function.pos, f"the native `{function.name}` is also declared with other types"
+            )
+        return op
+
+    def wrap(self, function: Function, emit: intrinsics.Emitter, guarded: Sequence[int]) -> str:
+        """A function that returns the default if one of the `guarded` parameters is null."""
+        takes = [self.output.type(param.type) for param in function.params]
+        returns = self.output.result_types(function.returns)
+        wrapper, b = self.output.helper(
+            f"__wurst_safe_{function.name}", takes, returns, location(function.pos)
+        )
+        for value, param in zip(wrapper.parameters, function.params, strict=True):
+            name_value(value, param.name)
+        for index in guarded:
+            choice = b.if_(b.op(ops.EqOp, wrapper.parameters[index], b.default(ir.HANDLE)))
+            arm = b.inside(choice.then_block)
+            arm.exit(ops.ReturnOp, *map(arm.default, returns))
+            b.inside(choice.else_block).exit(ops.YieldOp)
+        result = emit(b, wrapper.parameters)
+        b.exit(ops.ReturnOp, *(() if result is None else (result,)))
+        return wrapper.symbol
+
+
+def call_native(native: ops.NativeOp, b: Builder, arguments: Sequence[SSAValue]) -> SSAValue | None:
+    results = b.call(native.symbol, arguments, native.return_types).results
+    if not results:
+        return None
+    return b.op(ops.EnsureOp, results[0]) if results[0].type is ir.STRING else results[0]
+
+
+def required_handles(function: Function) -> list[int]:
+    return [
+        index
+        for index, param in enumerate(function.params)
+        if isinstance(param.type, types.HandleType) and not intrinsics.accepts_null(param.type)
+    ]
+
+
+def _jass_name(type_: types.Type) -> str:
+    return _JASS_NAMES.get(type_, type_.name)

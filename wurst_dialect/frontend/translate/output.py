@@ -1,0 +1,145 @@
+"""The module under construction: its symbols, the IR's types and locations, and the work still to do."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from xdsl.dialects.builtin import LocationAttr, ModuleOp
+from xdsl.ir import Attribute, SSAValue
+
+from wurst_dialect import attributes, ops
+from wurst_dialect import types as ir
+from wurst_dialect.builder import Builder
+from wurst_dialect.diagnostics import CompileError, Diagnostic, Pos
+from wurst_dialect.editing import insert, new_block, set_name
+from wurst_dialect.frontend.semantics import types
+from wurst_dialect.frontend.semantics.symbols import Symbol
+from wurst_dialect.frontend.semantics.types import Bindings, Type
+
+# Generic code that calls itself with ever larger types has no finite translation. Real programs nest type
+# arguments three or four deep, and use their most popular container with a few hundred types.
+MAX_TYPE_DEPTH = 12
+MAX_INSTANCES = 2000
+# Longer names tell a reader nothing more.
+MAX_NAME_LENGTH = 80
+
+_Symbol = TypeVar("_Symbol", bound=ops.SymbolOp)
+_NUMBERED = re.compile(r"(?:_\d+)+$")
+
+
+def location(pos: Pos) -> LocationAttr:
+    source, offset = pos
+    return attributes.source_location(source.name, *source.line_and_column(offset))
+
+
+def name_value(value: SSAValue, name: str) -> None:
+    """xDSL keeps `_1`, `_2`, ... at the end of a name for telling equal names apart."""
+    set_name(value, (_NUMBERED.sub("", name) or None) if name[-1].isdigit() else name)
+
+
+def instance_name(name: str, arguments: Iterable[Type]) -> str:
+    """`List_add_int` for `List_add` with `int`."""
+    words = [word for argument in arguments for word in re.findall(r"\w+", argument.name)]
+    return "_".join((name, *words))[: max(MAX_NAME_LENGTH, len(name))]
+
+
+def _depth(type_: Type) -> int:
+    return 1 + max(map(_depth, type_.args), default=0) if isinstance(type_, types.ClassType) else 0
+
+
+class Output:
+    def __init__(self, reserved: Iterable[str]) -> None:
+        self.module = ModuleOp([])
+        self.pending: deque[Callable[[], None]] = deque()
+        self.errors: list[Diagnostic] = []
+        self._taken = dict.fromkeys(reserved, 0)
+        self._instances = Counter[Symbol]()
+        self._types: dict[Type, Attribute] = {
+            types.INT: ir.INT,
+            types.REAL: ir.REAL,
+            types.BOOL: ir.BOOL,
+            types.STRING: ir.STRING,
+            types.CODE: ir.CODE,
+            types.INT_LITERAL: ir.INT,
+            types.NULL: ir.INT,
+        }
+
+    def fresh(self, wanted: str) -> str:
+        name = wanted
+        while name in self._taken:
+            self._taken[wanted] += 1
+            name = f"{wanted}{self._taken[wanted]}"
+        self._taken[name] = 0
+        return name
+
+    def add(self, op: _Symbol) -> _Symbol:
+        insert(op, self.module.body.block)
+        return op
+
+    def function(
+        self, name: str, takes: Sequence[Attribute], returns: Sequence[Attribute], at: LocationAttr
+    ) -> ops.FuncOp:
+        """A function with an empty body and a name close to `name`."""
+        return self.add(ops.FuncOp.of(self.fresh(name), new_block(takes), returns, at))
+
+    def helper(
+        self, name: str, takes: Sequence[Attribute], returns: Sequence[Attribute], at: LocationAttr
+    ) -> tuple[ops.FuncOp, Builder]:
+        """A function that has no source, and a builder for its body."""
+        function = self.function(name, takes, returns, at)
+        function.attributes["generated"] = attributes.UNIT
+        return function, Builder(function.body, None, at)
+
+    def run(self) -> None:
+        """Does the pending work, and the work that it brings up."""
+        while self.pending:
+            try:
+                self.pending.popleft()()
+            except CompileError as error:
+                self.errors += error.diagnostics
+        if self.errors:
+            raise CompileError(dict.fromkeys(self.errors))
+
+    def count_instance(self, symbol: Symbol, arguments: Sequence[Type]) -> None:
+        """Called once for each copy of a `<T:>` class or function."""
+        self._instances[symbol] += 1
+        if self._instances[symbol] > MAX_INSTANCES:
+            limit = f"with more than {MAX_INSTANCES} different types"
+        elif max(map(_depth, arguments)) > MAX_TYPE_DEPTH:
+            limit = f"with types nested more than {MAX_TYPE_DEPTH} deep"
+        else:
+            return
+        self.pending.clear()
+        raise CompileError.at(
+            symbol.pos,
+            f"`{symbol.name}` is used {limit}",
+            "a `<T:>` generic is copied for each type, so it cannot use itself with ever larger types",
+        )
+
+    def type(self, type_: Type, bindings: Bindings = types.NO_BINDINGS) -> Attribute:
+        found = self._types.get(type_)
+        if found is not None:
+            return found
+        if isinstance(type_, types.TypeParam):
+            return self.type(types.specialise(type_, bindings))
+        if isinstance(type_, types.VarargType):
+            return ir.VarargsType(self.type(type_.element, bindings))
+        if isinstance(type_, types.ArrayType):
+            return ir.ArrayType(self.type(type_.element, bindings))
+        if isinstance(type_, types.TupleType):
+            found = ir.TupleType.of(
+                list(zip(type_.field_index, map(self.type, type_.field_types), strict=True))
+            )
+        elif isinstance(type_, types.ClassType):
+            found = ir.OBJECT
+        elif isinstance(type_, types.HandleType):
+            found = ir.HANDLE
+        else:
+            assert isinstance(type_, types.EnumType), type_
+            found = ir.INT
+        self._types[type_] = found
+        return found
+
+    def result_types(self, type_: Type, bindings: Bindings = types.NO_BINDINGS) -> tuple[Attribute, ...]:
+        return () if type_ is types.VOID else (self.type(type_, bindings),)

@@ -1,0 +1,181 @@
+"""Where translation starts: `main` and `config`, package initialisers, compile-time code and tests."""
+
+from collections.abc import Iterator, Sequence
+
+from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
+
+from wurst_dialect import attributes, ops
+from wurst_dialect.builder import Builder
+from wurst_dialect.frontend.semantics import tree, types
+from wurst_dialect.frontend.semantics.program import Program
+from wurst_dialect.frontend.semantics.symbols import Class, Function, Package, Symbol, Variable
+from wurst_dialect.frontend.syntax import ast
+from wurst_dialect.frontend.translate import intrinsics
+from wurst_dialect.frontend.translate.declarations import Declarations
+from wurst_dialect.frontend.translate.output import location
+from wurst_dialect.frontend.translate.reflection import define_reflection
+
+# Within a class, upstream runs compile-time code by kind first. Object ids depend on that order.
+_MEMBER_ORDER: dict[type, int] = {
+    ast.ClassDecl: 0,
+    ast.FunctionDecl: 1,
+    ast.VarDecl: 2,
+    ast.ConstructorDecl: 3,
+}
+
+
+def translate_program(program: Program, files: Sequence[ast.File], tests: bool) -> ModuleOp:
+    """With `tests`, the roots are the user's `@Test` functions, and nothing is initialised up front."""
+    return _Roots(Declarations(program, files), files, tests).translate()
+
+
+class _Roots:
+    def __init__(self, declarations: Declarations, files: Sequence[ast.File], tests: bool) -> None:
+        self.declarations = declarations
+        self.program = declarations.program
+        self.output = declarations.output
+        self.files = files
+        self.tests = tests
+
+    def translate(self) -> ModuleOp:
+        declarations, classes = self.declarations, self.declarations.classes
+        entries = {name: self.output.helper(name, (), (), UNKNOWN_LOC) for name in intrinsics.ENTRY_POINTS}
+        own_entries: dict[str, ops.FuncOp] = {}
+        for symbols in declarations.symbols.values():
+            for symbol in symbols:
+                if declarations.is_jass_api(symbol):
+                    continue
+                self._reach(symbol)
+                if (
+                    isinstance(symbol, Function)
+                    and symbol.name in entries
+                    and not (symbol.package.name or self.tests)
+                ):
+                    own_entries[symbol.name] = declarations.entry_point(symbol)
+        self.output.run()
+        if declarations.reflection:
+            self._declare_own_classes()
+        classes.finish_calls()
+        define_reflection(classes, classes.assign_type_ids(), declarations.reflection)
+        self._number_compiletime_code()
+        for name, (function, b) in entries.items():
+            function.attributes["export"] = attributes.UNIT
+            if name == "main":
+                for initializer in self._initializers(self.program.jass):
+                    b.call(initializer, ())
+                b.make(ops.CompiletimeStateOp)
+            if name in own_entries:
+                b.call(own_entries[name].symbol, (), own_entries[name].return_types)
+            if name == "main":
+                self._initialize_packages(b)
+            b.exit(ops.ReturnOp)
+        return self.output.module
+
+    def _reach(self, symbol: Symbol) -> None:
+        declarations = self.declarations
+        if isinstance(symbol, Class) or (symbol.owner is not None and symbol.owner.template_params):
+            return
+        if isinstance(symbol, Variable):
+            if not self.tests:
+                declarations.reach_if_it_acts(symbol)
+        elif isinstance(symbol, Function):
+            if symbol.template_params:
+                return
+            if symbol.kind == "init" and not self.tests:
+                declarations.function(symbol)
+            if symbol.modifiers.annotation("compiletime"):
+                after_its_expressions = len(symbol.pos[0].text)
+                declarations.compiletime.append(
+                    (symbol, after_its_expressions, declarations.entry_point(symbol))
+                )
+            if self.tests and symbol.modifiers.annotation("test") and not symbol.package.is_library:
+                name = attributes.string(f"{symbol.package.name}.{symbol!r}")
+                declarations.entry_point(symbol).attributes["test"] = name
+        for call in self._compiletime_calls(symbol):
+            declarations.compiletime_expression(call, symbol, types.NO_BINDINGS)
+
+    def _compiletime_calls(self, symbol: Symbol) -> Iterator[tree.Call]:
+        """They run whether or not the program reaches them, since they may advance an id generator."""
+        if isinstance(symbol, Variable):
+            if not any(
+                type(node) is ast.Call and node.name == "compiletime" for node in ast.walk(symbol.decl.value)
+            ):
+                return
+            if symbol.is_field:
+                assert symbol.owner is not None
+                members = symbol.owner.members.all_symbols()
+                owners = [m for m in members if isinstance(m, Function) and m.kind == "constructor"]
+                pending: list[object] = [self.program.body(constructor) for constructor in owners]
+            else:
+                pending = [self.program.initial_values(symbol)]
+        else:
+            body: ast.Body | None = getattr(symbol.decl, "body", None)
+            if body is None or not body.mentions_compiletime or not isinstance(symbol, Function):
+                return
+            pending = [self.program.body(symbol)]
+        nested: set[ast.Node] = set()
+        while pending:
+            for node in ast.walk(pending.pop()):
+                if isinstance(node, tree.Closure | tree.FunctionRef) and node.function.kind == "closure":
+                    pending.append(self.program.body(node.function))
+                elif (
+                    isinstance(node, tree.Call)
+                    and node not in nested
+                    and intrinsics.magic(node.function) is intrinsics.Magic.COMPILETIME
+                ):
+                    nested.update(ast.walk(node.args))
+                    yield node
+
+    def _declare_own_classes(self) -> None:
+        """Reflection shows a class even if nothing else mentions it."""
+        for package, symbols in self.declarations.symbols.items():
+            for symbol in () if package.is_library else symbols:
+                if isinstance(symbol, Class) and symbol.decl.kind != "module" and not symbol.template_params:
+                    self.declarations.classes.of(symbol.type)
+
+    def _number_compiletime_code(self) -> None:
+        """Packages run in the order of loading, each after its imports, and then by place in the source."""
+        packages = {package.name: package for file in self.files for package in file.packages}
+        ranks: dict[str, int] = {"": 0}
+        entered: set[str] = set()
+
+        def visit(name: str) -> None:
+            if name in packages and name not in entered:
+                entered.add(name)
+                for imported in packages[name].imports:
+                    if not imported.initlater:
+                        visit(imported.name)
+                ranks[name] = len(ranks)
+
+        for name in packages:
+            visit(name)
+
+        def order(entry: tuple[Symbol, int, ops.FuncOp]) -> tuple[object, ...]:
+            symbol, offset, _ = entry
+            path = [(0, offset)]
+            while symbol.owner is not None:
+                from_module = symbol.home is not symbol.owner.members
+                path.append((4 if from_module else _MEMBER_ORDER.get(type(symbol.decl), 5), symbol.pos[1]))
+                symbol = symbol.owner
+            return ranks[symbol.package.name], symbol.pos[1], *reversed(path)
+
+        for number, (_, _, function) in enumerate(sorted(self.declarations.compiletime, key=order)):
+            function.attributes["compiletime"] = attributes.integer(number)
+
+    def _initializers(self, package: Package) -> Iterator[str]:
+        for symbol in () if self.tests else self.declarations.symbols[package]:
+            if isinstance(symbol, Variable):
+                yield from self.declarations.initializers.get(symbol, ())
+            elif isinstance(symbol, Function) and symbol.kind == "init":
+                yield self.declarations.function(symbol)
+
+    def _initialize_packages(self, main: Builder) -> None:
+        for package in self.program.packages:
+            if steps := list(self._initializers(package)):
+                assert package.decl is not None
+                main.location = location(package.decl.pos)
+                function, b = self.output.helper(f"init_{package.name}", (), (), main.location)
+                for step in steps:
+                    b.call(step, ())
+                b.exit(ops.ReturnOp)
+                main.make(ops.ProtectedCallOp, target=attributes.symbol(function.symbol))
