@@ -8,6 +8,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from lua_dialect import ops
 from lua_dialect.lexicon import (
+    FOR_STATE_LOCALS,
     MAX_LOCALS,
     MAX_UPVALUES,
     PRECEDENCE,
@@ -16,9 +17,6 @@ from lua_dialect.lexicon import (
     wrap_int64,
 )
 from lua_dialect.recursion import deep_recursion
-
-# A `for` loop keeps its state in three locals of its own.
-FOR_STATE_LOCALS = 3
 
 
 class InvalidLua(VerifyException):

@@ -19,6 +19,14 @@ PASSES: dict[str, str] = {
     "wurst-canonicalize": "canonicalize:Canonicalize",
     "wurst-elide-ensures": "elide_ensures:ElideEnsuresPass",
     "wurst-specialize-varargs": "specialize_varargs:SpecializeVarargsPass",
+    "lua-release": "pipelines:LuaReleasePipeline",
+    "lua-drop-array-defaults": "lua.drop_array_defaults:DropArrayDefaults",
+    "lua-split-tables": "lua.split_tables:SplitTables",
+    "lua-hoist-loads": "lua.hoist_loads:HoistLoads",
+    "lua-forward-loads": "lua.forward_loads:ForwardLoads",
+    "lua-drop-dead-stores": "lua.drop_dead_stores:DropDeadStores",
+    "lua-cache-upvalues": "lua.cache_upvalues:CacheUpvalues",
+    "lua-raw-access": "lua.raw_access:RawAccess",
 }
 """Each pass's name, and its module and class inside this package."""
 

@@ -20,6 +20,17 @@ STEPS: list[tuple[str, str]] = [
     ("E", "wurst-to-lua"),
 ]
 
+# The steps of `lua-release`, which take any Lua.
+STEPS += [
+    ("L", "lua-drop-array-defaults"),  # An array with no metatable is a fresh table for the steps below.
+    ("L", "lua-split-tables"),  # Before forwarding takes away the reads that it looks for.
+    ("L", "lua-forward-loads"),  # A known constant or variable is cheaper than a hoisted load.
+    ("L", "lua-hoist-loads"),
+    ("L", "lua-drop-dead-stores"),  # After the loads that kept a store alive are gone.
+    ("L", "lua-cache-upvalues"),  # It gains least from a local, so it gets those that are left.
+    ("L", "lua-raw-access"),
+]
+
 
 def pipeline_text(letter: str) -> str:
     return ",".join(step for letters, step in STEPS if letter in letters)
@@ -65,3 +76,10 @@ class EmitPipeline(Pipeline):
 
     name = "wurst-emit"
     LETTER = "E"
+
+
+class LuaReleasePipeline(Pipeline):
+    """Every optimisation on the lua dialect."""
+
+    name = "lua-release"
+    LETTER = "L"

@@ -1,0 +1,1 @@
+"""Analyses that the passes on the lua dialect share."""
