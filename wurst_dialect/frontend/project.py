@@ -112,7 +112,7 @@ class _Layout:
                 raise _problem(
                     root / BUILD_FILE,
                     f"the dependency {url} is not installed",
-                    f"run 'grill install', or clone it into {build / 'dependencies' / name}, or pass --lib DIR",
+                    f"run 'grill install', clone it into {build / 'dependencies' / name}, or pass --lib DIR",
                 )
         self.libraries += installed
         self.jass_api = self.jass_api or build

@@ -12,7 +12,17 @@ MAX_CHAIN = 5000
 # `not` binds looser than a comparison, and unary minus looser than a product: `-7 mod 2` is -1.
 _NOT, _PRODUCT = 4, 7
 _WURST_LEVELS = {
-    "?": 1, "or": 2, "and": 3, "==": 4, "!=": 4, "<": 5, "<=": 5, ">": 5, ">=": 5, "+": 6, "-": 6,
+    "?": 1,
+    "or": 2,
+    "and": 3,
+    "==": 4,
+    "!=": 4,
+    "<": 5,
+    "<=": 5,
+    ">": 5,
+    ">=": 5,
+    "+": 6,
+    "-": 6,
     **dict.fromkeys(("*", "/", "%", "div", "mod"), _PRODUCT),
 }
 _JASS_LEVELS = _WURST_LEVELS | {"and": 2, "or": 3}

@@ -160,12 +160,15 @@ class Declarations:
             op.attributes["compiletime_native"] = attributes.string(_source_name(function).replace(".", "_"))
 
         def build() -> None:
+            emit = intrinsics.replacement(function)
+            # Checking the body comes first: it finds out which parameters are assigned to.
+            statements = [] if emit else self.program.body(function)
             body = BodyTranslator(self, op, owner, bindings, closure)
             body.bind_parameters(params)
-            if emit := intrinsics.replacement(function):
+            if emit:
                 body.return_(emit(body.b, op.parameters))
-                return
-            body.function_body(self.program.body(function))
+            else:
+                body.function_body(statements)
 
         self.output.pending.append(build)
         return op

@@ -1,4 +1,4 @@
-"""The bodies of the reflection natives, built once all classes are known and only if the program uses them."""
+"""The bodies of the reflection natives that a program uses, built once all its classes are known."""
 
 from collections.abc import Mapping, Sequence
 

@@ -14,6 +14,7 @@ from wurst_dialect.frontend.translate import intrinsics
 from wurst_dialect.frontend.translate.declarations import Declarations
 from wurst_dialect.frontend.translate.output import location
 from wurst_dialect.frontend.translate.reflection import define_reflection
+from wurst_dialect.types import VarargsType
 
 # Within a class, upstream runs compile-time code by kind first. Object ids depend on that order.
 _MEMBER_ORDER: dict[type, int] = {
@@ -89,10 +90,19 @@ class _Roots:
                     (symbol, after_its_expressions, declarations.entry_point(symbol))
                 )
             if self.tests and symbol.modifiers.annotation("test") and not symbol.package.is_library:
-                name = attributes.string(f"{symbol.package.name}.{symbol!r}")
-                declarations.entry_point(symbol).attributes["test"] = name
+                self._add_test(symbol)
         for call in self._compiletime_calls(symbol):
             declarations.compiletime_expression(call, symbol, types.NO_BINDINGS)
+
+    def _add_test(self, function: Function) -> None:
+        test = self.declarations.source_function(function)
+        if test.parameters:  # upstream runs such a test too
+            callee = test
+            test, b = self.output.helper(f"test_{callee.symbol}", (), (), callee.location)
+            takes = [type_ for type_ in callee.parameter_types if not isinstance(type_, VarargsType)]
+            b.call(callee.symbol, [b.default(type_) for type_ in takes], callee.return_types)
+            b.exit(ops.ReturnOp)
+        test.attributes["test"] = attributes.string(f"{function.package.name}.{function!r}")
 
     def _compiletime_calls(self, symbol: Symbol) -> Iterator[tree.Call]:
         """They run whether or not the program reaches them, since they may advance an id generator."""
