@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.context import Alias, Context, checks
+from wurst_dialect.frontend.semantics.context import Alias, Context, Upcoming, checks
 from wurst_dialect.frontend.semantics.messages import note
 from wurst_dialect.frontend.semantics.scopes import BUILT_IN_TYPES, Scope
 from wurst_dialect.frontend.semantics.symbols import Local
@@ -36,7 +36,7 @@ def check_name(scope: Scope, name: str, pos: Pos) -> None:
 
 
 @contextmanager
-def shadowing(ctx: Context, names: Mapping[str, Local | Alias | ast.LocalVar]) -> Generator[None]:
+def shadowing(ctx: Context, names: Mapping[str, Local | Alias | Upcoming]) -> Generator[None]:
     outer = {name: ctx.locals.get(name) for name in names}
     ctx.locals.update(names)
     yield
@@ -49,43 +49,51 @@ def shadowing(ctx: Context, names: Mapping[str, Local | Alias | ast.LocalVar]) -
 
 def check_unique(ctx: Context, node: ast.LocalVar) -> None:
     other = ctx.locals.get(node.name)
-    if isinstance(other, ast.LocalVar) or (isinstance(other, Local) and other.role != "closure parameter"):
-        kind = "parameter" if isinstance(other, Local) and other.role == "parameter" else "local variable"
-        ctx.error(
-            node.pos, f"`{node.name}` hides a {kind} of the same name", note(other.pos, "declared here")
-        )
+    if isinstance(other, Upcoming):
+        kind, pos = "local variable", other.node.pos
+    elif isinstance(other, Local) and other.role != "closure parameter":
+        kind, pos = "parameter" if other.role == "parameter" else "local variable", other.pos
+    else:
+        return
+    ctx.error(node.pos, f"`{node.name}` hides a {kind} of the same name", note(pos, "declared here"))
 
 
-def check_block(ctx: Context, nodes: Sequence[ast.Stmt]) -> tuple[list[tree.Stmt], bool]:
+def check_block(
+    ctx: Context, nodes: Sequence[ast.Stmt], loop_variable: Local | None = None
+) -> tuple[list[tree.Stmt], bool]:
     """The statements, and whether control can reach their end."""
-    declared = _declarations(ctx, nodes)
-    if not declared:
-        return _statements(ctx, nodes)
-    with shadowing(ctx, declared):
-        return _statements(ctx, nodes)
+    out: list[tree.Stmt] = []
+    names = _declarations(ctx, nodes, out)
+    if loop_variable:
+        names.setdefault(loop_variable.name, loop_variable)
+    if not names:
+        return out, _statements(ctx, nodes, out)
+    with shadowing(ctx, names):
+        return out, _statements(ctx, nodes, out)
 
 
-def _declarations(ctx: Context, nodes: Sequence[ast.Stmt]) -> dict[str, ast.LocalVar]:
-    declared: dict[str, ast.LocalVar] = {}
+def _declarations(
+    ctx: Context, nodes: Sequence[ast.Stmt], out: list[tree.Stmt]
+) -> dict[str, Local | Upcoming]:
+    names: dict[str, Local | Upcoming] = {}
     for node in nodes:
         if isinstance(node, ast.LocalVar):
-            first = declared.setdefault(node.name, node)
-            if first is not node:
-                ctx.error(node.pos, f"`{node.name}` is declared twice", note(first.pos, "first here"))
+            first = names.setdefault(node.name, Upcoming(node, out, len(ctx.frames) - 1))
+            if isinstance(first, Upcoming) and first.node is not node:
+                ctx.error(node.pos, f"`{node.name}` is declared twice", note(first.node.pos, "first here"))
             check_unique(ctx, node)
-    return declared
+    return names
 
 
-def _statements(ctx: Context, nodes: Sequence[ast.Stmt]) -> tuple[list[tree.Stmt], bool]:
-    out: list[tree.Stmt] = []
+def _statements(ctx: Context, nodes: Sequence[ast.Stmt], out: list[tree.Stmt]) -> bool:
     for index, node in enumerate(nodes):
         if not ctx.statement(node, out):
             if index + 1 < len(nodes):
                 _report_unreachable(ctx, nodes[index + 1].pos)
             for unreachable in nodes[index + 1 :]:
                 ctx.statement(unreachable, [])
-            return out, False
-    return out, True
+            return False
+    return True
 
 
 def _report_unreachable(ctx: Context, pos: Pos) -> None:
@@ -102,8 +110,9 @@ def _block_expr(ctx: Context, node: ast.BlockExpr, wanted: Type | None) -> tree.
     last = nodes[-1] if nodes and isinstance(nodes[-1], ast.Return) else None
     outer = frame.loops, frame.in_block_expr
     frame.loops, frame.in_block_expr = [], True
-    with shadowing(ctx, _declarations(ctx, nodes)):
-        body, _ = _statements(ctx, nodes[:-1] if last else nodes)
+    body: list[tree.Stmt] = []
+    with shadowing(ctx, _declarations(ctx, nodes, body)):
+        _statements(ctx, nodes[:-1] if last else nodes, body)
         value = ctx.settle(ctx.expr(last.value, wanted)) if last and last.value else None
     frame.loops, frame.in_block_expr = outer
     if last and value is None:
@@ -153,7 +162,9 @@ def _array_values(
         declared = ArrayType(_inferred(ctx, node, values[0]), len(items))
     if not isinstance(declared, ArrayType):
         if declared is not ERROR:
-            ctx.error(node.pos, f"`{node.name}` is a `{declared}`, and only an array takes a list of values")
+            ctx.error(
+                node.pos, f"`{node.name}` has the type `{declared}`, and only an array takes a list of values"
+            )
         return declared, []
     if declared.size not in (None, len(items)):
         ctx.error(
@@ -186,17 +197,40 @@ def assign_elements(array: tree.LocalRef | tree.FieldRef, values: Sequence[tree.
     ]
 
 
+def declare_early(ctx: Context, upcoming: Upcoming, assigned: ast.Expr | None) -> Local:
+    """For a local that is assigned above its declaration, or in Jass read there."""
+    node = upcoming.node
+    local = ctx.locals[node.name] = declare(
+        ctx, node, ctx.scope.resolve_type(node.type) if node.type else ERROR
+    )
+    local.depth = upcoming.depth
+    upcoming.block.append(tree.Declare(node.pos, local, None))
+    errors, ctx.errors = ctx.errors, []
+    for value in (node.value, assigned):
+        if value and local.type is ERROR:
+            local.type = _inferred(ctx, node, ctx.settle(ctx.expr(value)))
+    ctx.errors, ctx.needs_flow_analysis = errors, True
+    return local
+
+
 @checks(ast.LocalVar)
 def _local_var(ctx: Context, node: ast.LocalVar, out: list[tree.Stmt]) -> bool:
-    type_, values = initial_values(ctx, node, ctx.scope.resolve_type(node.type) if node.type else None)
-    local = ctx.locals[node.name] = declare(ctx, node, type_)
+    local = ctx.locals.get(node.name)
+    if isinstance(local, Local) and local.pos is node.pos:
+        type_, values = initial_values(ctx, node, None if local.type is ERROR else local.type)
+        local.is_reassigned = True
+        if values and not isinstance(type_, ArrayType):
+            out.append(tree.Assign(node.pos, tree.LocalRef(node.pos, type_, local), values[0]))
+    else:
+        type_, values = initial_values(ctx, node, ctx.scope.resolve_type(node.type) if node.type else None)
+        local = ctx.locals[node.name] = declare(ctx, node, type_)
+        out.append(
+            tree.Declare(node.pos, local, values[0] if values and not isinstance(type_, ArrayType) else None)
+        )
+    if isinstance(type_, ArrayType):
+        out += assign_elements(tree.LocalRef(node.pos, type_, local), values)
     if node.value is None:
         ctx.needs_flow_analysis = True
         if node.constant and type_ is not ERROR:
             ctx.error(node.pos, f"constant `{node.name}` needs a value")
-    if isinstance(type_, ArrayType):
-        out.append(tree.Declare(node.pos, local, None))
-        out += assign_elements(tree.LocalRef(node.pos, type_, local), values)
-    else:
-        out.append(tree.Declare(node.pos, local, values[0] if values else None))
     return True

@@ -57,11 +57,9 @@ def check_function(function: Function) -> list[tree.Stmt]:
 
 def _report_missing_return(ctx: Context, function: Function, *, is_empty: bool) -> None:
     if is_empty:
-        ctx.error(function.pos, f"`{function.name}` must return a `{function.returns}`, but has no body")
+        ctx.error(function.pos, f"`{function.name}` must return `{function.returns}`, but has no body")
     else:
-        ctx.error(
-            function.pos, f"`{function.name}` can reach its end without returning a `{function.returns}`"
-        )
+        ctx.error(function.pos, f"`{function.name}` can reach its end without returning `{function.returns}`")
 
 
 def check_variable(variable: Variable, declared: Type | None) -> tuple[Type, list[tree.Expr]]:
@@ -122,7 +120,7 @@ def _delegates_to(start: Function, constructor: Function) -> bool:
     seen: set[Function] = set()
     while start is not constructor and start not in seen:
         seen.add(start)
-        first = start.body[0] if isinstance(start.body, list) and start.body else None
+        first = start.body[0] if start.body else None
         if not (isinstance(first, tree.Evaluate) and isinstance(first.expr, tree.Call)):
             return False
         start = first.expr.function
@@ -134,7 +132,7 @@ def _added_method(
 ) -> Function:
     scope = like.members.scope if isinstance(like, Class) else like.scope
     function = Function(ast.Decl(like.pos, ast.NO_MODIFIERS, name), scope, kind)
-    function.body = body
+    function.make_body = body
     return function
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.context import Context, checks, invalid
+from wurst_dialect.frontend.semantics.context import Context, Frame, checks, invalid
 from wurst_dialect.frontend.semantics.field_iteration import FIELD_ITERATIONS, expand_field_iteration
 from wurst_dialect.frontend.semantics.generics import requirements
 from wurst_dialect.frontend.semantics.members import is_visible, view
@@ -77,25 +77,25 @@ def function_candidates(ctx: Context, name: str) -> list[Candidate]:
 
 
 def method_candidates(
-    ctx: Context, subject: tree.Expr, name: str, *, ignore_visibility: bool = False
+    ctx: Context, subject: tree.Expr, name: str, *, implied: bool = False
 ) -> list[Candidate]:
-    """The methods and extension functions of that name which a value has."""
+    """The methods and extension functions of that name which a value has.
+
+    A call that a loop or an operator `implied` may reach hidden ones: the standard library depends on that.
+    """
     type_, namespace = subject.type, ctx.scope.namespace
     found: list[Candidate] = []
     if isinstance(type_, ClassType):
-        named = members_named(ctx, type_.cls, name)
-        found = _member_candidates(ctx, type_, named, ignore_visibility=ignore_visibility)
+        found = _member_candidates(ctx, type_, members_named(ctx, type_.cls, name), ignore_visibility=implied)
     extensions = namespace.extensions_by_receiver.get((name, type_))
     if extensions is None:
         extensions = [function for function in namespace.extensions(name) if _extends(function, type_)]
         namespace.extensions_by_receiver[name, type_] = extensions
-    return found + [Candidate(function, extended=subject) for function in extensions]
-
-
-def extension_candidates(functions: Sequence[Function], subject: tree.Expr) -> list[Candidate]:
-    return [
-        Candidate(function, extended=subject) for function in functions if _extends(function, subject.type)
-    ]
+    if implied and not (found or extensions):
+        extensions = [f for f in namespace.hidden(ctx.program.indexes.extensions, name) if _extends(f, type_)]
+    for function in extensions:
+        found.append(Candidate(function, extended=subject))
+    return found
 
 
 def _extends(function: Function, type_: Type) -> bool:
@@ -116,7 +116,7 @@ def _invoke(
     *,
     exact: bool,
 ) -> tree.Expr:
-    """`this` is the written receiver, if any. An `exact` call names the class or module, so it is not virtual."""
+    """`this` is the written receiver, if any. An `exact` call names its class, so it is not virtual."""
     function = candidate.function
     if isinstance(function, TupleConstructor):
         return tree.MakeTuple(pos, function.returns, values)
@@ -160,16 +160,29 @@ def _call(ctx: Context, node: ast.Call, wanted: Type | None) -> tree.Expr:
         candidates = [c for c in candidates if not c.function.modifiers.annotation("compilerintrinsic")]
         if built_in := _built_in_call(ctx, node, candidates):
             return built_in
-    args = arguments(ctx, node.args)
+    args = _compiletime_arguments(ctx, node) if name == "compiletime" else arguments(ctx, node.args)
     if not candidates:
         if name.startswith("InitTrig_"):
             return tree.Block(pos, VOID, [], None)  # the editor calls one for each trigger, even an empty one
         _report_unknown_function(ctx, name, pos)
         return abandon(ctx, args, pos)
-    if name in ("Condition", "Filter") and args and isinstance(args[0], tree.FunctionRef):
-        if args[0].function.returns not in (BOOL, VOID, ERROR):
-            ctx.error(args[0].pos, f"a function passed to `{name}` must return a boolean or nothing")
+    first = args[0] if args else None
+    if name in ("Condition", "Filter") and isinstance(first, tree.FunctionRef):
+        if first.function.returns not in (BOOL, VOID, ERROR):
+            ctx.error(first.pos, f"a function passed to `{name}` must return a boolean or nothing")
+    elif name == "callFunctionsWithAnnotation" and first and not isinstance(first, tree.Constant):
+        ctx.error(first.pos, f"`{name}` takes a string literal, since the compiler makes the calls")
     return call_candidates(ctx, pos, candidates, None, args, _type_arguments(ctx, node.type_args))
+
+
+def _compiletime_arguments(ctx: Context, node: ast.Call) -> list[Argument]:
+    frame = Frame(None)
+    ctx.frames.append(frame)
+    args = arguments(ctx, node.args)
+    ctx.frames.pop()
+    for local, pos in frame.captures.items():
+        ctx.error(pos, f"`compiletime(...)` cannot read `{local.name}`, which only exists at run time")
+    return args
 
 
 _BUILT_IN_CALLS = {"this", "super", "ExecuteFunc", *NEW_INSTANCE, *FIELD_ITERATIONS}

@@ -135,7 +135,7 @@ def _object_closure(
         local = _parameter(ctx, param, inference.apply(pattern))
         if param.type is not None and not _accepts(local.type, pattern, inference):
             ctx.error(
-                param.pos, f"`{target.cls.name}` passes a `{inference.apply(pattern)}`, not a `{local.type}`"
+                param.pos, f"`{target.cls.name}` passes `{inference.apply(pattern)}`, not `{local.type}`"
             )
         given = inference.apply(pattern)
         params.append(local)
@@ -154,7 +154,7 @@ def _object_closure(
         _infer_result(frame, result, inference)
     returns = inference.apply(result)
     if falls_off and returns not in (VOID, ERROR):
-        ctx.error(node.pos, f"this closure must return a `{returns}`, but can end without a value")
+        ctx.error(node.pos, f"this closure must return `{returns}`, but can end without a value")
     _convert_returns(ctx, frame, body, returns, is_erased(method.returns))
     ctx.frames.pop()
     this.type, this.role = inference.apply(target), "this"
@@ -183,7 +183,7 @@ def _convert_returns(ctx: Context, frame: Frame, body: list[tree.Stmt], returns:
             value = ctx.coerce(exit.value, returns, "as the closure's result")
             exit.value = ctx.to_index(value, returns) if erased and value.type is not ERROR else value
         elif returns is not ERROR:
-            ctx.error(exit.pos, f"this closure must return a `{returns}`")
+            ctx.error(exit.pos, f"this closure must return `{returns}`")
 
 
 def _drop_results(ctx: Context, body: list[tree.Stmt]) -> None:
@@ -201,7 +201,9 @@ def _constructor(ctx: Context, node: ast.Closure, target: ClassType) -> Function
         return None
     found = next((function for function in target.cls.members.constructors if not function.params), None)
     if found is None:
-        ctx.error(node.pos, f"a closure cannot be a `{target}`, which has no constructor without parameters")
+        ctx.error(
+            node.pos, f"a closure cannot extend `{target}`, which has no constructor without parameters"
+        )
     return found
 
 

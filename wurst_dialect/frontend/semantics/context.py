@@ -88,6 +88,14 @@ class Alias(NamedTuple):
     expand: Callable[[Pos], tree.Expr]
 
 
+class Upcoming(NamedTuple):
+    """A local is in scope in all its block. This stands in for it until its declaration is reached."""
+
+    node: ast.LocalVar
+    block: list[tree.Stmt]
+    depth: int
+
+
 class Context:
     def __init__(
         self, symbol: Symbol, this: Local | None, template_params: Sequence[TypeParam], frame: Frame
@@ -101,11 +109,12 @@ class Context:
         self.in_jass = decl.is_jass if isinstance(decl, ast.FunctionDecl) else self.scope.package.decl is None
         self.is_library = self.scope.is_library(symbol.pos)
         self.errors: list[Diagnostic] = []
-        self.locals: dict[str, Local | Alias | ast.LocalVar] = {}
-        """A local is in scope in all its block; until it is declared, its syntax stands in for it."""
+        self.locals: dict[str, Local | Alias | Upcoming] = {}
         self.frames = [frame]
         self.discarded: ast.Expr | None = None
         """The expression of the statement at hand, whose value nobody needs."""
+        self.indexed: ast.Expr | None = None
+        """What stands before the `[` at hand."""
         self.needs_flow_analysis = False
         self.has_endless_loop = False
         self.overload_choices: dict[Pos, Symbol] = {}

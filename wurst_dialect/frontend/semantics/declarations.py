@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from wurst_dialect.frontend.semantics import tree
 from wurst_dialect.frontend.semantics.blocks import check_name
@@ -10,7 +10,7 @@ from wurst_dialect.frontend.semantics.flow import operands
 from wurst_dialect.frontend.semantics.members import Members, overrides, view, why_not_override
 from wurst_dialect.frontend.semantics.messages import note, signature
 from wurst_dialect.frontend.semantics.namespaces import CONFIG_SUFFIX, Namespace, same_signature
-from wurst_dialect.frontend.semantics.relations import fits, has_error
+from wurst_dialect.frontend.semantics.relations import fits, has_error, same
 from wurst_dialect.frontend.semantics.scopes import Scope
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, Variable
 from wurst_dialect.frontend.semantics.types import (
@@ -43,13 +43,16 @@ def check_namespace(namespace: Namespace) -> None:
     for name in dict.fromkeys(item.name for item in (*symbols, *namespace.types)):
         functions = [*namespace.own(indexes.functions, name), *namespace.own(indexes.extensions, name)]
         _check_overloads([f for f in functions if f.kind != "native" or namespace.package.decl])
-        others = [
-            e.decl
-            for index in (indexes.variables, indexes.types)
-            for e in index.get(name, ())
-            if e.namespace is namespace
+        types = [
+            found.decl for found in namespace.own(indexes.types, name) if not isinstance(found, HandleType)
         ]
-        _check_unique(sorted(others, key=lambda decl: (not scope.is_library(decl.pos), decl.pos[1])), scope)
+        variables = [variable.decl for variable in namespace.own(indexes.variables, name)]
+        # A tuple's name is that of a function, so a variable may share it.
+        for decls in (types, variables + [decl for decl in types if not isinstance(decl, ast.TupleDecl)]):
+            if len(decls) > 1:
+                _check_unique(
+                    sorted(decls, key=lambda decl: (not scope.is_library(decl.pos), decl.pos[1])), scope
+                )
 
 
 def check_symbol(symbol: Symbol) -> None:
@@ -91,20 +94,22 @@ def _check_overloads(functions: Sequence[Function]) -> None:
     for index, function in enumerate(functions):
         if function.scope.is_library(function.pos):
             continue
-        first = next((other for other in functions[:index] if _clash(function, other)), None)
+        # Wurst holds only the first two constructors to this rule. Later ones merely have to differ.
+        related = fits if function.kind != "constructor" or index == 1 else same
+        first = next((other for other in functions[:index] if _clash(function, other, related)), None)
         if first is not None:
             what = "a constructor" if function.kind == "constructor" else f"a function `{function.name}`"
             message = f"{what} with such parameters is already defined"
             function.scope.error(function.pos, message, note(first.pos, f"first as `{signature(first)}`"))
 
 
-def _clash(left: Function, right: Function) -> bool:
+def _clash(left: Function, right: Function, related: Callable[[Type, Type], bool]) -> bool:
     if len(left.params) != len(right.params) or left.is_extension != right.is_extension:
         return False
     if left.is_extension and left.this and right.this and left.this.type is not right.this.type:
         return False
     pairs = [(a.type, b.type) for a, b in zip(left.params, right.params, strict=True)]
-    return all((fits(a, b) or fits(b, a)) and not (has_error(a) or has_error(b)) for a, b in pairs)
+    return all((related(a, b) or related(b, a)) and not (has_error(a) or has_error(b)) for a, b in pairs)
 
 
 def _check_type(found: EnumType | TupleType | HandleType, scope: Scope) -> None:
@@ -231,6 +236,7 @@ def _check_initial_reads(variable: Variable, values: list[tree.Expr]) -> None:
         elif (
             isinstance(node, tree.FieldRef)
             and isinstance(node.object, tree.LocalRef)
+            and node.object.local.role == "this"
             and node.field.home is variable.home
             and node.field.pos[1] > variable.pos[1]
         ):

@@ -103,7 +103,7 @@ class FlowAnalysis:
             self.carried[node] = self.carried.get(node, 0) | (end & ~state)
 
     def _read(self, root: tree.Expr, state: int, in_header: bool = False) -> int:
-        """The header of an `if` or a loop may still look at a destroyed `this`, whose fields stay readable."""
+        """The header of an `if` or a loop may look at a destroyed `this`, whose fields stay readable."""
         pending = [root]
         while pending:
             node = pending.pop()
@@ -116,7 +116,7 @@ class FlowAnalysis:
             elif isinstance(node, tree.Closure | tree.FunctionRef):
                 for local in node.captures if isinstance(node, tree.Closure) else ():
                     self._check(local, node, state)
-                if node.function.kind == "closure" and isinstance(node.function.body, list):
+                if node.function.kind == "closure" and node.function.body:
                     self.block(node.function.body, 0)
             else:
                 pending += reversed(list(operands(node)))

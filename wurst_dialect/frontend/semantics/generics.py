@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -77,8 +78,9 @@ class Generics:
         self.program = program
         self._bounds: dict[TypeParam, list[Class]] = {}
         self._conversions: dict[tuple[Type, object], Conversion | None] = {}
+        self._reported: set[tuple[Type, object]] = set()
         self._first_written: dict[Type, Scope] = {}
-        self._unchecked: list[tuple[Bindings, Scope, Pos]] = []
+        self._unchecked: deque[tuple[Bindings, Scope, Pos]] = deque()
 
     def note_use(self, bindings: Bindings, scope: Scope, pos: Pos) -> None:
         """Checks type arguments later, since that reads declarations which may be half resolved now."""
@@ -90,23 +92,28 @@ class Generics:
 
     def check_uses(self) -> None:
         while self._unchecked:
-            bindings, scope, pos = self._unchecked.pop()
+            bindings, scope, pos = self._unchecked.popleft()
             for param, type_ in bindings.items():
                 if not param.is_erased:
                     self._check_bounds(param, type_, scope, pos)
                 elif not is_index(type_) and not any(body.user for body in scope.enclosing):
-                    self._visible_conversion(type_, scope) or self._report_conversion(type_, scope, pos)
+                    self.conversion(type_, scope, pos, only_here=True)
 
     # Old generics
 
-    def conversion(self, type_: Type, scope: Scope, pos: Pos) -> Conversion | None:
+    def conversion(
+        self, type_: Type, scope: Scope, pos: Pos, *, only_here: bool = False
+    ) -> Conversion | None:
         """The functions that `scope` sees, or else those seen where the type was made a type argument."""
-        written = self._first_written.get(type_, scope)
+        written = scope if only_here else self._first_written.get(type_, scope)
         homes = (body.cls.scope for body in (*scope.enclosing, *written.enclosing))
         for place in (scope, written, *homes):
             if found := self._visible_conversion(type_, place):
                 return found
-        return self._report_conversion(type_, scope, pos)
+        if (type_, scope.namespace) not in self._reported:
+            self._reported.add((type_, scope.namespace))
+            self._report_conversion(type_, scope, pos)
+        return None
 
     def _visible_conversion(self, type_: Type, scope: Scope) -> Conversion | None:
         key = (type_, scope.namespace)
@@ -189,7 +196,8 @@ class Generics:
 
 
 def _converter(name: str, source: Type, target: Type, scope: Scope) -> Function | None:
-    for function in scope.namespace.functions(name):
+    hidden = scope.namespace.hidden(scope.program.indexes.functions, name)
+    for function in (*scope.namespace.functions(name), *hidden):
         if [param.type for param in function.params] == [source] and function.returns is target:
             return function
     return None

@@ -19,7 +19,7 @@ def check_imports(namespace: Namespace) -> None:
     assert decl is not None
     for line in missing_imports(namespace):
         hints = namespace.program.messages.suggest(line.name, known) or [
-            f"help: add the library that has `{line.name}.wurst` as a dependency, or pass its folder with `--lib`"
+            f"help: add the library with `{line.name}.wurst` as a dependency, or pass it with `--lib`"
         ]
         scope.error(line.pos, f"cannot find package `{line.name}`", *hints)
     if namespace.package.is_library:

@@ -244,7 +244,8 @@ def resolve_supertypes(cls: Class) -> list[ClassType]:
     decl, scope = cls.decl, cls.members.scope
     written = [(decl.extends, False)] if decl.extends else []
     written += [(expr, True) for expr in decl.implements]
-    cls.supertypes = result = []
+    result: list[ClassType] = []
+    cls.supertypes = result
     for expr, wants_interface in written:
         parent = scope.resolve_type(expr)
         if not isinstance(parent, ClassType) or parent.cls.is_interface != wants_interface:

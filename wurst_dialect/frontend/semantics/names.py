@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics import tree
+from wurst_dialect.frontend.semantics.blocks import declare_early
 from wurst_dialect.frontend.semantics.context import Alias, Context, checks, invalid
 from wurst_dialect.frontend.semantics.members import Members, final_override, is_visible, view
 from wurst_dialect.frontend.semantics.messages import note
@@ -69,7 +70,7 @@ def implicit_this(ctx: Context, member: Symbol, pos: Pos) -> tree.Expr:
         return ctx.error(pos, f"{kind} `{member.name}` needs an object, and static code has no `this`", hint)
     if not isinstance(this.type, ClassType) or member.owner not in this.type.ancestors:
         return ctx.error(
-            pos, f"{kind} `{member}` needs an object of its class, and `this` is a `{this.type}`"
+            pos, f"{kind} `{member}` needs an object of its class, and `this` has the type `{this.type}`"
         )
     return ctx.use(this, pos)
 
@@ -126,11 +127,12 @@ def _name(ctx: Context, node: ast.Name) -> tree.Expr | Qualifier:
         return ctx.use(local, pos)
     if isinstance(local, Alias):
         return local.expand(pos)
-    if local is not None and ctx.in_jass and local.type:
-        ctx.warning(pos, f"`{name}` is used before its declaration")
-        return ctx.settle(tree.Constant(pos, scope.resolve_type(local.type), None))
     if local is not None:
-        return ctx.error(pos, f"`{name}` is used before it has a value", note(local.pos, "declared here"))
+        if ctx.in_jass and local.node.type:
+            return ctx.use(declare_early(ctx, local, None), pos)
+        return ctx.error(
+            pos, f"`{name}` is used before it has a value", note(local.node.pos, "declared here")
+        )
     for body in scope.enclosing:
         for member in body.lookup(name):
             if isinstance(member, Variable) and is_visible(member, scope):
@@ -147,6 +149,11 @@ def _name(ctx: Context, node: ast.Name) -> tree.Expr | Qualifier:
         ):
             places = (note(entry.decl.pos, "it could be this one") for entry in entries)
             return ctx.error(pos, f"variable `{name}` is ambiguous", *places)
+        is_early = pos[1] < variable.pos[1] and variable.package is scope.package and not ctx.in_jass
+        if is_early and node is not ctx.indexed:
+            ctx.error(
+                pos, f"global `{name}` is used before its declaration", note(variable.pos, "declared here")
+            )
         return _global(ctx, variable, NO_BINDINGS, pos)
     if name == "it" and (closure := ctx.frames[-1].closure):
         return ctx.use(closure, pos)
@@ -162,6 +169,9 @@ def _qualifier(ctx: Context, node: ast.Name) -> Qualifier | tree.Expr | None:
         param, type_ = scope.type_params[name]
         return Qualifier(name, type_, param=param)
     found = scope.definition(name, node.pos)
+    if found is None and (private := scope.namespace.hidden(ctx.program.indexes.types, name)):
+        found = private[0]  # Wurst lets this pass before a dot, and maps depend on that
+        ctx.warning(node.pos, f"`{name}` is private to its package", "help: declare it `public`")
     if not isinstance(found, Class):
         return found and Qualifier(name, found)
     if found.decl.kind == "module":
@@ -214,18 +224,6 @@ def _names(ctx: Context) -> Iterator[str]:
 
 def _global(ctx: Context, variable: Variable, bindings: Bindings, pos: Pos) -> tree.Expr:
     type_ = variable.type
-    if (
-        variable.owner is None
-        and pos[1] < variable.pos[1]
-        and variable.package is ctx.scope.package
-        and variable.package.decl is not None
-        and not isinstance(type_, ArrayType)
-    ):
-        ctx.error(
-            pos,
-            f"global `{variable.name}` is used before its declaration",
-            note(variable.pos, "declared here"),
-        )
     ctx.note_use(variable, pos)
     return _load(ctx, tree.GlobalRef(pos, substitute(type_, bindings), variable, bindings), type_)
 
@@ -382,6 +380,6 @@ def unless_null(
         )
     if not value.type.is_nullable:
         hint = "help: test the receiver with `!= null` instead"
-        return ctx.error(pos, f"`?.` can give null, which a `{value.type}` cannot be", hint)
+        return ctx.error(pos, f"`?.` can give null, which `{value.type}` cannot be", hint)
     choice = tree.Conditional(pos, value.type, test, value, tree.Constant(pos, value.type, None))
     return tree.Block(pos, value.type, prelude, choice)

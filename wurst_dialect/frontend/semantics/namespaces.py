@@ -130,10 +130,18 @@ class Namespace:
 
     def nearest(self, index: Index[_Item], name: str) -> list[Entry[_Item]]:
         """Its own declarations of a name, or else the imported ones, or else those outside packages."""
-        return next(filter(None, self._tiers(index.get(name, []))), [])
+        for tier in self._tiers(index[name]) if name in index else ():
+            if tier:
+                return tier
+        return []
 
     def visible(self, index: Index[_Item], name: str) -> list[_Item]:
         return [entry.item for tier in self._tiers(index.get(name, [])) for entry in tier]
+
+    def hidden(self, index: Index[_Item], name: str) -> list[_Item]:
+        """What its imports declare under that name without `public`."""
+        entries = (entry for entry in index.get(name, ()) if entry.namespace in self.imported)
+        return [entry.item for entry in entries if "public" not in entry.decl.modifiers.words]
 
     def own(self, index: Index[_Item], name: str) -> list[_Item]:
         return [entry.item for entry in index.get(name, ()) if entry.namespace is self]

@@ -62,7 +62,7 @@ def _unary(ctx: Context, node: ast.Unary, wanted: Type | None) -> tree.Expr:
         return tree.Unary(node.pos, BOOL, "not", ctx.expect(node.operand, BOOL, "after `not`"))
     operand = ctx.expr(node.operand)
     if not is_number(operand.type):
-        return operand if operand.type is ERROR else ctx.error(node.pos, f"cannot negate a `{operand.type}`")
+        return operand if operand.type is ERROR else ctx.error(node.pos, f"cannot negate `{operand.type}`")
     return tree.Unary(node.pos, operand.type, "-", operand)
 
 
@@ -139,7 +139,7 @@ def _overloaded(ctx: Context, pos: Pos, op: str, left: tree.Expr, right: tree.Ex
     if left.type is ERROR or right.type is ERROR:
         return invalid(pos)
     name = OVERLOAD_NAMES[op]
-    candidates = method_candidates(ctx, left, name)
+    candidates = method_candidates(ctx, left, name, implied=True)
     if op == "+" and STRING in (left.type, right.type) and not applicable(ctx, candidates, (), [right]):
         first, second = _as_string(ctx, left), _as_string(ctx, right)
         if first and second:
@@ -150,7 +150,8 @@ def _overloaded(ctx: Context, pos: Pos, op: str, left: tree.Expr, right: tree.Ex
         return invalid(pos)
     hint = f"help: define `function {left.type}.{name}({right.type} other)`"
     if op == "+" and STRING in (left.type, right.type):
-        hint = f"help: give `{right.type if left.type is STRING else left.type}` a `toString()` that returns a string"
+        other = right.type if left.type is STRING else left.type
+        hint = f"help: give `{other}` a `toString()` that returns a string"
     return ctx.error(pos, f"`{op}` is not defined for `{left.type}` and `{right.type}`", hint)
 
 
@@ -177,6 +178,7 @@ def _index(ctx: Context, node: ast.Index, wanted: Type | None) -> tree.Expr:
 def indexed(ctx: Context, node: ast.Index) -> tree.Expr:
     if isinstance(node.target, ast.Member) and node.target.dots == "?.":
         return ctx.error(node.pos, "`?.` cannot be combined with an index")
+    ctx.indexed = node.target
     return ctx.expr(node.target)
 
 
@@ -184,7 +186,7 @@ def index_operator(
     ctx: Context, pos: Pos, name: str, target: tree.Expr, args: Sequence[Argument]
 ) -> tree.Expr:
     if not is_incomplete(target.type):
-        if candidates := method_candidates(ctx, target, name):
+        if candidates := method_candidates(ctx, target, name, implied=True):
             return call_candidates(ctx, pos, candidates, target, args)
         ctx.error(pos, f"`{target.type}` is not an array, and has no function `{name}`")
     return abandon(ctx, args, pos)
@@ -239,7 +241,7 @@ def _check_downcast(ctx: Context, pos: Pos, op: str, source: Type, target: Type)
             )
         ctx.error(pos, f"`{op}` is not defined from `{source}` to `{target}`", f"note: it {rule}")
     elif fits(source, target):
-        ctx.error(pos, f"this `{op}` is useless: every `{source}` is a `{target}`")
+        ctx.error(pos, f"this `{op}` is useless: `{source}` is always `{target}`")
     elif not fits(target, source):
         ctx.error(pos, f"`{source}` and `{target}` are not related", "help: go through a common supertype")
 
@@ -250,6 +252,6 @@ def _destroy(ctx: Context, node: ast.Destroy, wanted: Type | None) -> tree.Expr:
     if isinstance(operand, Qualifier):
         return ctx.error(node.pos, f"cannot destroy `{operand.name}` itself, only an object")
     if not isinstance(operand.type, ClassType) and operand.type is not ERROR:
-        return ctx.error(node.pos, f"cannot destroy a `{operand.type}`, only an object of a class")
+        return ctx.error(node.pos, f"cannot destroy `{operand.type}`, only an object of a class")
     ctx.needs_flow_analysis = ctx.needs_flow_analysis or isinstance(operand, tree.LocalRef)
     return tree.Destroy(node.pos, VOID, operand)

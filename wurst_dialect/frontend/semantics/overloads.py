@@ -103,9 +103,9 @@ class Candidate:
         for index in order:
             arg, pattern = args[index], self.parameter(index)[1]
             if isinstance(arg, tree.Expr):
-                if arg.type is not pattern or pattern.is_generic:
-                    if not inference.match(arg.type, pattern):
-                        return index
+                is_plain = arg.type is pattern and not pattern.is_generic
+                if not (is_plain or inference.match(arg.type, pattern)):
+                    return index
             elif isinstance(arg, ast.Closure) and not could_implement(ctx, arg, pattern, inference):
                 return index
         return None

@@ -79,7 +79,7 @@ def check_readonly(ctx: Context, place: tree.Expr) -> None:
 
 
 def pin(ctx: Context, target: tree.Expr, out: list[tree.Stmt]) -> tree.Expr:
-    """The same place with its object and index evaluated in `out`, so that it can be read and then written."""
+    """The same place with its object and index evaluated in `out`, to be read and then written."""
     place = ctx.stored_forms.get(target, target)
     if isinstance(place, tree.FieldRef):
         place.object = ctx.evaluate_once(place.object, "object", out)

@@ -96,7 +96,7 @@ class Program:
     def implementation(self, cls: Class, method: Function) -> Function:
         """What a virtual call of `method` runs on an object of `cls`, under the erased signature of `method`.
 
-        For an abstract class or an interface this can be an abstract function: the one that a closure supplies.
+        For an abstract class or an interface it can be abstract: then a closure supplies it.
         """
         function = cls.members.implementation(method)
         if function is method:
@@ -130,8 +130,8 @@ class Program:
     # What follows is for the checker's own modules, and only records errors.
 
     def checked_body(self, function: Function) -> list[tree.Stmt]:
-        if not isinstance(function.body, list):
-            function.body = function.body() if function.body else bodies.check_function(function)
+        if function.body is None:
+            function.body = function.make_body() if function.make_body else bodies.check_function(function)
         return function.body
 
     def values_of(self, variable: Variable) -> list[tree.Expr]:
@@ -176,4 +176,5 @@ class Program:
 
     def has_missing_import(self, namespace: Namespace) -> bool:
         """Then any unknown name may be from that package, and is not worth an error of its own."""
-        return bool(missing_imports(namespace))
+        passed_on = (line.public for other in namespace.imported for line in missing_imports(other))
+        return bool(missing_imports(namespace)) or any(passed_on)

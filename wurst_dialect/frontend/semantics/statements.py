@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.blocks import check_block, check_unique, declare, shadowing
+from wurst_dialect.frontend.semantics.blocks import check_block, check_unique, declare, declare_early
 from wurst_dialect.frontend.semantics.calls import (
     call_candidates,
-    extension_candidates,
     method_candidates,
     qualified_candidates,
 )
-from wurst_dialect.frontend.semantics.context import Context, Loop, checks, invalid
+from wurst_dialect.frontend.semantics.context import Context, Loop, Upcoming, checks, invalid
 from wurst_dialect.frontend.semantics.messages import note
 from wurst_dialect.frontend.semantics.names import Qualifier, element, is_incomplete, receiver
 from wurst_dialect.frontend.semantics.operators import binary, index_operator, indexed, right_operand
@@ -61,6 +60,9 @@ def _assign(ctx: Context, node: ast.Assign, out: list[tree.Stmt]) -> bool:
     elif isinstance(written, ast.Member) and (written.dots == "?." or written.name == "typeId"):
         target = ctx.error(written.pos, f"cannot assign to `{written.dots}{written.name}`")
     else:
+        upcoming = ctx.locals.get(written.name) if isinstance(written, ast.Name) else None
+        if isinstance(upcoming, Upcoming):
+            declare_early(ctx, upcoming, node.value)
         target = ctx.expr(written)
     check_writable(ctx, target)
     if node.op is None:
@@ -158,8 +160,7 @@ def _loop_body(
 ) -> list[tree.Stmt]:
     loops = ctx.frames[-1].loops
     loops.append(loop)
-    with shadowing(ctx, {variable.name: variable} if variable else {}):
-        body, _ = check_block(ctx, nodes)
+    body, _ = check_block(ctx, nodes, variable)
     loops.pop()
     return body
 
@@ -239,13 +240,10 @@ def _loop_variable(ctx: Context, node: ast.LocalVar, value: tree.Expr) -> tuple[
 
 
 def _protocol(ctx: Context, subject: tree.Expr | Qualifier, name: str) -> list[Candidate]:
-    """A loop may call what is hidden from other code: the standard library has protected iterators."""
     if isinstance(subject, Qualifier):
         named = qualified_candidates(ctx, subject, name)
-    elif not (named := method_candidates(ctx, subject, name, ignore_visibility=True)):
-        imported = ctx.scope.namespace.imported
-        private = [e.item for e in ctx.program.indexes.extensions.get(name, ()) if e.namespace in imported]
-        named = extension_candidates(private, subject)
+    else:
+        named = method_candidates(ctx, subject, name, implied=True)
     return [candidate for candidate in named if not candidate.function.params]
 
 
@@ -254,10 +252,10 @@ def _protocol_call(ctx: Context, subject: tree.Expr | Qualifier, name: str, pos:
         return invalid(pos)
     is_static, found = isinstance(subject, Qualifier), _protocol(ctx, subject, name)
     usable = [candidate for candidate in found if candidate.function.is_static == is_static]
+    if usable and not isinstance(subject, Qualifier):
+        return call_candidates(ctx, pos, usable, subject, ())
     if usable:
-        return call_candidates(
-            ctx, pos, usable[:1] if is_static else usable, None if is_static else subject, ()
-        )
+        return call_candidates(ctx, pos, usable, None, ())
     if found:
         reason = "needs an object" if is_static else "is static, and cannot be called on an object"
         return ctx.error(pos, f"cannot loop over this `{subject.type}`: its `{name}()` {reason}")
@@ -303,7 +301,7 @@ def _result(ctx: Context, pos: Pos, value: tree.Expr | None, returns: Type) -> t
     name = ctx.symbol.name
     if value is None:
         if returns not in (VOID, ERROR):
-            ctx.error(pos, f"`{name}` must return a `{returns}`")
+            ctx.error(pos, f"`{name}` must return `{returns}`")
         return None
     if returns is VOID:
         hints = [] if value.type in (VOID, ERROR) else [f"help: declare it with `returns {value.type}`"]

@@ -98,8 +98,10 @@ class Function(Symbol):
         self.is_extension = False
         self.is_abstract = False
         self.is_method = self.owner is not None and not self.is_static
-        self.body: list[Stmt] | Callable[[], list[Stmt]] | None = None
-        """The checked body, or how to make that of a function that the checker adds."""
+        self.body: list[Stmt] | None = None
+        """None until it is checked."""
+        self.make_body: Callable[[], list[Stmt]] | None = None
+        """For a function that the checker adds."""
         if isinstance(decl, ast.FunctionDecl):
             self.is_extension = decl.receiver is not None
             if decl.body is None:
@@ -114,7 +116,7 @@ class Function(Symbol):
 
     @cached_property
     def this(self) -> Local | None:
-        """The first parameter of a method, an extension function, a constructor, a destructor or a closure."""
+        """The first parameter of a method, extension function, constructor, destructor or closure."""
         if isinstance(self.decl, ast.FunctionDecl) and self.decl.receiver is not None:
             return Local("this", self.pos, self.scope.resolve_type(self.decl.receiver), "this")
         if self.owner is None or not self.is_method:

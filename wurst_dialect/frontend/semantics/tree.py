@@ -26,7 +26,7 @@ class Stmt(Node):
 
 @node
 class Constant(Expr):
-    """An enum member is an int. None is the default of the type: null, or zero for a `<T:>` that is a number."""
+    """An enum member is an int. None is the type's default: null, or zero for a numeric `<T:>`."""
 
     value: int | float | bool | str | None
 
@@ -83,8 +83,9 @@ class Unary(Expr):
 class Binary(Expr):
     """Both operands have one type, except that `==` and `!=` also compare related classes or handles.
 
-    `+ - * < <= > >=` take ints or reals, `/ %` reals, `div mod` ints, `concat` strings, `and or` booleans, and
-    `== !=` anything, tuples too. `rem` is Jass's `%` on ints, which truncates. Chains lean left and can be long.
+    `+ - * < <= > >=` take ints or reals, `/ %` reals, `div mod` ints, `concat` strings, `and or` booleans,
+    and `== !=` anything, tuples too. `rem` is Jass's `%` on ints, which truncates. Chains lean left and can
+    be long.
     """
 
     op: str
@@ -101,7 +102,7 @@ class Conditional(Expr):
 
 @node
 class Cast(Expr):
-    """From int to real, or among ints, enums, objects and type parameters, where the number stays the same."""
+    """From int to real, or among ints, enums, objects and type parameters, which keeps the number."""
 
     operand: Expr
 
@@ -134,7 +135,7 @@ class Call(Expr):
 
 @node
 class InstanceCall(Expr):
-    """`T.method(args)` for a type class: calls `Program.instance_method(requirement, specialised subject)`."""
+    """`T.method(args)` of a type class: `Program.instance_method(requirement, specialised subject)`."""
 
     requirement: Function
     subject: Type

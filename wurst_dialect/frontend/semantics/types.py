@@ -125,7 +125,7 @@ class ClassType(Type):
         if self is not self.cls.type:
             inherited = self.cls.type.ancestors
             return {cls: substitute_class(found, self.bindings) for cls, found in inherited.items()}
-        result = {self.cls: self}
+        result: dict[Class, ClassType] = {self.cls: self}
         for parent in self.cls.supertypes:
             for cls, found in parent.ancestors.items():
                 result.setdefault(cls, found)
@@ -175,7 +175,7 @@ def substitute_class(type_: ClassType, bindings: Bindings) -> ClassType:
 
 
 def specialise(type_: Type, bindings: Bindings) -> Type:
-    """The type at run time: each `<T:>` replaced from `bindings`, and each old `<T>` and its argument by INT."""
+    """The type at run time: each `<T:>` comes from `bindings`; each old `<T>` and its argument is INT."""
     if isinstance(type_, ClassType):
         if not type_.args:
             return type_
