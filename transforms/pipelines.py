@@ -14,7 +14,18 @@ from transforms import load_pass
 STEPS: list[tuple[str, str]] = [
     ("SR", "wurst-elide-ensures"),
     ("SR", "wurst-specialize-varargs"),  # Before inlining, which takes no vararg function.
+    # From here on calls are final, so the effect summaries are as exact as they get.
+    ("R", "wurst-lower-hashtables"),  # Rows are values that the next steps share and hoist.
+    ("R", "wurst-forward-loads"),
+    ("R", "wurst-use-ranges"),  # A division that is known not to fail pins no store down.
+    ("R", "wurst-promote-globals"),
+    ("R", "wurst-hoist-invariants"),
+    ("R", "wurst-remove-dead-stores"),  # After the reads that kept a store alive are gone.
+    ("R", "wurst-lower-natives"),  # Late, since a call is easier to share and move than its expansion.
     ("R", "wurst-lower-div-mod{percent=true}"),
+    ("R", "wurst-cse"),
+    ("R", "wurst-drop-bool-defaults"),
+    ("R", "wurst-mark-hot"),
     ("MSE", "wurst-lower-div-mod"),
     ("E", "wurst-lower-hashtables"),
     ("E", "wurst-to-lua"),

@@ -173,7 +173,9 @@ class Expressions:
             if (constant := constant_op(if_true)) is not None:
                 return Form.OR if constant.value else Form.NOT_AND
         # An arm that gives a variable often needs no code at all as a statement.
-        elif choice.results[0].type in _NEVER_FALSE and not (self.is_variable(if_true) or self.is_variable(if_false)):
+        elif choice.results[0].type in _NEVER_FALSE and not (
+            self.is_variable(if_true) or self.is_variable(if_false)
+        ):
             return Form.CHOICE
         return None
 
@@ -181,7 +183,7 @@ class Expressions:
 def _reorders_operands(op: ops.WurstOp) -> bool:
     """Whether its Lua evaluates the operands in another order, or reads a row between two of them."""
     if op.EFFECT is ops.Effect.EXITS:
-        return len(op.inputs) > 1 + (type(op) is not ops.YieldOp) and type(op) is not ops.ReturnOp
+        return type(op) is not ops.ReturnOp and len(op.inputs) > 1 + (type(op) is not ops.YieldOp)
     if op.regions:
         return type(op) is not ops.IfOp and len(cast(ops.LabelledOp, op).carried) > 0
     return type(op) in (ops.GetOp, ops.SetOp) and len(op.inputs) + len(op.results) > 2

@@ -32,7 +32,7 @@ MAX_CLASS_TESTS = 3
 """More comparisons than this cost more than looking the class up in a table."""
 
 RESET_LOOKAHEAD = 400
-"""How many ops after a `new` are searched for stores that make a reset needless. It keeps the search linear."""
+"""How many ops after a `new` are searched for stores that make a reset needless. It bounds the search."""
 
 
 class DispatchOp(ops.SymbolUser):

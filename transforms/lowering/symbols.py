@@ -10,9 +10,9 @@ from transforms.lowering import support
 from wurst_dialect import ops
 from wurst_dialect.program import Program
 
-_LUA_GLOBALS = """_ENV _G _VERSION arg assert collectgarbage coroutine debug dofile error getmetatable io ipairs
-load loadfile math next os package pairs pcall print rawequal rawget rawlen rawset require select setmetatable
-string table tonumber tostring type utf8 xpcall BJDebugMsg FourCC"""
+_LUA_GLOBALS = """_ENV _G _VERSION arg assert collectgarbage coroutine debug dofile error getmetatable io
+ipairs load loadfile math next os package pairs pcall print rawequal rawget rawlen rawset require select
+setmetatable string table tonumber tostring type utf8 xpcall BJDebugMsg FourCC"""
 RESERVED = frozenset({*_LUA_GLOBALS.split(), *KEYWORDS, *support.PIECES})
 """Names that Lua, the game or the support code own."""
 

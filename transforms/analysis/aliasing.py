@@ -1,0 +1,33 @@
+"""Whether two accesses of one array or field can be shown to touch different elements."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from xdsl.ir import SSAValue
+
+from wurst_dialect import ops
+from wurst_dialect.builder import constant_op
+from wurst_dialect.editing import defining_op
+
+
+def base_and_offset(index: SSAValue) -> tuple[SSAValue | None, int]:
+    """An int as a value plus a constant. The value is None if it is just a constant."""
+    op = defining_op(index)
+    if type(op) is ops.ConstantOp and type(op.value) is int:
+        return None, op.value
+    if (type(op) is ops.AddOp or type(op) is ops.SubOp) and (amount := constant_op(op.inputs[1])) is not None:
+        base, offset = base_and_offset(op.inputs[0]) if constant_op(op.inputs[0]) else (op.inputs[0], 0)
+        return base, offset + cast(int, amount.value) * (1 if type(op) is ops.AddOp else -1)
+    return index, 0
+
+
+def are_distinct(first: Sequence[SSAValue], second: Sequence[SSAValue]) -> bool:
+    """Whether two lists of indices surely differ. A local array counts as the first of its indices."""
+    for one, other in zip(first, second, strict=False):
+        if one is not other:
+            if type(defining_op(one)) is ops.LocalOp:
+                return True
+            (base, offset), (other_base, other_offset) = base_and_offset(one), base_and_offset(other)
+            if base is other_base and (offset - other_offset) % 2**32:
+                return True
+    return False

@@ -1,0 +1,155 @@
+"""What each op and function may read and write, by global, array and field.
+
+A place is one bit of an int: each storage symbol, the state of the game, and a few more. An op that
+may abort or fail counts as reading everything, since the stores before it have to be there afterwards.
+A native that may run Wurst code, or yield, does whatever code can run meanwhile.
+"""
+
+from typing import NamedTuple, cast
+
+from xdsl.ir import Operation
+
+from transforms.analysis.call_graph import CallGraph
+from transforms.analysis.purity import own_effect
+from wurst_dialect import ops
+from wurst_dialect.editing import ops_of
+from wurst_dialect.program import Program
+
+GAME, LOCALS, ROWS, MADE_ROWS, ENTRIES, INDEXES, _MEANWHILE, _FIRST_FREE = (1 << n for n in range(8))
+"""`LOCALS` is a function's own slots and arrays. A save can add a row, but only a flush ends a `MADE_ROWS`."""
+
+EVERYTHING = -1
+
+
+class Footprint(NamedTuple):
+    reads: int
+    writes: int
+
+
+NOTHING = Footprint(0, 0)
+_FIXED: dict[type, Footprint] = {
+    ops.LoadOp: Footprint(LOCALS, 0),
+    ops.StoreOp: Footprint(0, LOCALS),
+    ops.HashtableLoadOp: Footprint(ROWS | ENTRIES, 0),
+    ops.HashtableSaveOp: Footprint(0, ROWS | ENTRIES),
+    ops.HashtableFlushOp: Footprint(0, ROWS | MADE_ROWS | ENTRIES),
+    ops.RowOp: Footprint(ROWS, 0),
+    ops.RowCreateOp: Footprint(MADE_ROWS, ROWS),
+    ops.RowLoadOp: Footprint(ENTRIES, 0),
+    ops.RowSaveOp: Footprint(0, ENTRIES),
+    ops.ToIndexOp: Footprint(INDEXES, INDEXES),
+    ops.FromIndexOp: Footprint(INDEXES, 0),
+    ops.AbortOp: Footprint(EVERYTHING, 0),
+}
+
+
+class Effects:
+    """A snapshot of a program's effects. It stays safe while a pass only removes or moves accesses."""
+
+    def __init__(self, program: Program, graph: CallGraph | None = None) -> None:
+        self.program = program
+        self.graph = graph = graph or CallGraph(program)
+        self._places: dict[object, int] = {}
+        self._known: dict[Operation, Footprint] = {}
+        self._summaries: dict[str, Footprint] = {}
+        self._game = GAME
+        for name, storage in program.storage.items():
+            if storage.has("extern") and not storage.has("constant"):
+                self._game |= self.place(name)
+        # First with a placeholder for whatever runs meanwhile, which is only known at the end.
+        self._meanwhile = _MEANWHILE
+        for component in graph.components:
+            self._summaries.update(dict.fromkeys(component, NOTHING))
+            reads = writes = 0
+            for name in component:
+                footprint = self._inside(program.functions[name])
+                reads, writes = reads | footprint.reads, writes | footprint.writes
+            self._summaries.update(dict.fromkeys(component, Footprint(reads, writes & ~LOCALS)))
+        self._meanwhile = self._written_meanwhile()
+        self._known.clear()
+        for name, (reads, writes) in self._summaries.items():
+            if writes & _MEANWHILE:
+                self._summaries[name] = Footprint(reads, writes | self._meanwhile)
+
+    def _written_meanwhile(self) -> int:
+        """What callbacks write, and the entry points too if a callback can yield to them."""
+        graph = self.graph
+        written = 0
+        for name in graph.callbacks:
+            written |= self._summaries.get(name, NOTHING).writes
+        if written & _MEANWHILE:
+            for name in graph.roots:
+                written |= self._summaries[name].writes
+        return written
+
+    def place(self, name: object) -> int:
+        """The bit of a storage symbol."""
+        bit = self._places.get(name)
+        if bit is None:
+            bit = self._places[name] = _FIRST_FREE << len(self._places)
+        return bit
+
+    def of_function(self, name: str) -> Footprint:
+        return self._summaries[name]
+
+    def of(self, op: ops.WurstOp) -> Footprint:
+        """With all that is nested in it or that it calls."""
+        kind = type(op)
+        if kind is ops.GetOp:
+            return Footprint(self.place(cast(ops.GetOp, op).symbol), 0)
+        if kind is ops.SetOp or kind is ops.ClearOp:
+            return Footprint(0, self.place(cast(ops.AccessOp, op).symbol))
+        if op.EFFECT is ops.Effect.PURE:
+            return NOTHING
+        if op.regions:
+            if op not in self._known:
+                self._known[op] = self._inside(op)
+            return self._known[op]
+        return _FIXED.get(kind) or self._of_other(op)
+
+    def _inside(self, op: Operation) -> Footprint:
+        reads = writes = 0
+        for region in op.regions:
+            for nested in ops_of(region.block):
+                if nested.EFFECT is not ops.Effect.PURE:
+                    more_reads, more_writes = self.of(nested)
+                    reads |= more_reads
+                    writes |= more_writes
+        return Footprint(reads, writes)
+
+    def _of_other(self, op: ops.WurstOp) -> Footprint:
+        effect = own_effect(op, self.program)
+        if op.EFFECT is ops.Effect.CALLS and effect is not ops.Effect.PURE:
+            return self._of_call(cast(ops.CallingOp, op))
+        if isinstance(op, ops.ClassUser):
+            return self._of_object_op(op)
+        if effect in (ops.Effect.PURE, ops.Effect.ALLOCATES, ops.Effect.EXITS):
+            return NOTHING
+        return Footprint(EVERYTHING, EVERYTHING if effect is ops.Effect.WRITES else 0)
+
+    def _of_call(self, call: ops.CallingOp) -> Footprint:
+        native = self.program.natives.get(call.symbol)
+        if native is not None:
+            effect = native.text("effect")
+            if effect is None:
+                return Footprint(EVERYTHING, self._game | self._meanwhile | _MEANWHILE)
+            return Footprint(self._game, self._game if effect == "writes" else 0)
+        # A method call on null fails.
+        reads, writes = EVERYTHING if type(call) is ops.InvokeOp else 0, 0
+        for target in self.graph.targets(call):
+            summary = self._summaries[target]
+            reads, writes = reads | summary.reads, writes | summary.writes
+        return Footprint(reads, writes)
+
+    def _of_object_op(self, op: ops.ClassUser) -> Footprint:
+        hierarchy = self.graph.hierarchy
+        family = hierarchy.family(op.symbol)
+        liveness, classes = self.place(("live", family)), self.place(("class", family))
+        if type(op) is ops.NewOp:
+            written = liveness | classes
+            for field in hierarchy.fields(op.symbol):
+                written |= self.place(field.symbol)
+            return Footprint(liveness, written)
+        if type(op) is ops.FreeOp:
+            return Footprint(liveness, liveness)
+        return Footprint(liveness if type(op) is ops.IsLiveOp else classes, 0)

@@ -1,0 +1,191 @@
+"""The range of each int in a function, with the conditions that guard an op taken into account.
+
+Ints wrap at 32 bits, so a sum or product that could overflow has the whole range. A carried value
+starts with the range that it enters with, and each end that an iteration passes is widened to the
+limit; the function is walked again until no range grows.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, cast
+
+from xdsl.ir import Block, SSAValue
+
+from transforms import regions
+from wurst_dialect import ops
+from wurst_dialect.editing import defining_op, last_op, ops_of
+from wurst_dialect.types import INT
+
+INT_MIN, INT_MAX = -(2**31), 2**31 - 1
+
+MAX_WALKS = 4
+"""After this many, every carried value gets the whole range. Real loops settle in two or three."""
+
+
+class Range(NamedTuple):
+    """Both ends are included."""
+
+    low: int
+    high: int
+
+    def union(self, other: "Range") -> "Range":
+        return Range(min(self.low, other.low), max(self.high, other.high))
+
+
+WHOLE = Range(INT_MIN, INT_MAX)
+
+
+def _fitting(*ends: int) -> Range:
+    return Range(min(ends), max(ends)) if min(ends) >= INT_MIN and max(ends) <= INT_MAX else WHOLE
+
+
+def _quotient(a: Range, b: Range) -> Range:
+    # Wide enough for both truncation and flooring.
+    return _fitting(*(q for x in a for y in b for q in (x // y, int(x / y)))) if b.low > 0 else WHOLE
+
+
+def _modulus(a: Range, b: Range) -> Range:
+    return Range(0, min(b.high - 1, a.high if a.low >= 0 else INT_MAX)) if b.low > 0 else WHOLE
+
+
+def _masked(a: Range, b: Range) -> Range:
+    highs = [side.high for side in (a, b) if side.low >= 0]
+    return Range(0, min(highs)) if highs else WHOLE
+
+
+_TRANSFER: dict[type, Callable[..., Range]] = {
+    ops.AddOp: lambda a, b: _fitting(a.low + b.low, a.high + b.high),
+    ops.SubOp: lambda a, b: _fitting(a.low - b.high, a.high - b.low),
+    ops.MulOp: lambda a, b: _fitting(*(x * y for x in a for y in b)),
+    ops.NegOp: lambda a: _fitting(-a.high, -a.low),
+    ops.DivOp: _quotient,
+    ops.FloorDivOp: _quotient,
+    ops.ModOp: _modulus,
+    ops.FloorModOp: _modulus,
+    ops.BitAndOp: _masked,
+    ops.LengthOp: lambda text: Range(0, INT_MAX),
+}
+
+ORDERINGS: dict[type, tuple[int, int]] = {
+    ops.LtOp: (0, 1),
+    ops.LeOp: (0, 0),
+    ops.GtOp: (1, 1),
+    ops.GeOp: (1, 0),
+}
+"""Each comparison as `smaller + gap <= larger`: the position of the smaller operand, and the gap."""
+
+_Narrowed = dict[SSAValue, Range]
+
+
+class Ranges:
+    """A snapshot of one function. A parameter, and what a call or a read gives, can be any int."""
+
+    def __init__(self, function: ops.FuncOp) -> None:
+        self._current: dict[SSAValue, Range] = {}
+        self._operands: dict[ops.WurstOp, list[Range]] = {}
+        self._assumed: dict[SSAValue, Range] = {}
+        self._walks = 0
+        self._is_settled = False
+        while not self._is_settled:
+            self._walks += 1
+            self._is_settled = True
+            self._visit(function.body, {})
+
+    def operands(self, op: ops.WurstOp) -> list[Range]:
+        """The range of each operand where `op` stands. It is the whole range for one that is no int."""
+        return self._operands.get(op) or [WHOLE] * len(op.inputs)
+
+    def _visit(self, block: Block, narrowed: _Narrowed) -> None:
+        current = self._current
+        shadowed: _Narrowed = {}
+        self._narrow(narrowed, shadowed)
+        for op in ops_of(block):
+            kind = type(op)
+            if kind is ops.ConstantOp:
+                if op.results[0].type is INT:
+                    current[op.results[0]] = _fitting(cast(int, cast(ops.ConstantOp, op).value))
+                continue
+            given = self._operands[op] = [current.get(value, WHOLE) for value in op.inputs]
+            if kind is ops.IfOp:
+                self._visit_if(cast(ops.IfOp, op), shadowed)
+            elif op.regions:
+                self._visit_labelled(cast(ops.LabelledOp, op), given)
+            elif kind in _TRANSFER and op.results[0].type is INT:
+                current[op.results[0]] = _TRANSFER[kind](*given)
+        current.update(shadowed)
+
+    def _narrow(self, narrowed: _Narrowed, shadowed: _Narrowed) -> None:
+        for value, smaller in narrowed.items():
+            shadowed.setdefault(value, self._current.get(value, WHOLE))
+            self._current[value] = smaller
+
+    def _visit_if(self, op: ops.IfOp, shadowed: _Narrowed) -> None:
+        staying: list[_Narrowed] = []
+        for holds, arm in zip((True, False), regions.bodies(op), strict=True):
+            narrowed = self._implied(op.inputs[0], holds, {})
+            self._visit(arm, narrowed)
+            if type(last_op(arm)) is ops.YieldOp:
+                staying.append(narrowed)
+        self._join(op, [self.operands(exit_) for exit_ in regions.exits(op)])
+        if len(staying) == 1:
+            self._narrow(staying[0], shadowed)
+
+    def _visit_labelled(self, op: ops.LabelledOp, given: list[Range]) -> None:
+        current = self._current
+        if type(op) is ops.ForOp:
+            first, last = given[:2] if op.step > 0 else given[1::-1]
+            # The counter would wrap past a bound at the very end of the ints, and such a loop never ends.
+            current[op.counter] = Range(first.low, max(first.low, last.high))
+        for carried, entering in zip(op.carried, given[op.HEAD_SIZE :], strict=True):
+            start = WHOLE if self._walks >= MAX_WALKS else self._assumed.get(carried, entering)
+            current[carried] = start.union(entering)
+        self._visit(op.body, {})
+        for jump in regions.continues(op):
+            for carried, (low, high) in zip(op.carried, self.operands(jump)[1:], strict=True):
+                assumed = current[carried]
+                if low < assumed.low or high > assumed.high:
+                    wider_low = assumed.low if low >= assumed.low else 0 if low >= 0 else INT_MIN
+                    current[carried] = Range(wider_low, assumed.high if high <= assumed.high else INT_MAX)
+                    self._assumed[carried] = current[carried]
+                    self._is_settled = False
+        ways = [self.operands(exit_)[1:] for exit_ in regions.exits(op)]
+        self._join(
+            op, [*ways, [current[c] for c in op.carried]] if type(op) in regions.BOUNDED_LOOPS else ways
+        )
+
+    def _join(self, op: ops.WurstOp, ways: list[list[Range]]) -> None:
+        for result, *given in zip(op.results, *ways, strict=False):
+            self._current[result] = (
+                Range(min(r.low for r in given), max(r.high for r in given)) if given else WHOLE
+            )
+
+    def _implied(self, condition: SSAValue, holds: bool, narrowed: _Narrowed) -> _Narrowed:
+        """Adds what follows from a condition being true or false."""
+        op = defining_op(condition)
+        if type(op) is ops.NotOp:
+            self._implied(op.inputs[0], not holds, narrowed)
+        elif type(op) is ops.IfOp and len(op.results) == 1:
+            # `a and b` that holds, or `a or b` that fails, came through the arm that is no constant.
+            possible = [exit_ for exit_ in regions.exits(op) if not _is_constant(exit_.inputs[0], not holds)]
+            if len(possible) == 1:
+                self._implied(op.inputs[0], possible[0].parent is op.then_block, narrowed)
+                self._implied(possible[0].inputs[0], holds, narrowed)
+        elif op is not None and len(op.inputs) == 2 and op.inputs[0].type is INT:
+            if type(op) in ORDERINGS:
+                position, gap = ORDERINGS[type(op)]
+                position, gap = (position, gap) if holds else (1 - position, 1 - gap)
+                self._order(op.inputs[position], op.inputs[1 - position], gap, narrowed)
+            elif type(op) is (ops.EqOp if holds else ops.NeOp):
+                self._order(op.inputs[0], op.inputs[1], 0, narrowed)
+                self._order(op.inputs[1], op.inputs[0], 0, narrowed)
+        return narrowed
+
+    def _order(self, smaller: SSAValue, larger: SSAValue, gap: int, narrowed: _Narrowed) -> None:
+        below, above = (narrowed.get(value) or self._current.get(value, WHOLE) for value in (smaller, larger))
+        if below.low + gap <= above.high:
+            narrowed[smaller] = Range(below.low, min(below.high, above.high - gap))
+            narrowed[larger] = Range(max(above.low, below.low + gap), above.high)
+
+
+def _is_constant(value: SSAValue, truth: bool) -> bool:
+    op = defining_op(value)
+    return type(op) is ops.ConstantOp and op.value is truth

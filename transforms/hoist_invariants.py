@@ -1,0 +1,108 @@
+"""`wurst-hoist-invariants`: moves what a loop computes the same on every iteration ahead of the loop.
+
+    wurst.for %l %i = %a to %b {          %n = wurst.get @limit : int
+      %n = wurst.get @limit : int         wurst.for %l %i = %a to %b {
+      …                                     …
+
+Its operands come from outside the loop, and effect summaries show that the loop writes nothing that it
+reads. Pure ops and table reads cannot fail, so they may run even if the loop would not have reached
+them. A native or a hashtable row may be guarded against null, so it moves only from where it surely runs.
+"""
+
+from dataclasses import dataclass
+
+from xdsl.ir import Block, SSAValue
+
+from transforms import regions, remarks
+from transforms.analysis.effects import Effects
+from transforms.analysis.purity import own_effect
+from transforms.function_pass import FunctionPass, Rewrite
+from wurst_dialect import ops
+from wurst_dialect.builder import constant_op
+from wurst_dialect.editing import last_op, move, ops_of, walk
+from wurst_dialect.program import Program
+from wurst_dialect.types import BOOL
+
+MAX_HOISTED = 40
+"""Each hoisted value holds one of Lua's 200 locals all through the loop."""
+
+MAX_CONDITIONS = 2
+"""Under more conditions than this an op is too unlikely to run for hoisting to pay in a short loop."""
+
+_HARMLESS_READS = (ops.GetOp, ops.LoadOp, ops.RowLoadOp, ops.FromIndexOp, ops.TypeIdOp)
+
+
+@dataclass(frozen=True)
+class HoistInvariantsPass(FunctionPass):
+    """Moves loop-invariant values and reads out of loops."""
+
+    name = "wurst-hoist-invariants"
+
+    def prepare(self, program: Program) -> Rewrite:
+        effects = Effects(program)
+
+        def rewrite(function: ops.FuncOp) -> bool:
+            # Inner loops first, so that an op can leave a whole nest.
+            loops = [op for op in reversed(walk(function)) if type(op) in regions.LOOPS]
+            return sum(_Hoister(loop, effects).hoisted for loop in loops) > 0
+
+        return rewrite
+
+
+class _Hoister:
+    def __init__(self, loop: ops.WurstOp, effects: Effects) -> None:
+        self.loop = loop
+        self.effects = effects
+        self.written = effects.of(loop).writes
+        self.varying: set[SSAValue] = set()
+        self.hoisted = 0
+        self.visit(regions.bodies(loop)[0], 0, _always_iterates(loop))
+
+    def visit(self, block: Block, conditions: int, surely_runs: bool) -> None:
+        self.varying.update(block.args)
+        for op in ops_of(block):
+            if type(op) is ops.ConstantOp:
+                move(op, regions.block_of(self.loop), self.loop)
+            elif not op.regions and self.varying.isdisjoint(op.inputs) and self.can_hoist(op, surely_runs):
+                remarks.done(op, "it is the same on every iteration")
+                move(op, regions.block_of(self.loop), self.loop)
+                self.hoisted += 1
+            else:
+                self.varying.update(op.results)
+                surely_runs &= op.EFFECT in (ops.Effect.PURE, ops.Effect.READS)
+                deeper = conditions + (type(op) is ops.IfOp)
+                if op.regions and type(op) not in regions.LOOPS and deeper <= MAX_CONDITIONS:
+                    for body in regions.bodies(op):
+                        if not self.leaves_loop(body):
+                            self.visit(body, deeper, False)
+
+    def leaves_loop(self, body: Block) -> bool:
+        exit_ = last_op(body)
+        if type(exit_) in regions.JUMPS:
+            label = exit_.inputs[0]
+            return (label not in self.varying and label not in body.args) or (
+                type(exit_) is ops.BreakOp and exit_.target is self.loop
+            )
+        return type(exit_) in (ops.ReturnOp, ops.AbortOp)
+
+    def can_hoist(self, op: ops.WurstOp, surely_runs: bool) -> bool:
+        if len(op.results) != 1 or self.hoisted >= MAX_HOISTED or type(op) is ops.FuncRefOp:
+            return False
+        effect = own_effect(op, self.effects.program)
+        if effect is ops.Effect.PURE:
+            # Testing a stored bool is no faster than the comparison itself.
+            return surely_runs if type(op) is ops.CallOp else op.results[0].type is not BOOL
+        if effect is not ops.Effect.READS and type(op) is not ops.RowCreateOp:
+            return False
+        return (surely_runs or type(op) in _HARMLESS_READS) and not self.effects.of(op).reads & self.written
+
+
+def _always_iterates(loop: ops.WurstOp) -> bool:
+    if type(loop) is not ops.ForOp:
+        return type(loop) is ops.LoopOp
+    start, stop = (constant_op(bound) for bound in loop.inputs[:2])
+    return (
+        start is not None
+        and stop is not None
+        and (int(stop.value or 0) - int(start.value or 0)) * loop.step >= 0
+    )
