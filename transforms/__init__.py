@@ -26,6 +26,8 @@ PASSES: dict[str, str] = {
     "wurst-print-local-player": "print_local_player:PrintLocalPlayerPass",
     "wurst-promote-slots": "promote_slots:PromoteSlots",
     "wurst-canonicalize": "canonicalize:Canonicalize",
+    "wurst-scalarize-tuples": "scalarize_tuples:ScalarizeTuples",
+    "wurst-remove-dead-symbols": "remove_dead_symbols:RemoveDeadSymbols",
     "wurst-elide-ensures": "elide_ensures:ElideEnsuresPass",
     "wurst-specialize-varargs": "specialize_varargs:SpecializeVarargsPass",
     "lua-release": "pipelines:LuaReleasePipeline",

@@ -14,6 +14,10 @@ from transforms import load_pass
 STEPS: list[tuple[str, str]] = [
     ("SR", "wurst-elide-ensures"),
     ("SR", "wurst-specialize-varargs"),  # Before inlining, which takes no vararg function.
+    ("MSRE", "wurst-scalarize-tuples"),  # It splits slots, so that only scalars are merged.
+    ("MSRE", "wurst-promote-slots"),
+    ("SR", "wurst-canonicalize"),
+    ("MSR", "wurst-remove-dead-symbols"),
     # From here on calls are final, so the effect summaries are as exact as they get.
     ("R", "wurst-lower-hashtables"),  # Rows are values that the next steps share and hoist.
     ("R", "wurst-forward-loads"),
@@ -27,6 +31,7 @@ STEPS: list[tuple[str, str]] = [
     ("R", "wurst-drop-bool-defaults"),
     ("R", "wurst-mark-hot"),
     ("MSE", "wurst-lower-div-mod"),
+    ("SR", "wurst-remove-dead-symbols"),
     ("E", "wurst-lower-hashtables"),
     ("E", "wurst-to-lua"),
 ]

@@ -1,0 +1,1 @@
+"""The patterns of `wurst-canonicalize`, and its removal of dead code."""

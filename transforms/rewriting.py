@@ -1,0 +1,178 @@
+"""Rewrite patterns, and a driver that applies them to one function.
+
+    @pattern(ops.NotOp)
+    def double_not(op: ops.NotOp, rewriter: PatternRewriter) -> None:
+        if type(inner := defining_op(op.inputs[0])) is ops.NotOp:
+            rewriter.replace(op, (), inner.inputs)
+
+    Driver([double_not]).rewrite(function)
+
+A pattern is an xDSL `RewritePattern`, so it also runs under `PatternRewriteWalker`. It may build with
+`Builder.before(op)`, erases through the rewriter, and calls `notify_op_modified` after any other edit.
+"""
+
+# pyright: reportPrivateUsage=false
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar, cast
+
+from xdsl.dialects.builtin import UnknownLoc
+from xdsl.ir import Block, Operation, SSAValue
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
+from xdsl.rewriter import InsertPoint
+
+from wurst_dialect import ops
+from wurst_dialect.editing import erase, replace_uses
+
+_Op = TypeVar("_Op", bound=ops.WurstOp)
+_Rewrite = Callable[[Any, PatternRewriter], None]
+
+
+class Pattern(RewritePattern):
+    """A rewrite of ops whose exact class is one of `op_types`."""
+
+    def __init__(self, op_types: Sequence[type[ops.WurstOp]], rewrite: _Rewrite) -> None:
+        self.op_types = op_types
+        self.rewrite = rewrite
+
+    def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter, /) -> None:
+        if type(op) in self.op_types:
+            self.rewrite(op, rewriter)
+
+
+def pattern(*op_types: type[ops.WurstOp]) -> Callable[[Callable[[_Op, PatternRewriter], None]], Pattern]:
+    """Makes a pattern of a function."""
+    return lambda rewrite: Pattern(op_types, rewrite)
+
+
+def fold(*op_types: type[ops.WurstOp]) -> Callable[[Callable[[_Op], SSAValue | None]], Pattern]:
+    """Makes a pattern of a function that gives the value to use in place of an op's one result, or None."""
+
+    def decorate(folded: Callable[[_Op], SSAValue | None]) -> Pattern:
+        def rewrite(op: _Op, rewriter: PatternRewriter) -> None:
+            if (value := folded(op)) is not None:
+                rewriter.replace(op, (), (value,))
+
+        return Pattern(op_types, rewrite)
+
+    return decorate
+
+
+class _Rewriter(PatternRewriter):
+    """Has no listeners to tell, and gives new ops the location of the op that they replace."""
+
+    def __init__(self) -> None:
+        self.operation_insertion_handler = [self._locate]
+        self.block_creation_handler = []
+        self.operation_removal_handler = []
+        self.operation_modification_handler = []
+        self.operation_replacement_handler = []
+
+    def _locate(self, op: Operation) -> None:
+        if type(op.location) is UnknownLoc and (neighbour := op._next_op or op._prev_op) is not None:
+            while type(neighbour.location) is UnknownLoc and neighbour._next_op is not None:
+                neighbour = neighbour._next_op
+            op.location = neighbour.location
+
+    def erase(self, op: Operation, safe_erase: bool = True) -> None:
+        self.has_done_action = True
+        erase(op)
+
+    def replace(
+        self,
+        op: Operation,
+        new_ops: Operation | Sequence[Operation],
+        new_results: Sequence[SSAValue | None] | None = None,
+        safe_erase: bool = True,
+    ) -> None:
+        if new_ops or new_results is None:
+            super().replace(op, new_ops, new_results, safe_erase)
+            return
+        for result, value in zip(op.results, new_results, strict=True):
+            if value is not None:
+                replace_uses(result, value)
+        self.erase(op)
+
+
+def _positioned(foreign: RewritePattern) -> _Rewrite:
+    """Sets the rewriter's insertion point first, as xDSL's driver does."""
+
+    def rewrite(op: Operation, rewriter: PatternRewriter) -> None:
+        rewriter.current_operation = op
+        rewriter.insertion_point = InsertPoint.before(op)
+        foreign.match_and_rewrite(op, rewriter)
+
+    return rewrite
+
+
+class _Table(dict[type, tuple[_Rewrite, ...]]):
+    """The rewrites for each class of op."""
+
+    def __init__(self, patterns: Iterable[RewritePattern]) -> None:
+        self.patterns = list(patterns)
+
+    def __missing__(self, cls: type) -> tuple[_Rewrite, ...]:
+        self[cls] = tuple(
+            each.rewrite if isinstance(each, Pattern) else _positioned(each)
+            for each in self.patterns
+            if not isinstance(each, Pattern) or cls in each.op_types
+        )
+        return self[cls]
+
+
+class Driver:
+    """Applies patterns in program order, so each op sees operands that are already rewritten.
+
+    After a rewrite it steps back to the last op that it had passed, and so visits whatever the rewrite
+    put there. A construct is tried before its bodies, and again if they changed.
+    """
+
+    def __init__(self, patterns: Iterable[RewritePattern]) -> None:
+        self._table = _Table(patterns)
+        self._rewriter = _Rewriter()
+
+    def rewrite(self, function: ops.FuncOp) -> bool:
+        """Rewrites until no pattern applies, and tells whether any did."""
+        changed = False
+        while self.sweep(function):
+            changed = True
+        return changed
+
+    def sweep(self, function: ops.FuncOp) -> bool:
+        """One visit of each op. That is enough for patterns that look only at an op and its operands."""
+        self._rewriter.has_done_action = False
+        return self._sweep(function.body)
+
+    def _sweep(self, block: Block) -> bool:
+        table, rewriter = self._table, self._rewriter
+        passed: list[Operation] = []
+        changed = False
+        op = block._first_op
+        while op is not None:
+            rewrites = table[type(op)]
+            for rewrite in rewrites:
+                rewrite(op, rewriter)
+                if rewriter.has_done_action:
+                    break
+            else:
+                if op.regions and self._sweep_bodies(op):
+                    changed = True
+                    for rewrite in rewrites:
+                        rewrite(op, rewriter)
+                        if rewriter.has_done_action:
+                            break
+                if not rewriter.has_done_action:
+                    passed.append(op)
+                    op = op._next_op
+                    continue
+            changed, rewriter.has_done_action = True, False
+            while passed and passed[-1].parent is not block:
+                passed.pop()
+            op = passed[-1]._next_op if passed else block._first_op
+        return changed
+
+    def _sweep_bodies(self, construct: Operation) -> bool:
+        changed = False
+        for region in construct.regions:
+            changed |= self._sweep(cast(Block, region._first_block))
+        return changed
