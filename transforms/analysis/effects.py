@@ -16,7 +16,7 @@ from wurst_dialect.editing import ops_of
 from wurst_dialect.program import Program
 
 GAME, LOCALS, ROWS, MADE_ROWS, ENTRIES, INDEXES, _MEANWHILE, _FIRST_FREE = (1 << n for n in range(8))
-"""`LOCALS` is a function's own slots and arrays. A save can add a row, but only a flush ends a `MADE_ROWS`."""
+"""`LOCALS` is a function's own slots and arrays. A save adds to `ROWS`; only a flush changes `MADE_ROWS`."""
 
 EVERYTHING = -1
 

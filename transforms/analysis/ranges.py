@@ -52,17 +52,17 @@ def _masked(a: Range, b: Range) -> Range:
     return Range(0, min(highs)) if highs else WHOLE
 
 
-_TRANSFER: dict[type, Callable[..., Range]] = {
+_TRANSFER: dict[type, Callable[[Range, Range], Range]] = {
     ops.AddOp: lambda a, b: _fitting(a.low + b.low, a.high + b.high),
     ops.SubOp: lambda a, b: _fitting(a.low - b.high, a.high - b.low),
     ops.MulOp: lambda a, b: _fitting(*(x * y for x in a for y in b)),
-    ops.NegOp: lambda a: _fitting(-a.high, -a.low),
+    ops.NegOp: lambda a, _: _fitting(-a.high, -a.low),
     ops.DivOp: _quotient,
     ops.FloorDivOp: _quotient,
     ops.ModOp: _modulus,
     ops.FloorModOp: _modulus,
     ops.BitAndOp: _masked,
-    ops.LengthOp: lambda text: Range(0, INT_MAX),
+    ops.LengthOp: lambda _, __: Range(0, INT_MAX),
 }
 
 ORDERINGS: dict[type, tuple[int, int]] = {
@@ -110,7 +110,7 @@ class Ranges:
             elif op.regions:
                 self._visit_labelled(cast(ops.LabelledOp, op), given)
             elif kind in _TRANSFER and op.results[0].type is INT:
-                current[op.results[0]] = _TRANSFER[kind](*given)
+                current[op.results[0]] = _TRANSFER[kind](given[0], given[-1])
         current.update(shadowed)
 
     def _narrow(self, narrowed: _Narrowed, shadowed: _Narrowed) -> None:
