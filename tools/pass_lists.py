@@ -7,7 +7,6 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import TypeAlias
@@ -48,7 +47,7 @@ def _passes_in(file: Path) -> list[type[ModulePass]]:
     sys.modules[module.__name__] = module  # Dataclasses and rewrite patterns look their annotations up here.
     source = file.read_bytes()
     try:
-        exec(SourceFileLoader.source_to_code(source, str(file)), vars(module))
+        exec(compile(source, file, "exec"), vars(module))
     except SyntaxError as error:
         raise CompileError(
             Diagnostic(error.msg, error.filename, error.lineno or 0, error.offset or 0)

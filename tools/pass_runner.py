@@ -6,17 +6,16 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from io import StringIO
 from typing import NamedTuple
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.passes import ModulePass
-from xdsl.printer import Printer
 from xdsl.utils.exceptions import PassFailedException
 
 from tools.command import InternalError, crash_report
 from tools.readers import first_fault
+from tools.targets import ir_text
 from transforms import remarks
 from wurst_dialect.attributes import frames
 from wurst_dialect.diagnostics import CompileError, Diagnostic
@@ -113,14 +112,8 @@ class PassRunner:
 
     def _ir(self, module: ModuleOp) -> str:
         chosen = [StringAttr(name.removeprefix("@")) for name in self.args.print_ir_function]
-        text = StringIO()
-        for op in (
-            [op for op in module.ops if op.properties.get("sym_name") in chosen] if chosen else [module]
-        ):
-            generic, locations = self.args.print_op_generic, self.args.print_debuginfo
-            Printer(text, print_generic_format=generic, print_debuginfo=locations).print_op(op)
-            text.write("\n")
-        return text.getvalue()
+        shown = [op for op in module.ops if op.properties.get("sym_name") in chosen] if chosen else [module]
+        return "".join(ir_text(op, self.args.print_op_generic, self.args.print_debuginfo) for op in shown)
 
     def _show(self, title: str, ir: str) -> None:
         print(f"// IR {title}\n{ir}", file=sys.stderr)

@@ -1,13 +1,22 @@
 """What `-t` can make of a module, besides IR."""
 
 from dataclasses import dataclass
+from io import StringIO
 from typing import IO
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+from xdsl.printer import Printer
 from xdsl.utils.target import Target
 
 from transforms import load_pass
+
+
+def ir_text(op: Operation, generic: bool = False, locations: bool = False) -> str:
+    text = StringIO()
+    Printer(text, print_generic_format=generic, print_debuginfo=locations).print_op(op)
+    return text.getvalue() + "\n"
 
 
 def is_lua(module: ModuleOp) -> bool:
@@ -27,3 +36,29 @@ class ScriptTarget(Target):
         if not is_lua(module):
             load_pass("wurst-emit")().apply(ctx, module)
         output.write(print_lua(module))
+
+
+@dataclass(frozen=True)
+class CallGraphTarget(Target):
+    """The call graph in Graphviz's DOT: roots are bold, method calls dashed and references dotted."""
+
+    name = "dot"
+
+    def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
+        from transforms.analysis.call_graph import CallGraph
+        from wurst_dialect import ops
+        from wurst_dialect.editing import walk
+        from wurst_dialect.program import Program
+
+        def node(name: str) -> str:
+            return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+        graph = CallGraph(Program(module))
+        lines = [f"{node(name)}{' [style=bold]' * (name in graph.roots)}" for name in graph.sites]
+        for name, function in graph.program.functions.items():
+            for site in graph.sites[name]:
+                style = " [style=dashed]" * (type(site) is ops.InvokeOp)
+                lines += [f"{node(name)} -> {node(callee)}{style}" for callee in graph.targets(site)]
+            references = [op.symbol for op in walk(function) if type(op) is ops.FuncRefOp]
+            lines += [f"{node(name)} -> {node(callback)} [style=dotted]" for callback in references]
+        output.write("digraph calls {\n" + "".join(f"  {line};\n" for line in dict.fromkeys(lines)) + "}\n")

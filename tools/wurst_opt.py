@@ -45,6 +45,7 @@ class WurstOpt(xDSLOptMain):
 
     def register_all_targets(self) -> None:
         self.available_targets |= {name: pass_lists.installed().all_targets[name] for name in ("mlir", "lua")}
+        self.available_targets["dot"] = lambda: targets.CallGraphTarget
 
     def register_all_arguments(self, arg_parser: argparse.ArgumentParser) -> None:
         arg_parser.prog, arg_parser.usage = "wurst-opt", "%(prog)s [FILE] [-p PIPELINE] [options]"
@@ -133,7 +134,7 @@ class WurstOpt(xDSLOptMain):
         errors: list[Diagnostic] = []
         self.warnings.clear()
         try:
-            module = self._read(part)
+            module = self.read(part)
             self.apply_passes(module)
             output = self.output_resulting_program(module)
         except CompileError as error:
@@ -153,7 +154,7 @@ class WurstOpt(xDSLOptMain):
             self.status = FAULTY_INPUT
         return output
 
-    def _read(self, data: bytes) -> ModuleOp:
+    def read(self, data: bytes) -> ModuleOp:
         args, name = self.args, self.get_input_name()
         path = Path(args.input_file)
         kind = args.frontend or ("wurst" if path.is_dir() else _FORMATS.get(path.suffix.lower(), "mlir"))
