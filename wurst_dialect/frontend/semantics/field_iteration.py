@@ -78,6 +78,7 @@ def expand_field_iteration(ctx: Context, node: ast.Call) -> tree.Expr:
             else:
                 out.append(ctx.discard(callback.body))
     if written and assigns and isinstance(type_, TupleType):
+        target.is_reassigned = True
         check_writable(ctx, written)
         out.append(store(ctx, written, ctx.use(target, node.pos)))
     return tree.Block(node.pos, VOID, out, None)
