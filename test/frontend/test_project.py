@@ -1,0 +1,81 @@
+"""Finding and reading the files of a program."""
+
+import pytest
+
+from wurst_dialect.diagnostics import CompileError
+from wurst_dialect.frontend import compile_program
+from wurst_dialect.frontend.project import load_program
+
+PROJECT = {
+    "wurst.build": "projectName: Demo\ndependencies:\n- https://example.org/a/Std.git:main\n",
+    "wurst/my code/Game.wurst": "package Game\nimport Used\ninit\n\tSay(greeting + udg_name)\n",
+    "wurst/war3map.j": 'globals\nstring udg_name = "map"\nendglobals\n',
+    "_build/common.j": "native Say takes string s returns nothing\n",
+    "_build/blizzard.j": "",
+    "_build/dependencies/std/wurst/Wurst.wurst": "package Wurst\nimport public Greeting\n",
+    "_build/dependencies/std/wurst/Greeting.wurst": 'package Greeting\nimport NoWurst\npublic let greeting = "hi"',
+    "_build/dependencies/std/wurst/Used.wurst": "package Used\nfunction unreached()\n\tno such syntax\n",
+    "_build/dependencies/std/wurst/Unused.wurst": "not Wurst at all",
+    "_build/dependencies/std/wurst/Old.jurst": "library Old\nendlibrary",
+    "_build/dependencies/std/wurst/war3map.j": "not Jass at all",
+}
+
+
+def write(root, files):
+    for name, text in files.items():
+        if text is not None:
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return root
+
+
+def test_only_imported_dependencies_enter(tmp_path):
+    files = load_program([write(tmp_path, PROJECT)])
+    names = [file.source.name.replace("\\", "/").rpartition("/")[2] for file in files]
+    assert names == ["common.j", "blizzard.j", "war3map.j", "Game.wurst", "Used.wurst", "Wurst.wurst", "Greeting.wurst"]
+    assert "wurst.get @Greeting_greeting" in str(compile_program([tmp_path]))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"wurst.build": "dependencies:\n- https://example.org/a/other"}, r"other is not installed\n.*--lib DIR"),
+        ({"wurst.build": "a: b\n c: d"}, r"wurst.build:2:3: error: this is not valid YAML"),
+        ({"wurst.build": "dependencies: 3"}, "must be a list of URLs"),
+        ({"_build/common.j": None}, r"common.j of the Jass API is not in this folder\n.*--jass-api"),
+        ({"wurst/B.wurst": "package B\nimport Old"}, r"Old.jurst: error: Jurst is not supported"),
+        ({"wurst/B.wurst": b"package B\r\n// gr\xfc\xdf"}, r"B.wurst:2:6: error: byte 0xFC is not valid UTF-8"),
+        ({"wurst/B.wurst": "package B".encode("utf-16")}, "this file is UTF-16"),
+        ({"wurst/A.wurst": "package", "wurst/B.wurst": "package"}, r"(?s)A.wurst:1:8.*B.wurst:1:8"),
+    ],
+)
+def test_faulty_projects(tmp_path, changes, message):
+    with pytest.raises(CompileError, match=message):
+        load_program([write(tmp_path, PROJECT | changes)])
+
+
+def test_missing_inputs(tmp_path):
+    with pytest.raises(CompileError, match=r"nowhere.wurst: error: cannot read this file"):
+        load_program([tmp_path / "nowhere.wurst"])
+    with pytest.raises(CompileError, match=r"no \.wurst files here"):
+        load_program([tmp_path])
+
+
+CLEAN = 'package P\nnative say(string s)\ninit\n\tif true\n\t\tsay("grüß 世界") // é\n'
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        "\ufeff" + CLEAN,
+        CLEAN.replace("\t", "  "),
+        CLEAN.replace("\t\t", "\t    "),
+        CLEAN.replace("\n", " \t\n\n"),
+        CLEAN.rstrip(),
+    ],
+)
+def test_files_as_people_save_them(tmp_path, saved):
+    write(tmp_path, {"clean.wurst": CLEAN, "a b/saved.wurst": saved})
+    assert str(compile_program([tmp_path / "a b"])) == str(compile_program([tmp_path / "clean.wurst"]))
