@@ -5,14 +5,14 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from xdsl.dialects.builtin import LocationAttr, ModuleOp
+from xdsl.dialects.builtin import FileLineColLoc, LocationAttr, ModuleOp
 from xdsl.ir import Attribute, SSAValue
 
 from wurst_dialect import attributes, ops
 from wurst_dialect import types as ir
 from wurst_dialect.builder import Builder
-from wurst_dialect.diagnostics import CompileError, Diagnostic, Pos
-from wurst_dialect.editing import insert, new_block, set_name
+from wurst_dialect.diagnostics import CompileError, Diagnostic, Pos, SourceFile
+from wurst_dialect.editing import insert, move, new_block, ops_of, set_name
 from wurst_dialect.frontend.semantics import types
 from wurst_dialect.frontend.semantics.symbols import Symbol
 from wurst_dialect.frontend.semantics.types import Bindings, Type
@@ -100,6 +100,20 @@ class Output:
                 self.errors += error.diagnostics
         if self.errors:
             raise CompileError(dict.fromkeys(self.errors))
+
+    def sort(self, files: Sequence[SourceFile]) -> None:
+        """Puts the declarations in source order, by the first mention of their file in `files`."""
+        ranks = {file.name: rank for rank, file in enumerate(dict.fromkeys(files))}
+
+        def place(op: ops.WurstOp) -> tuple[int, int, int]:
+            at = op.location
+            if not isinstance(at, FileLineColLoc):
+                return len(ranks), 0, 0
+            return ranks[at.filename.data], at.line.data, at.column.data
+
+        block = self.module.body.block
+        for op in sorted(ops_of(block), key=place):
+            move(op, block)
 
     def count_instance(self, symbol: Symbol, arguments: Sequence[Type]) -> None:
         """Called once for each copy of a `<T:>` class or function."""

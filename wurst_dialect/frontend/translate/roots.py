@@ -6,6 +6,7 @@ from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
 
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
+from wurst_dialect.editing import move
 from wurst_dialect.frontend.semantics import tree, types
 from wurst_dialect.frontend.semantics.program import Program
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Package, Symbol, Variable
@@ -59,6 +60,8 @@ class _Roots:
         classes.finish_calls()
         define_reflection(classes, classes.assign_type_ids(), declarations.reflection)
         self._number_compiletime_code()
+        jass = [file.source for file in self.files if file.jass_decls]
+        self.output.sort(jass + [package.decl.pos[0] for package in self.program.packages if package.decl])
         for name, (function, b) in entries.items():
             function.attributes["export"] = attributes.UNIT
             if name == "main":
@@ -70,6 +73,7 @@ class _Roots:
             if name == "main":
                 self._initialize_packages(b)
             b.exit(ops.ReturnOp)
+            move(function, self.output.module.body.block)
         return self.output.module
 
     def _reach(self, symbol: Symbol) -> None:
