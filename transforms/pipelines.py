@@ -18,6 +18,10 @@ STEPS: list[tuple[str, str]] = [
     ("MSRE", "wurst-promote-slots"),
     ("SR", "wurst-canonicalize"),
     ("MSR", "wurst-remove-dead-symbols"),
+    ("SR", "wurst-devirtualize"),  # A direct call can be inlined, and frees its method from the class.
+    ("S", "wurst-inline"),
+    ("R", "wurst-inline-deeply"),
+    ("R", "wurst-cache-captures"),  # For the closures that are left.
     # From here on calls are final, so the effect summaries are as exact as they get.
     ("R", "wurst-lower-hashtables"),  # Rows are values that the next steps share and hoist.
     ("R", "wurst-forward-loads"),

@@ -1,6 +1,6 @@
 """Who calls whom, and an order of the functions that puts callees first."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar, cast
 
@@ -89,16 +89,20 @@ class CallGraph:
                 if (name := symbol.text(attribute)) is not None:
                     self.roots[name] = None
         self.hierarchy = hierarchy or Hierarchy(program, instantiated)
-        self._invoked: dict[tuple[str, str], list[str]] = {}
+        self._receivers: dict[tuple[str, str], dict[str, list[str]]] = {}
 
-    def targets(self, site: ops.CallingOp) -> Sequence[str]:
+    def targets(self, site: ops.CallingOp) -> Collection[str]:
         """The functions that a call can run; none for a native."""
-        if type(site) is not ops.InvokeOp:
-            return (site.symbol,) if site.symbol in self.program.functions else ()
-        key = (site.symbol, site.selector)
-        if key not in self._invoked:
-            self._invoked[key] = list(self.hierarchy.targets(*key))
-        return self._invoked[key]
+        if type(site) is ops.InvokeOp:
+            return self.receivers(site)
+        return (site.symbol,) if site.symbol in self.program.functions else ()
+
+    def receivers(self, invoke: ops.InvokeOp) -> dict[str, list[str]]:
+        """For each function that an invoke can run, the classes for which it does."""
+        key = (invoke.symbol, invoke.selector)
+        if key not in self._receivers:
+            self._receivers[key] = self.hierarchy.targets(*key)
+        return self._receivers[key]
 
     @cached_property
     def callees(self) -> dict[str, list[str]]:

@@ -1,7 +1,7 @@
 """A static guess of how often each function and op runs. It steers choices; nothing's meaning rests on it.
 
 Code that runs once, at initialisation, has a frequency near 1. Code under a loop, a recursion or a
-callback has at least `HOT`, however many conditions guard it, unless its path ends in an abort.
+callback has at least `HOT`, however many conditions guard it. A path that ends in an abort has 0.
 """
 
 from typing import cast
@@ -25,9 +25,6 @@ CALLBACK_RUNS = 256.0
 BRANCH_SHARE = 0.5
 """Either arm of an `if` is as likely as the other."""
 
-ABORT_SHARE = 2.0**-40
-"""An abort reports a fault, so its path is cold even inside the hottest loop."""
-
 MOST = 2.0**30
 """Sums and products down a deep call graph mean nothing beyond this, and would overflow."""
 
@@ -50,7 +47,7 @@ def frequency_of(op: Operation, entries: float = 1.0) -> float:
             frequency *= BRANCH_SHARE
             exit_ = last_op(cast(Block, op.parent))
             if type(exit_) is ops.AbortOp:
-                return min(frequency, MOST) * ABORT_SHARE
+                return 0.0
             if leaving is None and type(exit_) is ops.BreakOp:
                 leaving = exit_.target
             elif type(exit_) is ops.ReturnOp:

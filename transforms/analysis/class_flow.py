@@ -1,0 +1,150 @@
+"""Which classes an object value can have, followed from each `new` through the whole program.
+
+Values flow through merges, parameters, results and storage, with no regard to order or to the calling
+context. An object that comes from an int, a tuple, a slot or the game may have any class.
+"""
+
+from collections.abc import Iterable
+from typing import TypeAlias, cast
+
+from xdsl.ir import BlockArgument, OpResult, SSAValue
+
+from transforms.analysis.call_graph import CallGraph, components
+from transforms.regions import owner, sources
+from wurst_dialect import ops
+from wurst_dialect.editing import defining_op, walk
+from wurst_dialect.types import OBJECT
+
+_Classes: TypeAlias = int
+"""A set of classes, with one bit for each."""
+
+_ANY: _Classes = -1
+
+_Node: TypeAlias = SSAValue | str | tuple[str, int]
+"""A value, the name of some storage, or a function's name and the position of one of its results."""
+
+CLASS_TESTS = (ops.InstanceOfOp, ops.TypeIdOp, ops.IsLiveOp)
+
+
+class ClassFlow:
+    """The classes of every value that reaches a receiver or a class test. Null is always possible too.
+
+    Its answers stay true while calls are inlined and objects replaced. For a value made since, they
+    are less exact.
+    """
+
+    def __init__(self, graph: CallGraph) -> None:
+        self.hierarchy = graph.hierarchy
+        self.questions: list[ops.SymbolUser] = []
+        """The invokes and class tests that the program had."""
+        self.freed_families: set[str] = set()
+        self._graph = graph
+        self._names = list(graph.program.classes)
+        self._bits = {name: 1 << number for number, name in enumerate(self._names)}
+        self._inflow: dict[_Node, list[_Node]] = {}
+        self._known: dict[_Node, _Classes] = {}
+        for name, function in graph.program.functions.items():
+            self._index(name, function)
+        self._solve([question.inputs[0] for question in self.questions])
+
+    def classes(self, value: SSAValue) -> list[str] | None:
+        """The classes that the value can have, or None if it can have any."""
+        op = defining_op(value)
+        if type(op) is ops.NewOp:
+            return [op.symbol]
+        members = self._known.get(value, _ANY)
+        if type(op) is ops.GetOp:
+            members &= self._known.get(op.symbol, _ANY)
+        if members == _ANY:
+            return None
+        found: list[str] = []
+        while members:
+            lowest = members & -members
+            found.append(self._names[lowest.bit_length() - 1])
+            members ^= lowest
+        return found
+
+    def exact_class(self, value: SSAValue) -> str | None:
+        found = self.classes(value)
+        return found[0] if found is not None and len(found) == 1 else None
+
+    def assume(self, value: SSAValue, class_name: str) -> None:
+        """Records a fact that the caller has made true."""
+        self._known[value] = self._bits[class_name]
+
+    def targets(self, invoke: ops.InvokeOp) -> dict[str, list[str]]:
+        """Each function that the call can run, and for which classes of its receiver."""
+        hierarchy, possible = self.hierarchy, self.classes(invoke.inputs[0])
+        if not possible or any(invoke.symbol not in hierarchy.ancestors(name) for name in possible):
+            # Only null, or an object that was cast to a class that it does not have.
+            return hierarchy.targets(invoke.symbol, invoke.selector)
+        found: dict[str, list[str]] = {}
+        for name in possible:
+            if (function := hierarchy.implementation(name, invoke.selector)) is not None:
+                found.setdefault(function, []).append(name)
+        return found
+
+    def _index(self, name: str, function: ops.FuncOp) -> None:
+        for op in walk(function):
+            kind = type(op)
+            if kind is ops.SetOp:
+                if op.inputs[-1].type is OBJECT:
+                    self._inflow.setdefault(cast(ops.SetOp, op).symbol, []).append(op.inputs[-1])
+            elif kind is ops.ReturnOp:
+                for position, value in enumerate(op.inputs):
+                    if value.type is OBJECT:
+                        self._inflow.setdefault((name, position), []).append(value)
+            elif kind is ops.InvokeOp or kind in CLASS_TESTS:
+                self.questions.append(cast(ops.SymbolUser, op))
+            elif kind is ops.FreeOp:
+                self.freed_families.add(self.hierarchy.family(cast(ops.FreeOp, op).symbol))
+
+    def _solve(self, starts: Iterable[_Node]) -> None:
+        known, inflow = self._known, self._inflow
+
+        def predecessors(node: _Node) -> list[_Node]:
+            known[node], inflow[node] = self._origins(node)
+            return inflow[node]
+
+        for component in components(starts, predecessors):
+            members = 0
+            for node in component:
+                members |= known[node]
+                for source in inflow[node]:
+                    members |= known[source]
+            known.update(dict.fromkeys(component, members))
+
+    def _origins(self, node: _Node) -> tuple[_Classes, list[_Node]]:
+        """The classes that start at a node, and the nodes that flow into it."""
+        if isinstance(node, str):
+            storage = self._graph.program.storage[node]
+            if storage.has("extern") or (type(storage) is ops.GlobalOp and storage.initial_value):
+                return _ANY, []
+        if isinstance(node, str | tuple):
+            return 0, self._inflow.get(node, [])
+        op = owner(node)
+        if type(op) is ops.NewOp:
+            return self._bits[op.symbol], []
+        if type(op) is ops.ConstantOp:
+            return (_ANY if op.value else 0), []
+        if type(op) is ops.GetOp:
+            return 0, [op.symbol]
+        if type(op) is ops.FuncOp:
+            return self._parameter_origins(op.symbol, cast(BlockArgument, node).index)
+        if isinstance(op, ops.CallOp | ops.InvokeOp) and (targets := self._graph.targets(op)):
+            return 0, [(target, cast(OpResult, node).index) for target in targets]
+        merged = sources(node)
+        return (_ANY, []) if merged is None else (0, [*merged])
+
+    def _parameter_origins(self, function: str, position: int) -> tuple[_Classes, list[_Node]]:
+        graph = self._graph
+        if function in graph.roots or function in graph.callbacks or not graph.callers[function]:
+            return _ANY, []
+        members, arguments = 0, list[_Node]()
+        for _, site in graph.callers[function]:
+            if position == 0 and type(site) is ops.InvokeOp:
+                for name in graph.receivers(site)[function]:
+                    members |= self._bits[name]
+            else:
+                arguments.append(site.inputs[position])
+        return members, arguments

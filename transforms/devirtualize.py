@@ -1,0 +1,122 @@
+"""`wurst-devirtualize`: a method call with one possible target becomes a direct call.
+
+    %m = get @first                       %m = get @first
+    invoke @Missile steer(%m)      ->     call @Shell_steer(%m)
+    %b = instance_of @Shell %m            %b = ne %m, null
+
+Here only a `Shell` is ever stored in `@first`. The whole program is in view, so the classes that are
+instantiated, and those that can reach each receiver, are all known. An invoke on null is unspecified,
+so null needs no test; a class test keeps its answer for null.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import cast
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import SSAValue
+from xdsl.passes import ModulePass
+
+from transforms import remarks
+from transforms.analysis.call_graph import CallGraph
+from transforms.analysis.class_flow import ClassFlow
+from wurst_dialect import ops
+from wurst_dialect.builder import Builder
+from wurst_dialect.editing import defining_op, replace
+from wurst_dialect.program import Program
+from wurst_dialect.types import BOOL, INT, OBJECT
+
+
+@dataclass(frozen=True)
+class Devirtualize(ModulePass):
+    """Makes method calls with one possible target direct, and folds class tests."""
+
+    name = "wurst-devirtualize"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        flow = ClassFlow(CallGraph(Program(op)))
+        for question in flow.questions:
+            if type(question) is not ops.InvokeOp:
+                fold_class_test(question, flow)
+            elif devirtualize(question, flow) is None and remarks.wanted():
+                remarks.missed(
+                    question, f"{question.selector} has {len(flow.targets(question))} targets here"
+                )
+
+
+def devirtualize(invoke: ops.InvokeOp, flow: ClassFlow) -> ops.CallOp | None:
+    """The call that replaces the invoke, if it has one target."""
+    targets = flow.targets(invoke)
+    if len(targets) != 1:
+        return None
+    (function,) = targets
+    remarks.done(invoke, f"{invoke.selector} can only run {function} here")
+    call = Builder.before(invoke).call(function, invoke.inputs, invoke.result_types)
+    replace(invoke, call.results)
+    return call
+
+
+def dispatch_by_tests(
+    invoke: ops.InvokeOp, targets: Mapping[str, Sequence[str]], program: Program
+) -> list[ops.CallOp]:
+    """Replaces an invoke by tests of the type id and a direct call of each target. The last needs no test."""
+    remarks.done(invoke, f"{invoke.selector} tests for each of its {len(targets)} targets")
+    b = Builder.before(invoke)
+    type_id = b.on(ops.TypeIdOp, invoke.symbol, invoke.inputs[0])
+    calls: list[ops.CallOp] = []
+
+    def has_class(b: Builder, names: Sequence[str]) -> SSAValue:
+        first = b.op(ops.EqOp, type_id, b.constant(program.classes[names[0]].type_id, INT))
+        if len(names) == 1:
+            return first
+        choice = b.if_(first, (BOOL,))
+        then, otherwise = b.inside(choice.then_block), b.inside(choice.else_block)
+        then.exit(ops.YieldOp, then.constant(True, BOOL))
+        otherwise.exit(ops.YieldOp, has_class(otherwise, names[1:]))
+        return choice.results[0]
+
+    def dispatch(b: Builder, functions: Sequence[str]) -> Sequence[SSAValue]:
+        if len(functions) == 1:
+            calls.append(b.call(functions[0], invoke.inputs, invoke.result_types))
+            return calls[-1].results
+        choice = b.if_(has_class(b, targets[functions[0]]), invoke.result_types)
+        for block, rest in ((choice.then_block, functions[:1]), (choice.else_block, functions[1:])):
+            arm = b.inside(block)
+            arm.exit(ops.YieldOp, *dispatch(arm, rest))
+        return choice.results
+
+    replace(invoke, dispatch(b, list(targets)))
+    return calls
+
+
+def fold_class_test(test: ops.SymbolUser, flow: ClassFlow) -> bool:
+    """Folds an `instance_of`, `type_id` or `is_live`, and tells whether it did."""
+    hierarchy, subject = flow.hierarchy, test.inputs[0]
+    family, possible = hierarchy.family(test.symbol), flow.classes(subject)
+    if not hierarchy.instances(test.symbol) and type(test) is ops.InstanceOfOp:
+        possible = []
+    # Each family has its own ids, so an object of another says nothing about this one's.
+    if possible is None or any(hierarchy.family(name) != family for name in possible):
+        return False
+    b, is_fresh = Builder.before(test), type(defining_op(subject)) is ops.NewOp
+    if type(test) is ops.InstanceOfOp:
+        matching = sum(test.symbol in hierarchy.ancestors(name) for name in possible)
+        if 0 < matching < len(possible):
+            return False
+        holds = matching > 0
+    elif type(test) is ops.IsLiveOp:
+        if possible and family in flow.freed_families:
+            return False
+        holds = bool(possible)
+    elif is_fresh or not possible:
+        replace(test, [b.constant(hierarchy.classes[possible[0]].type_id if possible else 0, INT)])
+        return True
+    else:
+        return False
+    remarks.done(test, f"the class of this object decides {cast(ops.WurstOp, test).name}")
+    if holds and not is_fresh:
+        replace(test, [b.op(ops.NeOp, subject, b.constant(0, OBJECT))])
+    else:
+        replace(test, [b.constant(holds, BOOL)])
+    return True

@@ -1,0 +1,216 @@
+"""Puts a callee's body in the place of a call, and knows when that is not allowed.
+
+The body runs under the control that the call had, on arguments that were already evaluated, so nothing is
+reordered. Parameters become the arguments themselves, and an early return a `break` out of a `block`.
+"""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from xdsl.dialects.builtin import LocationAttr
+from xdsl.ir import SSAValue
+
+from transforms import remarks
+from transforms.analysis.call_graph import CallGraph, components
+from transforms.analysis.local_player import LocalPlayer
+from transforms.inlining.body import SMALL_BODY, Body, depth_of
+from transforms.regions import block_of, move_range, splice_as_block
+from wurst_dialect import ops
+from wurst_dialect.attributes import inlined_location
+from wurst_dialect.builder import Builder
+from wurst_dialect.editing import (
+    clone,
+    erase,
+    insert,
+    last_op,
+    new_block,
+    ops_of,
+    replace_uses,
+    set_name,
+    walk,
+)
+
+MAX_DEPTH = 48
+"""Lua's parser nests about 200 levels, and one construct may take two or three of them."""
+
+MAX_LOCALS = 150
+"""Of Lua's 200, the rest are left for loop state and for values that later passes hoist or cache."""
+
+
+class Decision(NamedTuple):
+    inline: bool
+    reason: str
+
+
+class Splice(NamedTuple):
+    """What took the place of a call."""
+
+    results: Sequence[SSAValue]
+    calls: Sequence[ops.CallOp | ops.InvokeOp]
+
+
+def keep(reason: str) -> Decision:
+    return Decision(False, reason)
+
+
+class Inliner:
+    """The state that a run over a program keeps true: each function's measures and its references."""
+
+    def __init__(self, graph: CallGraph, log: bool, client_local: set[str] | None = None) -> None:
+        """`client_local` is that of an earlier run, if there was one."""
+        self.program = program = graph.program
+        self.log = log
+        if client_local is None:
+            client_local = set(filter(LocalPlayer(program).is_inlining_barrier, program.functions))
+        self.client_local = client_local
+        """The functions that the local-player barrier keeps."""
+        self.bodies: dict[str, Body] = {}
+        self.references = Counter(graph.roots.keys())
+        for cls in program.classes.values():
+            self.references.update(cls.methods.values())
+        self._pinned = set(self.references) | graph.callbacks.keys()
+        for function in program.functions.values():
+            self.measure(function)
+        # Invokes order the functions too, since they may become direct calls, but only direct calls are cut.
+        groups = components((name for group in graph.components for name in group), self._direct_callees)
+        self.leaves_first = [name for group in groups for name in group]
+        self._cycles = {name: group[0] for group in groups if len(group) > 1 for name in group}
+        self._finished: set[str] = set()
+        self._active: set[str] = set()
+
+    def _direct_callees(self, name: str) -> list[str]:
+        return [callee for callee in self.bodies[name].names if callee in self.bodies]
+
+    def measure(self, function: ops.FuncOp) -> Body:
+        """Takes in a new or changed function."""
+        name = function.symbol
+        if name in self.bodies:
+            self.references.subtract(self.bodies[name].names)
+        body = self.bodies[name] = Body(function)
+        self.references.update(body.names)
+        return body
+
+    def count_call(self, caller: Body, callee: str, change: int = 1) -> None:
+        """Records a call that was added to a function, or removed, since it was measured."""
+        caller.names[callee] += change
+        self.references[callee] += change
+
+    def start(self, name: str) -> None:
+        self._active.add(name)
+
+    def finish(self, name: str) -> None:
+        self._active.remove(name)
+        self._finished.add(name)
+
+    def is_at_rest(self, name: str) -> bool:
+        """Whether a function is not being changed just now."""
+        return name not in self._active
+
+    def can_vanish(self, name: str) -> bool:
+        """Whether a function has only direct calls, which may all be inlined."""
+        return name not in self._pinned and self.references[name] > 0 and self.own_barrier(name) is None
+
+    def is_last_call(self, callee: str) -> bool:
+        """Whether inlining one call leaves the function unused, so that its body can move."""
+        return self.references[callee] == 1 and callee not in self._pinned
+
+    def barrier(self, callee: str) -> str | None:
+        """Why no call of this function may be inlined now. The reasons have the spec's names."""
+        cuts_cycle = callee in self._active or (callee in self._cycles and callee not in self._finished)
+        return self.own_barrier(callee) or ("recursive" if cuts_cycle else None)
+
+    def own_barrier(self, callee: str) -> str | None:
+        """The barriers that do not depend on how far the run has come."""
+        body = self.bodies.get(callee)
+        if body is None:
+            return "native"
+        if body.makes_callback:
+            return "lua_callback_funcref_barrier"
+        if callee in self.client_local:
+            return "local_player_context_barrier"
+        if body.takes_varargs or body.function.has("compiletime_native"):
+            return "not_in_inlinable_set"
+        if body.function.has("noinline"):
+            return "noinline"
+        return "recursive" if body.names[callee] > 0 else None
+
+    def lua_limit(self, call: ops.CallOp, caller: Body, live: int = 0) -> str | None:
+        """Which of Lua's limits inlining would come near. `live` counts locals of bodies inlined around it."""
+        callee = self.bodies[call.symbol]
+        if callee.depth and depth_of(call) + callee.depth >= MAX_DEPTH:
+            return "nested_too_deeply"
+        # A small body's values are short-lived, and even a spilled one costs less than a call.
+        if callee.size >= SMALL_BODY and (added := self.added_locals(call, caller)):
+            needed = caller.locals + live + added
+            return f"too_many_locals({needed}>{MAX_LOCALS})" if needed > MAX_LOCALS else None
+        return None
+
+    def added_locals(self, call: ops.CallOp, caller: Body) -> int:
+        """The locals that the callee needs beyond its arguments; 0 where the limit is too far off to count."""
+        callee = self.bodies[call.symbol]
+        return max(0, callee.locals - len(call.inputs)) if caller.size + callee.size > MAX_LOCALS else 0
+
+    def report(self, call: ops.CallOp, caller: Body, decision: Decision) -> None:
+        callee = call.symbol
+        if decision.inline:
+            remarks.done(call, f"inlined {callee}: {decision.reason}")
+        elif callee in self.bodies:
+            wish = ", although it is marked @inline" if self.bodies[callee].function.has("inline") else ""
+            remarks.missed(call, f"{callee} stays a call{wish}: {decision.reason}")
+        if self.log:
+            outcome = "inline" if decision.inline else f"keep reason={decision.reason}"
+            print(
+                f"[INLINER] caller={caller.function.symbol} callee={callee} decision={outcome}",
+                file=sys.stderr,
+            )
+
+    def inline(self, call: ops.CallOp, caller: Body) -> Splice:
+        """Inlines one call. `caller` keeps a true size and true names; measure it again for the rest."""
+        name = call.symbol
+        callee = self.bodies[name]
+        function, locations = callee.function, dict[int, LocationAttr]()
+
+        def relocate(location: LocationAttr) -> LocationAttr:
+            if id(location) not in locations:
+                locations[id(location)] = inlined_location(location, call.location)
+            return locations[id(location)]
+
+        moves = self.is_last_call(name)
+        if moves:
+            block, calls, returns = function.body, callee.calls, callee.returns
+            for op in walk(function):
+                op.location = relocate(op.location)
+            for parameter, argument in zip(function.parameters, call.inputs, strict=True):
+                replace_uses(parameter, argument)
+        else:
+            block, values = new_block(), dict[SSAValue, SSAValue]()
+            for parameter, argument in zip(function.parameters, call.inputs, strict=True):
+                values[parameter] = argument
+                if argument.name_hint is None:
+                    set_name(argument, parameter.name_hint)
+            for op in ops_of(function.body):
+                insert(clone(op, values, relocate), block)
+            copied = [each for op in ops_of(block) for each in ((op, *walk(op)) if op.regions else (op,))]
+            calls = [op for op in copied if type(op) is ops.CallOp or type(op) is ops.InvokeOp]
+            returns = [op for op in copied if type(op) is ops.ReturnOp]
+            self.references.update(callee.names)
+        end = last_op(block)
+        if returns == [end]:
+            results = end.inputs
+            erase(end)
+            if block.first_op is not None:
+                move_range(block.first_op, None, block_of(call), call)
+        else:
+            results = splice_as_block(block, returns, Builder.before(call), call.result_types).results
+        for old, new in zip(call.results, results, strict=True):
+            replace_uses(old, new)
+        erase(call)
+        caller.size += callee.size - 1
+        caller.names.update(callee.names)
+        self.count_call(caller, name, -1)
+        if moves:
+            del self.bodies[name]
+            self.program.remove(function)
+        return Splice(results, calls)
