@@ -29,7 +29,7 @@ def check_name(scope: Scope, name: str, pos: Pos) -> None:
     if name in BUILT_IN_TYPES:
         if name != "bool" and scope.package.decl is not None:
             scope.error(pos, f"`{name}` is a built-in type, and cannot name anything else")
-    elif name in scope.program.indexes.types:
+    elif name in scope.program.indexes.types.by_name:
         for entry in scope.namespace.nearest(scope.program.indexes.types, name):
             if isinstance(entry.item, HandleType) and entry.decl.pos != pos:
                 scope.error(pos, f"`{name}` is a native type, and cannot name anything else")

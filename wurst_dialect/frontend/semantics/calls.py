@@ -22,7 +22,7 @@ from wurst_dialect.frontend.semantics.names import (
     report_hidden,
     unless_null,
 )
-from wurst_dialect.frontend.semantics.namespaces import TupleConstructor
+from wurst_dialect.frontend.semantics.namespaces import TupleConstructor, extends
 from wurst_dialect.frontend.semantics.overloads import (
     Argument,
     Candidate,
@@ -31,13 +31,12 @@ from wurst_dialect.frontend.semantics.overloads import (
     arguments,
     resolve,
 )
-from wurst_dialect.frontend.semantics.relations import Inference, is_erased
+from wurst_dialect.frontend.semantics.relations import is_erased
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol
 from wurst_dialect.frontend.semantics.types import (
     BOOL,
     CODE,
     ERROR,
-    NO_BINDINGS,
     VOID,
     ClassType,
     Type,
@@ -87,20 +86,12 @@ def method_candidates(
     found: list[Candidate] = []
     if isinstance(type_, ClassType):
         found = _member_candidates(ctx, type_, members_named(ctx, type_.cls, name), ignore_visibility=implied)
-    extensions = namespace.extensions_by_receiver.get((name, type_))
-    if extensions is None:
-        extensions = [function for function in namespace.extensions(name) if _extends(function, type_)]
-        namespace.extensions_by_receiver[name, type_] = extensions
+    extensions = namespace.extensions(name, type_)
     if implied and not (found or extensions):
-        extensions = [f for f in namespace.hidden(ctx.program.indexes.extensions, name) if _extends(f, type_)]
+        extensions = [f for f in namespace.hidden(ctx.program.indexes.extensions, name) if extends(f, type_)]
     for function in extensions:
         found.append(Candidate(function, extended=subject))
     return found
-
-
-def _extends(function: Function, type_: Type) -> bool:
-    assert function.this is not None
-    return Inference(NO_BINDINGS, function.type_params).match(type_, function.this.type)
 
 
 def _type_arguments(ctx: Context, nodes: Sequence[ast.TypeExpr]) -> Sequence[Type]:
@@ -254,7 +245,7 @@ def _report_unknown_function(ctx: Context, name: str, pos: Pos) -> None:
         report_hidden(ctx, hidden[0], pos)
     elif ctx.this and method_candidates(ctx, tree.LocalRef(pos, ctx.this.type, ctx.this), name):
         ctx.error(pos, f"`{name}` needs a receiver here", f"help: write `this.{name}(...)`")
-    elif unseen := scope.namespace.why_unseen(indexes.functions.get(name, []), f"function `{name}`"):
+    elif unseen := scope.namespace.why_unseen(indexes.functions.named(name), f"function `{name}`"):
         ctx.error(pos, unseen[0], *unseen[1])
     elif isinstance(scope.definition(name, pos), Class):
         ctx.error(pos, f"`{name}` is a class, not a function", f"help: write `new {name}(...)`")
@@ -342,7 +333,7 @@ def _report_unknown_method(
     if is_incomplete(type_) or ctx.program.has_missing_import(namespace):
         return
     members = members_named(ctx, type_.cls, name) if isinstance(type_, ClassType) else []
-    extensions = [e for e in ctx.program.indexes.extensions.get(name, []) if _extends(e.item, type_)]
+    extensions = [e for e in ctx.program.indexes.extensions.named(name) if extends(e.item, type_)]
     if hidden := [member for member in members if isinstance(member, Function)]:
         report_hidden(ctx, hidden[0], pos)
     elif extensions and is_static:
@@ -359,8 +350,8 @@ def _report_unknown_method(
 def _method_names(ctx: Context, type_: Type) -> Iterator[str]:
     if isinstance(type_, ClassType):
         yield from type_.cls.members.names()
-    for name in ctx.program.indexes.extensions:
-        if any(_extends(function, type_) for function in ctx.scope.namespace.extensions(name)):
+    for name in ctx.program.indexes.extensions.by_name:
+        if ctx.scope.namespace.extensions(name, type_):
             yield name
 
 

@@ -91,23 +91,21 @@ def _check_unique(
 
 def _check_overloads(functions: Sequence[Function]) -> None:
     """Two functions clash if some arguments would suit both."""
-    for index, function in enumerate(functions):
-        if function.scope.is_library(function.pos):
-            continue
+    groups: dict[tuple[Type | None, int], list[Function]] = {}
+    for index, function in enumerate(functions if len(functions) > 1 else ()):
+        receiver = function.this.type if function.is_extension and function.this else None
+        earlier = groups.setdefault((receiver, len(function.params)), [])
         # Wurst holds only the first two constructors to this rule. Later ones merely have to differ.
         related = fits if function.kind != "constructor" or index == 1 else same
-        first = next((other for other in functions[:index] if _clash(function, other, related)), None)
-        if first is not None:
+        first = next((other for other in earlier if _clash(function, other, related)), None)
+        earlier.append(function)
+        if first is not None and not function.scope.is_library(function.pos):
             what = "a constructor" if function.kind == "constructor" else f"a function `{function.name}`"
             message = f"{what} with such parameters is already defined"
             function.scope.error(function.pos, message, note(first.pos, f"first as `{signature(first)}`"))
 
 
 def _clash(left: Function, right: Function, related: Callable[[Type, Type], bool]) -> bool:
-    if len(left.params) != len(right.params) or left.is_extension != right.is_extension:
-        return False
-    if left.is_extension and left.this and right.this and left.this.type is not right.this.type:
-        return False
     pairs = [(a.type, b.type) for a, b in zip(left.params, right.params, strict=True)]
     return all((related(a, b) or related(b, a)) and not (has_error(a) or has_error(b)) for a, b in pairs)
 

@@ -195,14 +195,14 @@ def _unknown_variable(ctx: Context, node: ast.Name) -> tree.Expr:
         return invalid(pos)
     if scope.namespace.functions(name) or any(body.lookup(name) for body in scope.enclosing):
         return ctx.error(pos, f"`{name}` is a function, not a variable", f"help: call it with `{name}(...)`")
-    unseen = scope.namespace.why_unseen(indexes.variables.get(name, []), f"variable `{name}`")
-    unseen = unseen or scope.namespace.why_unseen(indexes.types.get(name, []), f"type `{name}`")
+    unseen = scope.namespace.why_unseen(indexes.variables.named(name), f"variable `{name}`")
+    unseen = unseen or scope.namespace.why_unseen(indexes.types.named(name), f"type `{name}`")
     if unseen:
         return ctx.error(pos, unseen[0], *unseen[1])
     hints = [
         f"help: write `{entry.item.name}.{name}`"
-        for entries in indexes.types.values()
-        for entry in entries
+        for enum in indexes.types.by_name
+        for entry in indexes.types.named(enum)
         if isinstance(entry.item, EnumType) and name in entry.item.members
     ]
     if name.startswith(("gg_", "udg_")):

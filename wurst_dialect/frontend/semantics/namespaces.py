@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 
-from wurst_dialect.frontend.semantics.relations import same
+from wurst_dialect.frontend.semantics.relations import Inference, same
 from wurst_dialect.frontend.semantics.scopes import Scope
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Local, Package, Symbol, Variable
-from wurst_dialect.frontend.semantics.types import EnumType, HandleType, TupleType, Type
+from wurst_dialect.frontend.semantics.types import (
+    NO_BINDINGS,
+    ClassType,
+    EnumType,
+    HandleType,
+    TupleType,
+    Type,
+)
 from wurst_dialect.frontend.syntax import ast
 
 if TYPE_CHECKING:
@@ -27,17 +34,32 @@ class Entry(NamedTuple, Generic[_Item]):
     namespace: Namespace
 
 
-Index: TypeAlias = dict[str, list[Entry[_Item]]]
+class Index(Generic[_Item]):
+    """The top-level declarations of one kind in the whole program, by name and then by package."""
+
+    def __init__(self) -> None:
+        self.by_name: dict[str, dict[Namespace, list[Entry[_Item]]]] = {}
+
+    def add(self, item: _Item, decl: ast.Decl, namespace: Namespace) -> None:
+        self.by_name.setdefault(decl.name, {}).setdefault(namespace, []).append(Entry(item, decl, namespace))
+
+    def named(self, name: str) -> list[Entry[_Item]]:
+        return [entry for entries in self.by_name.get(name, {}).values() for entry in entries]
+
+    def among(self, namespaces: Collection[Namespace], name: str) -> list[Entry[_Item]]:
+        homes = self.by_name.get(name)
+        if homes is None:
+            return []
+        few, many = (homes, namespaces) if len(homes) <= len(namespaces) else (namespaces, homes)
+        return [entry for home in few if home in many for entry in homes[home]]
 
 
 class Indexes:
-    """Every top-level declaration of the program, by name. A look-up filters these few by its imports."""
-
     def __init__(self) -> None:
-        self.types: Index[TypeDefinition] = {}
-        self.variables: Index[Variable] = {}
-        self.functions: Index[Function] = {}
-        self.extensions: Index[Function] = {}
+        self.types = Index[TypeDefinition]()
+        self.variables = Index[Variable]()
+        self.functions = Index[Function]()
+        self.extensions = Index[Function]()
 
 
 class TupleConstructor(Function):
@@ -60,27 +82,27 @@ class Namespace:
         self.scope = Scope(self)
         self.types: list[TypeDefinition] = []
         self.instance_decls: list[ast.InstanceDecl] = []
-        self.extensions_by_receiver: dict[tuple[str, Type], list[Function]] = {}
         self._functions: dict[str, list[Function]] = {}
-        self._extensions: dict[str, list[Function]] = {}
+        self._extensions: dict[str, dict[Class | None, list[Function]]] = {}
+        self._applicable: dict[tuple[str, Type], list[Function]] = {}
 
     def declare(self, decl: ast.Decl) -> None:
         scope, indexes = self.scope, self.program.indexes
         if isinstance(decl, ast.FunctionDecl):
             function = Function(decl, scope)
             self.package.symbols.append(function)
-            self._enter(indexes.extensions if function.is_extension else indexes.functions, function, decl)
+            (indexes.extensions if function.is_extension else indexes.functions).add(function, decl, self)
         elif isinstance(decl, ast.VarDecl):
             variable = Variable(decl, scope)
             self.package.symbols.append(variable)
-            self._enter(indexes.variables, variable, decl)
+            indexes.variables.add(variable, decl, self)
         elif isinstance(decl, ast.InitDecl):
             self.package.symbols.append(Function(decl, scope, "init"))
         elif isinstance(decl, ast.InstanceDecl):
             self.instance_decls.append(decl)
         else:
             self.types.append(self._define_type(decl))
-            self._enter(indexes.types, self.types[-1], decl)
+            indexes.types.add(self.types[-1], decl, self)
 
     def _define_type(self, decl: ast.Decl) -> TypeDefinition:
         if isinstance(decl, ast.ClassDecl):
@@ -92,13 +114,10 @@ class Namespace:
             return EnumType(decl, self.scope)
         if isinstance(decl, ast.TupleDecl):
             type_ = TupleType(decl, self.scope)
-            self._enter(self.program.indexes.functions, TupleConstructor(type_), decl)
+            self.program.indexes.functions.add(TupleConstructor(type_), decl, self)
             return type_
         assert isinstance(decl, ast.NativeTypeDecl)
         return HandleType(decl.name, (decl, self.scope))
-
-    def _enter(self, index: Index[_Item], item: _Item, decl: ast.Decl) -> None:
-        index.setdefault(decl.name, []).append(Entry(item, decl, self))
 
     @cached_property
     def imports(self) -> list[tuple[ast.Import, Namespace]]:
@@ -107,47 +126,50 @@ class Namespace:
         return [(line, known[line.name]) for line in written if line.name in known]
 
     @cached_property
-    def imported(self) -> set[Namespace]:
+    def imported(self) -> Collection[Namespace]:
         """What it imports, and what those pass on with `import public`."""
-        found = {namespace for _, namespace in self.imports}
+        found = dict.fromkeys(namespace for _, namespace in self.imports)
         pending = list(found)
-        while pending:
-            for line, namespace in pending.pop().imports:
+        for passing_on in pending:
+            for line, namespace in passing_on.imports:
                 if line.public and namespace not in found:
-                    found.add(namespace)
+                    found[namespace] = None
                     pending.append(namespace)
-        return found - {self}
+        found.pop(self, None)
+        return found
 
     @cached_property
     def config(self) -> Namespace | None:
         return self.program.namespaces.get(self.package.name + CONFIG_SUFFIX)
 
-    def _tiers(self, entries: list[Entry[_Item]]) -> Iterator[list[Entry[_Item]]]:
-        yield [entry for entry in entries if entry.namespace is self]
-        yield [e for e in entries if e.namespace in self.imported and "public" in e.decl.modifiers.words]
-        if self.package.decl is not None:
-            yield [entry for entry in entries if entry.namespace.package.decl is None]
+    def _tiers(self, index: Index[_Item], name: str) -> Iterator[list[Entry[_Item]]]:
+        homes = index.by_name.get(name)
+        if homes is None:
+            return
+        if self in homes:
+            yield homes[self]
+        if imported := [e for e in index.among(self.imported, name) if "public" in e.decl.modifiers.words]:
+            yield imported
+        outside = self.program.outside_packages
+        if outside in homes and outside is not self:
+            yield homes[outside]
 
-    def nearest(self, index: Index[_Item], name: str) -> list[Entry[_Item]]:
+    def nearest(self, index: Index[_Item], name: str) -> Sequence[Entry[_Item]]:
         """Its own declarations of a name, or else the imported ones, or else those outside packages."""
-        for tier in self._tiers(index[name]) if name in index else ():
-            if tier:
-                return tier
-        return []
+        return next(self._tiers(index, name), ())
 
     def visible(self, index: Index[_Item], name: str) -> list[_Item]:
-        return [entry.item for tier in self._tiers(index.get(name, [])) for entry in tier]
+        return [entry.item for tier in self._tiers(index, name) for entry in tier]
 
     def hidden(self, index: Index[_Item], name: str) -> list[_Item]:
         """What its imports declare under that name without `public`."""
-        entries = (entry for entry in index.get(name, ()) if entry.namespace in self.imported)
-        return [entry.item for entry in entries if "public" not in entry.decl.modifiers.words]
+        return [e.item for e in index.among(self.imported, name) if "public" not in e.decl.modifiers.words]
 
     def own(self, index: Index[_Item], name: str) -> list[_Item]:
-        return [entry.item for entry in index.get(name, ()) if entry.namespace is self]
+        return [entry.item for entry in index.among((self,), name)]
 
     def visible_names(self, index: Index[_Item]) -> Iterator[str]:
-        return (name for name in index if self.nearest(index, name))
+        return (name for name in index.by_name if self.nearest(index, name))
 
     def functions(self, name: str) -> list[Function]:
         found = self._functions.get(name)
@@ -156,10 +178,18 @@ class Namespace:
             found = self._functions[name] = list(dict.fromkeys(map(configured_function, visible)))
         return found
 
-    def extensions(self, name: str) -> list[Function]:
-        found = self._extensions.get(name)
+    def extensions(self, name: str, type_: Type) -> list[Function]:
+        """The visible extension functions of that name for a receiver of that type."""
+        found = self._applicable.get((name, type_))
         if found is None:
-            found = self._extensions[name] = self.visible(self.program.indexes.extensions, name)
+            by_receiver = self._extensions.get(name)
+            if by_receiver is None:
+                by_receiver = self._extensions[name] = {}
+                for function in self.visible(self.program.indexes.extensions, name):
+                    by_receiver.setdefault(_receiver_class(function), []).append(function)
+            keys = [None, *type_.ancestors] if isinstance(type_, ClassType) else [None]
+            found = [f for key in keys for f in by_receiver.get(key, ()) if extends(f, type_)]
+            self._applicable[name, type_] = found
         return found
 
     def why_unseen(self, entries: list[Entry[_Item]], what: str) -> tuple[str, list[str]] | None:
@@ -173,6 +203,15 @@ class Namespace:
             if entry.namespace in self.imported:
                 return f"{what} is private to package `{home}`", ["help: declare it `public`"]
         return None
+
+
+def _receiver_class(function: Function) -> Class | None:
+    return function.this.type.cls if function.this and isinstance(function.this.type, ClassType) else None
+
+
+def extends(function: Function, type_: Type) -> bool:
+    assert function.this is not None
+    return Inference(NO_BINDINGS, function.type_params).match(type_, function.this.type)
 
 
 def _is_config(symbol: Symbol) -> bool:

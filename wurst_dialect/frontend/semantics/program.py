@@ -32,7 +32,7 @@ class Program:
         self.jass = Package("", None, is_library=False)
         """Everything outside packages."""
         self.namespaces: dict[str, Namespace] = {}
-        self._outside_packages = Namespace(self, self.jass)
+        self.outside_packages = Namespace(self, self.jass)
         self._values: dict[Variable, list[tree.Expr]] = {}
         self._inferring: set[Variable] = set()
         self._initialisations: dict[Class, list[tree.Stmt]] = {}
@@ -40,7 +40,7 @@ class Program:
         self._bridges: dict[tuple[Function, Function], Function] = {}
         for file in files:
             for decl in file.jass_decls:
-                self._outside_packages.declare(decl)
+                self.outside_packages.declare(decl)
             for package in file.packages:
                 self._add_package(package, file.is_library)
 
@@ -56,7 +56,7 @@ class Program:
     def check(self) -> None:
         """Checks all of the program's own files."""
         _ = self.packages
-        check_namespace(self._outside_packages)
+        check_namespace(self.outside_packages)
         for namespace in self.namespaces.values():
             check_imports(namespace)
             if not namespace.package.is_library:
