@@ -34,7 +34,9 @@ MAX_ELEMENTS = 8
 MAX_JOINS = 3
 """How many constructs back a value is looked for. Each may gain a result for it."""
 
-_STORES = (ops.SetOp, ops.StoreOp, ops.RowSaveOp)
+_STORES = (ops.SetOp, ops.StoreOp)
+"""Not a save to a row: the row of a null hashtable does not keep it."""
+
 _LOADS = (ops.GetOp, ops.LoadOp, ops.RowLoadOp, ops.FromIndexOp, ops.TypeIdOp)
 
 Key = tuple[str, tuple[SSAValue, ...]]
@@ -93,7 +95,7 @@ class _Forwarder:
             elif kind in _STORES:
                 self.store(op, state)
             elif kind is ops.RowOp or kind is ops.RowCreateOp:
-                self.row(cast(ops.HashtableAccessOp, op), state)
+                self.row(op, state)
             elif self.pure.reuse(op):
                 self.changed = True
             elif kind is ops.CallOp and own_effect(op, self.effects.program) is ops.Effect.READS:
@@ -130,8 +132,6 @@ class _Forwarder:
         if value is None:
             _remember(state, place, facts._replace(values=_with(facts.values, key, op.results[0])))
             return
-        if value.type != op.results[0].type:
-            value = Builder.before(op).op(ops.EraseOp, value)
         remarks.done(op, "the value is already known")
         replace(op, [value])
         self.changed = True
@@ -177,8 +177,8 @@ class _Forwarder:
         if type(op) is ops.SetOp and self.effects.program.storage[op.symbol].has("extern"):
             state.pop(GAME, None)
 
-    def row(self, op: ops.HashtableAccessOp, state: State) -> None:
-        key = (op.store, op.inputs)
+    def row(self, op: ops.WurstOp, state: State) -> None:
+        key = _key(op, op.inputs)
         if key in state.get(MADE_ROWS, _UNKNOWN).values:
             self.load(op, MADE_ROWS, key, state)
         elif type(op) is ops.RowOp:

@@ -6,7 +6,8 @@
 
 Its operands come from outside the loop, and effect summaries show that the loop writes nothing that it
 reads. Pure ops and table reads cannot fail, so they may run even if the loop would not have reached
-them. A native or a hashtable row may be guarded against null, so it moves only from where it surely runs.
+them. A native may be guarded against null, and a new row takes memory, so those move only from where they
+surely run.
 """
 
 from dataclasses import dataclass
@@ -29,7 +30,7 @@ MAX_HOISTED = 40
 MAX_CONDITIONS = 2
 """Under more conditions than this an op is too unlikely to run for hoisting to pay in a short loop."""
 
-_HARMLESS_READS = (ops.GetOp, ops.LoadOp, ops.RowLoadOp, ops.FromIndexOp, ops.TypeIdOp)
+_HARMLESS_READS = (ops.GetOp, ops.LoadOp, ops.RowOp, ops.RowLoadOp, ops.FromIndexOp, ops.TypeIdOp)
 
 
 @dataclass(frozen=True)

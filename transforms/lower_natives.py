@@ -23,7 +23,7 @@ from transforms.analysis.ranges import INT_MAX, Ranges
 from transforms.function_pass import FunctionPass, Rewrite
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
-from wurst_dialect.editing import clone, defining_op, replace, walk
+from wurst_dialect.editing import clone, defining_op, replace, users, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import INT, REAL, STRING
 
@@ -87,6 +87,9 @@ class _Lowering:
         else:
             return False
         remarks.done(call, f"{call.symbol} is Lua's own operation here")
+        for user in users(call.results[0]):
+            if type(user) is ops.EnsureOp:
+                replace(user, [value])
         replace(call, [value])
         return True
 

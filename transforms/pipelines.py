@@ -23,7 +23,7 @@ STEPS: list[tuple[str, str]] = [
     ("R", "wurst-inline-deeply"),
     ("R", "wurst-cache-captures"),  # For the closures that are left.
     # From here on calls are final, so the effect summaries are as exact as they get.
-    ("R", "wurst-lower-hashtables"),  # Rows are values that the next steps share and hoist.
+    ("R", "wurst-lower-hashtables{split_globals=true}"),  # The next steps share and hoist its rows.
     ("R", "wurst-forward-loads"),
     ("R", "wurst-use-ranges"),  # A division that is known not to fail pins no store down.
     ("R", "wurst-promote-globals"),

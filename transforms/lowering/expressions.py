@@ -119,8 +119,6 @@ class Expressions:
 
         def take_operands(user: ops.WurstOp, depth: int, strictest: Order) -> None:
             nonlocal deepest
-            if type(user) is ops.RowCreateOp:  # Its Lua names each operand twice.
-                return
             if _reorders_operands(user):
                 strictest = Order.READ
             operands = user.inputs
@@ -129,6 +127,9 @@ class Expressions:
                 op = defining_op(value)
                 index = position.get(op)  # pyright: ignore[reportArgumentType]
                 if op is None or index is None or not value.has_one_use() or len(op.results) > 1:
+                    continue
+                # The Lua of `row_create` names each operand twice.
+                if type(user) is ops.RowCreateOp and (type(op) is not ops.GetOp or op.inputs):
                     continue
                 order, reached = orders[index], depth + slot + 1
                 if op.regions:
@@ -186,4 +187,6 @@ def _reorders_operands(op: ops.WurstOp) -> bool:
         return type(op) is not ops.ReturnOp and len(op.inputs) > 1 + (type(op) is not ops.YieldOp)
     if op.regions:
         return type(op) is not ops.IfOp and len(cast(ops.LabelledOp, op).carried) > 0
+    if type(op) is ops.RowOp:  # Lua reads an upvalue that is indexed only after the key.
+        return True
     return type(op) in (ops.GetOp, ops.SetOp) and len(op.inputs) + len(op.results) > 2

@@ -77,6 +77,8 @@ class _ScriptWriter:
         b.location = storage.location
         if storage.has("unset_is_nil"):
             self.define(storage.symbol, b.table())
+        elif storage.has("hashtable_store"):
+            self.define(storage.symbol, self.symbols.refer(support.NULL_STORE))
         elif storage.index_types:
             self.define(
                 storage.symbol,

@@ -23,6 +23,8 @@ ABORT = "__wurst_abort"
 REPORT = "__wurst_report"
 ON_ERROR = "__wurst_on_error"
 EMPTY_ROW = "__wurst_empty_row"
+NULL_HASHTABLE = "__wurst_null_hashtable"
+NULL_STORE = "__wurst_null_store"
 NEW_ROW = "__wurst_new_row"
 PACK = "table.pack"
 _DEFAULT_NAMES: dict[Attribute, str] = {
@@ -94,9 +96,7 @@ def _stored(b: LuaBuilder, table: SSAValue, key: SSAValue, value: SSAValue) -> S
 
 def _index_map(null: str | None, reverse: str, b: LuaBuilder, refer: Refer) -> SSAValue:
     def count_up(table: SSAValue, key: SSAValue) -> SSAValue:
-        with b.inside(b.new_block()) as is_null:
-            b.return_([b.const(0)])
-        b.if_([b.binary("==", key, b.const(null))], [is_null])
+        _return_if(b, b.binary("==", key, b.const(null)), b.const(0))
         index = b.local("index", b.binary("+", b.unary("#", refer(reverse)), b.const(1)))
         b.assign([b.index(refer(reverse), index), b.index(table, key)], [key, index])
         return index
@@ -125,22 +125,39 @@ def _new_hashtable(b: LuaBuilder, refer: Refer) -> SSAValue:
     return b.function(body)
 
 
+def _empty_row(b: LuaBuilder, refer: Refer) -> SSAValue:
+    ignores_stores = b.table([(b.const("__newindex"), b.function(b.new_block()))])
+    return b.call(b.global_("setmetatable"), [b.table(), ignores_stores])
+
+
+def _return_if(b: LuaBuilder, condition: SSAValue, value: SSAValue) -> None:
+    with b.inside(b.new_block()) as arm:
+        b.return_([value])
+    b.if_([condition], [arm])
+
+
 def _new_row(b: LuaBuilder, refer: Refer) -> SSAValue:
     with b.inside(b.new_block("store", "parent")) as body:
-        b.return_([_stored(b, body.args[0], body.args[1], b.table())])
+        store, parent = body.args
+        _return_if(b, b.binary("==", store, refer(NULL_STORE)), refer(EMPTY_ROW))
+        b.return_([_stored(b, store, parent, b.table())])
     return b.function(body)
 
 
 def _flush(b: LuaBuilder, refer: Refer) -> SSAValue:
+    """Code may hold on to a store, so they are emptied in place. The order of doing so shows nowhere."""
     with b.inside(b.new_block("hashtable", "parent")) as body:
         table, parent = body.args
         with b.inside(b.new_block()) as one_parent:
             for store in HASHTABLE_STORES:
                 b.assign([b.index(b.field(table, store), parent)], [b.const(None)])
         with b.inside(b.new_block()) as everything:
-            for store in HASHTABLE_STORES:
-                b.assign([b.field(table, store)], [b.table()])
-        b.if_([parent], [one_parent, everything])
+            with b.inside(b.new_block("_", "store")) as each_store:
+                with b.inside(b.new_block("key")) as each_row:
+                    b.assign([b.index(each_store.args[1], each_row.args[0])], [b.const(None)])
+                b.for_in([b.call(b.global_("pairs"), each_store.args[1:])], each_row)
+            b.for_in([b.call(b.global_("pairs"), [table])], each_store)
+        b.if_([b.binary("and", table, parent), table], [one_parent, everything])
     return b.function(body)
 
 
@@ -163,7 +180,11 @@ PIECES: dict[str, Callable[[LuaBuilder, Refer], SSAValue]] = {
     "__wurst_string_index": partial(_index_map, "", "__wurst_strings"),
     "__wurst_new_hashtable": _new_hashtable,
     "__wurst_flush": _flush,
-    EMPTY_ROW: lambda b, refer: b.table(),
+    EMPTY_ROW: _empty_row,
+    NULL_STORE: lambda b, refer: b.table(),
+    NULL_HASHTABLE: lambda b, refer: b.table(
+        (b.const(store), refer(NULL_STORE)) for store in HASHTABLE_STORES
+    ),
     NEW_ROW: _new_row,
     REPORT: _report,
     ON_ERROR: _on_error,

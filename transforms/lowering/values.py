@@ -163,15 +163,16 @@ class ValueWriter:
         b = self.b
         return b.binary("|", b.binary("//", self.value(op.inputs[0]), b.const(1.0)), b.const(0))
 
-    def _store_of(self, op: ops.HashtableAccessOp) -> SSAValue:
-        return self.b.field(self.value(op.inputs[0]), op.store)
+    def write_store(self, op: ops.HashtableStoreOp) -> SSAValue:
+        table = self.b.binary("or", self.value(op.inputs[0]), self.symbols.refer(support.NULL_HASHTABLE))
+        return self.b.field(table, op.store)
 
-    def write_row(self, op: ops.HashtableAccessOp) -> SSAValue:
-        row = self._element(self._store_of(op), op.inputs[1:])
+    def write_row(self, op: ops.WurstOp) -> SSAValue:
         if type(op) is ops.RowOp:
-            return self.b.binary("or", row, self.symbols.refer(support.EMPTY_ROW))
-        created = self._helper_call(support.NEW_ROW, self._store_of(op), self.value(op.inputs[1]))
-        return self.b.binary("or", row, created)
+            return self.b.binary("or", self.write_indexed(op), self.symbols.refer(support.EMPTY_ROW))
+        return self.b.binary(
+            "or", self.write_indexed(op), self._helper_call(support.NEW_ROW, *map(self.value, op.inputs))
+        )
 
     def write_indexed(self, op: ops.WurstOp) -> SSAValue:
         return self._element(self.value(op.inputs[0]), op.inputs[1:])
@@ -221,6 +222,7 @@ _EXPRESSIONS: dict[type, Callable[[ValueWriter, Any], SSAValue]] = {
     ops.LoadOp: ValueWriter.write_indexed,
     ops.HashtableNewOp: ValueWriter.write_needed_call,
     ops.HashtableFlushOp: ValueWriter.write_needed_call,
+    ops.HashtableStoreOp: ValueWriter.write_store,
     ops.RowOp: ValueWriter.write_row,
     ops.RowCreateOp: ValueWriter.write_row,
     ops.RowLoadOp: ValueWriter.write_indexed,
@@ -234,4 +236,3 @@ _STATEMENTS: dict[type, Callable[[ValueWriter, Any], object]] = {
     ops.StoreOp: ValueWriter.write_indexed_store,
     ops.RowSaveOp: ValueWriter.write_indexed_store,
 }
-LOWERED = frozenset({*_OPERATORS, *_EXPRESSIONS, *_STATEMENTS})

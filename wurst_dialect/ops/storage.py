@@ -21,6 +21,7 @@ from xdsl.utils.exceptions import VerifyException
 from wurst_dialect import attributes
 from wurst_dialect.ops.base import (
     AllocateOp,
+    PureOp,
     ReadOp,
     SymbolUser,
     WriteOp,
@@ -170,7 +171,7 @@ class StoreOp(IndexedOp, WriteOp):
 
 @irdl_op_definition
 class HashtableNewOp(AllocateOp):
-    """`%h = wurst.hashtable_new`: five empty stores, each keyed by two ints. The other ops take no null."""
+    """`%h = wurst.hashtable_new`: five empty stores, each keyed by two ints. A null hashtable stays empty."""
 
     name = "wurst.hashtable_new"
     RESULT_TYPE: ClassVar[Attribute | None] = HANDLE
@@ -238,27 +239,36 @@ class HashtableFlushOp(IndexedOp, WriteOp):
 
 
 @irdl_op_definition
-class RowOp(HashtableAccessOp, ReadOp):
-    """`%row = wurst.row int %h[%parent]`: the entries of one parent key, or a shared empty row."""
+class HashtableStoreOp(HashtableAccessOp, PureOp):
+    """`%store = wurst.hashtable_store int %h`: one of its five stores. That of null keeps nothing."""
 
-    name = "wurst.row"
+    name = "wurst.hashtable_store"
     RESULT_TYPE: ClassVar[Attribute | None] = ANY
 
     table = operand_def(HandleType)
+    result = result_def(AnyType)
+
+
+class FindRowOp(IndexedOp):
+    RESULT_TYPE: ClassVar[Attribute | None] = ANY
+
+    store = operand_def(AnyType)
     parent_key = operand_def(IntType)
     result = result_def(AnyType)
 
 
 @irdl_op_definition
-class RowCreateOp(HashtableAccessOp, WriteOp):
-    """`%row = wurst.row_create int %h[%parent]`: the row of one parent key, made if there is none."""
+class RowOp(FindRowOp, ReadOp):
+    """`%row = wurst.row %store[%parent]`: the entries of one parent key, or a shared empty row."""
+
+    name = "wurst.row"
+
+
+@irdl_op_definition
+class RowCreateOp(FindRowOp, WriteOp):
+    """`%row = wurst.row_create %store[%parent]`: the row of one parent key, made if there is none."""
 
     name = "wurst.row_create"
-    RESULT_TYPE: ClassVar[Attribute | None] = ANY
-
-    table = operand_def(HandleType)
-    parent_key = operand_def(IntType)
-    result = result_def(AnyType)
 
 
 @irdl_op_definition
@@ -275,7 +285,7 @@ class RowLoadOp(IndexedOp, ReadOp):
 
 @irdl_op_definition
 class RowSaveOp(IndexedOp, WriteOp):
-    """`wurst.row_save %row[%child], %v`. Only null may be saved to a row that `wurst.row` gave."""
+    """`wurst.row_save %row[%child], %v`. The shared empty row keeps nothing."""
 
     name = "wurst.row_save"
     HAS_VALUE: ClassVar[bool] = True
