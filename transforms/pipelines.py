@@ -25,6 +25,7 @@ STEPS: list[tuple[str, str]] = [
     # From here on calls are final, so the effect summaries are as exact as they get.
     ("R", "wurst-lower-hashtables{split_globals=true}"),  # The next steps share and hoist its rows.
     ("R", "wurst-forward-loads"),
+    ("R", "wurst-remove-receiver-checks"),  # Two reads of one receiver are now one value.
     ("R", "wurst-use-ranges"),  # A division that is known not to fail pins no store down.
     ("R", "wurst-promote-globals"),
     ("R", "wurst-hoist-invariants"),
@@ -37,6 +38,7 @@ STEPS: list[tuple[str, str]] = [
     ("MSE", "wurst-lower-div-mod"),
     ("SR", "wurst-remove-dead-symbols"),
     ("E", "wurst-lower-hashtables"),
+    ("E", "wurst-lower-stack-traces"),  # Only the calls that are left need to be recorded.
     ("E", "wurst-to-lua"),
 ]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from xdsl.dialects.builtin import (
     BytesAttr,
@@ -11,6 +11,7 @@ from xdsl.dialects.builtin import (
     FloatAttr,
     IntAttr,
     LocationAttr,
+    NameLoc,
     StringAttr,
     SymbolRefAttr,
     UnitAttr,
@@ -73,12 +74,39 @@ def inlined_location(callee: LocationAttr, call: LocationAttr) -> CallSiteLoc:
     return _unverified(CallSiteLoc, callee=callee, caller=call)
 
 
-def frames(location: Attribute) -> Iterator[FileLineColLoc]:
-    """The source positions of a location: the op's own, then each call that it was inlined through."""
+def named_location(function: str, position: LocationAttr) -> NameLoc:
+    """A position with the name of the function that it lies in."""
+    return _unverified(NameLoc, desc=string(function), location=position)
+
+
+def _named_frames(location: Attribute) -> Iterator[tuple[str, FileLineColLoc]]:
     pending = [location]
     while pending:
         current = pending.pop()
-        if isinstance(current, CallSiteLoc):
+        if type(current) is CallSiteLoc:
             pending += (current.caller, current.callee)
-        elif isinstance(current, FileLineColLoc):
-            yield current
+        elif type(current) is FileLineColLoc:
+            yield "", current
+        elif type(current) is NameLoc and type(current.location) is FileLineColLoc:
+            yield current.desc.data, current.location
+
+
+def frames(location: Attribute) -> Iterator[FileLineColLoc]:
+    """The source positions of a location: the op's own, then each call that it was inlined through."""
+    return (position for _, position in _named_frames(location))
+
+
+class Frame(NamedTuple):
+    """A place in a Wurst function. The name is empty until `wurst-name-locations` has run."""
+
+    function: str
+    file: str
+    line: int
+    column: int
+
+
+def call_chain(location: Attribute) -> list[Frame]:
+    """The same positions as `frames`, each with its function."""
+    return [
+        Frame(name, at.filename.data, at.line.data, at.column.data) for name, at in _named_frames(location)
+    ]

@@ -10,8 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from xdsl.dialects.builtin import FileLineColLoc
 from xdsl.ir import Attribute
+
+from wurst_dialect.attributes import frames
 
 Severity: TypeAlias = Literal["error", "warning", "note", "remark"]
 
@@ -77,7 +78,8 @@ class Diagnostic:
         location: Attribute | None, message: str, *notes: str | Diagnostic, severity: Severity = "error"
     ) -> Diagnostic:
         """A message at an op's location. The source line is shown if the file can be read."""
-        if not isinstance(location, FileLineColLoc):
+        location = None if location is None else next(frames(location), None)
+        if location is None:
             return Diagnostic(message, severity=severity, notes=notes)
         name, line = location.filename.data, location.line.data
         try:

@@ -171,13 +171,15 @@ class _ObjectLowering:
         return [instance]
 
     def free(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:
-        choice = b.if_(self.is_live(b, op)[0])
-        live, dead = b.inside(choice.then_block), b.inside(choice.else_block)
-        live.set(self.next_table(op), op.inputs, live.get(self.free_list(op), (), INT))
-        live.set(self.free_list(op), (), op.inputs[0])
-        dead.call(REPORT, [dead.constant(f"Double free of {op.symbol}", STRING)])
-        for arm in (live, dead):
-            arm.exit(ops.YieldOp)
+        if "live" not in op.attributes:
+            choice = b.if_(self.is_live(b, op)[0])
+            live, dead = b.inside(choice.then_block), b.inside(choice.else_block)
+            dead.call(REPORT, [dead.constant(f"Double free of {op.symbol}", STRING)])
+            for arm in (live, dead):
+                arm.exit(ops.YieldOp)
+            b = Builder(live.block, live.block.last_op, b.location)
+        b.set(self.next_table(op), op.inputs, b.get(self.free_list(op), (), INT))
+        b.set(self.free_list(op), (), op.inputs[0])
         return []
 
     def is_live(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:

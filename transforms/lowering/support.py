@@ -10,6 +10,7 @@ from typing import cast
 from xdsl.ir import Attribute, SSAValue
 
 from lua_dialect.builder import LuaBuilder
+from transforms.lowering.trace_support import trace_pieces
 from wurst_dialect import ops
 from wurst_dialect.ops.storage import HASHTABLE_STORES
 from wurst_dialect.types import BOOL, HANDLE, INT, OBJECT, REAL, STRING, ScalarType
@@ -188,5 +189,6 @@ PIECES: dict[str, Callable[[LuaBuilder, Refer], SSAValue]] = {
     NEW_ROW: _new_row,
     REPORT: _report,
     ON_ERROR: _on_error,
+    **trace_pieces(REPORT),
 }
 """Builds each piece's value. A piece needs, to be built, only those before it."""

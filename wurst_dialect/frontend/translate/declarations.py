@@ -16,6 +16,7 @@ from wurst_dialect.frontend.semantics.program import Program
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, Variable
 from wurst_dialect.frontend.semantics.types import NO_BINDINGS, Bindings, Type
 from wurst_dialect.frontend.syntax import ast
+from wurst_dialect.frontend.syntax.lexer import is_jass_file
 from wurst_dialect.frontend.translate import intrinsics
 from wurst_dialect.frontend.translate.classes import Classes, ClassInstance
 from wurst_dialect.frontend.translate.intrinsics import Magic
@@ -31,7 +32,7 @@ _PLAIN_NODES = (tree.Constant, tree.GlobalRef, tree.MakeTuple, tree.TupleField, 
 class Declarations:
     def __init__(self, program: Program, files: Sequence[ast.File]) -> None:
         self.program = program
-        self._api_sources = {file.source for file in files if file.is_library}
+        self._api_sources = {file.source for file in files if file.is_library and is_jass_file(file.source)}
         self.symbols = {package: list(package.all_symbols()) for package in (program.jass, *program.packages)}
         self.output = Output(s.name for found in self.symbols.values() for s in found if self._is_in_game(s))
         self.classes = Classes(self)
@@ -153,6 +154,12 @@ class Declarations:
         )
         if function.kind != "closure" and op.symbol != _source_name(function):
             op.attributes["source_name"] = attributes.string(_source_name(function))
+        elif function.kind == "closure":
+            op.attributes["source_name"] = attributes.string(f"closure in {_owner_name(owner)}")
+        if closure is not None:
+            op.attributes["method"] = attributes.string(closure.op.symbol)
+        elif function.kind == "function" and function.this and not function.is_extension:
+            op.attributes["method"] = attributes.string(self.classes.of(function.this.type, bindings).op.symbol)
         for annotation in ("inline", "noinline"):
             if function.modifiers.annotation(annotation):
                 op.attributes[annotation] = attributes.UNIT
@@ -266,6 +273,10 @@ def _is_generic(expression: tree.Expr) -> bool:
         if isinstance(node, tree.Call | tree.GlobalRef) and any(t.is_generic for t in node.bindings.values()):
             return True
     return False
+
+
+def _owner_name(owner: Symbol) -> str:
+    return _source_name(owner) if isinstance(owner, Function) else owner.name
 
 
 def _source_name(function: Function) -> str:
