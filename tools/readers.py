@@ -1,5 +1,6 @@
 """Reads IR, Wurst and Lua into a module, and verifies modules. Every fault becomes a positioned message."""
 
+import textwrap
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,9 @@ from xdsl.utils.frontend import Frontend
 
 from wurst_dialect.attributes import source_location
 from wurst_dialect.diagnostics import CompileError, Diagnostic, SourceFile
+
+MESSAGE_WIDTH = 240
+"""Some of xDSL's messages end in an op with all that it holds."""
 
 
 class _LocatingParser(Parser):
@@ -36,9 +40,18 @@ class _LocatingParser(Parser):
             op.location = source_location(self.source.name, *self.source.line_and_column(start))
         return op
 
+    def _get_op_by_name(self, name: str) -> type[Operation]:
+        try:
+            return super()._get_op_by_name(name)
+        except ParseError:
+            # xDSL points at the token after the name.
+            self.raise_error(
+                f"there is no op named {name}", max(self.source.text.rfind(name, 0, self.pos), 0)
+            )
+
 
 def _one_line(error: Exception) -> str:
-    return " ".join(str(error).split())
+    return textwrap.shorten(str(error), MESSAGE_WIDTH)
 
 
 def _positioned(error: ParseError) -> CompileError:
@@ -58,8 +71,12 @@ def decode(data: bytes, name: str) -> str:
 
 
 def read_ir(ctx: Context, data: bytes, name: str) -> ModuleOp:
+    text = decode(data, name)
+    if not text.strip():
+        raise CompileError(Diagnostic("the input is empty", name))
     try:
-        return _LocatingParser(ctx, SourceFile(name, decode(data, name))).parse_module()
+        parser = _LocatingParser(ctx, SourceFile(name, text))
+        return ModuleOp([]) if parser.pos >= len(text) else parser.parse_module()
     except ParseError as error:
         raise _positioned(error) from None
 

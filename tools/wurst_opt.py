@@ -10,11 +10,10 @@ from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import PassPipeline
-from xdsl.utils.exceptions import ArgSpecParseError
 from xdsl.xdsl_opt_main import xDSLOptMain
 
 from tools import pass_lists, pass_runner, readers, targets
-from tools.command import DONE, FAULTY_INPUT, UsageError, report, run_command, write_output
+from tools.command import DONE, FAULTY_INPUT, report, run_command, write_output
 from transforms import PASSES
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 
@@ -28,10 +27,7 @@ class WurstOpt(xDSLOptMain):
     def __init__(self, args: Sequence[str] | None = None) -> None:
         self.status = DONE
         self.warnings: list[Diagnostic] = []
-        try:
-            super().__init__("Runs passes on wurst IR, lua IR, Wurst source or Lua source.", args)
-        except ArgSpecParseError:
-            raise UsageError(f"'{self.args.target}' is not a target") from None
+        super().__init__("Runs passes on wurst IR, lua IR, Wurst source or Lua source.", args)
 
     def register_all_dialects(self) -> None:
         for name, dialect in pass_lists.installed().all_dialects.items():
@@ -67,7 +63,7 @@ class WurstOpt(xDSLOptMain):
         add("--disable-verify", action="store_true", help="verify neither the input nor each pass's result")
         add("--verify-diagnostics", action="store_true", help="check `expected-error {{text}}` comments")
         add = arg_parser.add_argument_group("output").add_argument
-        add("-t", "--target", default="mlir", help=f"one of {', '.join(self.available_targets)}")
+        add("-t", "--target", default="mlir", choices=list(self.available_targets), help="default: mlir")
         add("-o", "--output-file", metavar="OUT", help="default: stdout")
         add("--print-op-generic", action="store_true", help="print ops in MLIR's generic form")
         add("--print-debuginfo", action="store_true", help="print each op's location")

@@ -1,0 +1,36 @@
+"""Imports point one way: tools, then transforms, then the two dialects, which do not know each other."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+MAY_IMPORT = {
+    "tools": {"transforms", "wurst_dialect", "lua_dialect"},
+    "transforms": {"wurst_dialect", "lua_dialect"},
+    "wurst_dialect": set(),
+    "lua_dialect": set(),
+}
+
+
+def imported_packages(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.level == 0:
+            yield node.module.partition(".")[0]
+
+
+@pytest.mark.parametrize("package", MAY_IMPORT)
+def test_imports_point_one_way(package):
+    files = sorted((ROOT / package).rglob("*.py"))
+    forbidden = MAY_IMPORT.keys() - MAY_IMPORT[package] - {package}
+    assert files
+    assert [(file, name) for file in files for name in imported_packages(file) if name in forbidden] == []
+
+
+@pytest.mark.parametrize("package", MAY_IMPORT)
+def test_each_file_opens_by_saying_what_it_is(package):
+    files = (ROOT / package).rglob("*.py")
+    assert [file for file in files if not ast.get_docstring(ast.parse(file.read_bytes()))] == []
