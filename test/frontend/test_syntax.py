@@ -92,6 +92,10 @@ class C
     ondestroy
         skip
 function e()
+    skip
+    endpackage
+package Q
+init
     skip"""
 JASS_BODIES = """\
 function a takes nothing returns nothing

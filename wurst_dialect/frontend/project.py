@@ -18,7 +18,6 @@ Input: TypeAlias = str | os.PathLike[str] | SourceFile
 """A file, a folder of sources, a project, or text in memory."""
 
 BUILD_FILE = "wurst.build"
-MAP_SCRIPT = "war3map.j"
 JASS_API_FILES = ("common.j", "blizzard.j")
 _PACKAGE_SUFFIXES = (".wurst", ".jurst")
 
@@ -93,9 +92,8 @@ class _Layout:
             self.sources.setdefault(os.path.realpath(path), path)
 
     def _add_folder(self, folder: Path) -> None:
-        found = [
-            path for path in _walk(folder) if path.suffix in _PACKAGE_SUFFIXES or path.name == MAP_SCRIPT
-        ]
+        sources = (path for path in _walk(folder) if path.suffix in (*_PACKAGE_SUFFIXES, ".j"))
+        found = [path for path in sources if path.name.lower() not in JASS_API_FILES]
         if not found:
             raise _problem(folder, "no .wurst files here")
         for path in found:
@@ -138,7 +136,9 @@ def _declared_dependencies(path: Path) -> list[str]:
         ) from None
     if not isinstance(settings, dict):
         raise _problem(path, "expected settings such as 'projectName: ...' and 'dependencies:'")
-    dependencies = cast("dict[str, object]", settings).get("dependencies") or []
+    dependencies = cast("dict[str, object]", settings).get("dependencies")
+    if dependencies is None:
+        return []
     urls = cast("list[object]", dependencies) if isinstance(dependencies, list) else [None]
     if not all(isinstance(url, str) for url in urls):
         raise _problem(path, "'dependencies' must be a list of URLs")

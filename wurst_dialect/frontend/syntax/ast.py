@@ -409,7 +409,7 @@ class Body:
 
     @property
     def statements(self) -> list[Stmt]:
-        if not isinstance(self._statements, list):
+        if callable(self._statements):
             self._statements = self._statements()
         return self._statements
 

@@ -25,8 +25,8 @@ class Cursor:
         self.texts = tokens.texts
         self.offsets = tokens.offsets
         self.body_ends = tokens.body_ends
-        self.index = 0
-        self.depth = 0
+        self.index: int = 0
+        self.depth: int = 0
         self.errors: list[Diagnostic] = []
 
     def expression(self) -> ast.Expr:

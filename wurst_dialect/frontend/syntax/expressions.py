@@ -34,7 +34,7 @@ class ExpressionParser(Cursor):
     def __init__(self, source: SourceFile, tokens: Tokens) -> None:
         super().__init__(source, tokens)
         self.levels = _JASS_LEVELS if self.is_jass_file else _WURST_LEVELS
-        self.chain = 0
+        self.chain: int = 0
 
     def block(self) -> list[ast.Stmt]:
         raise NotImplementedError

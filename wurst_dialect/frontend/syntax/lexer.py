@@ -240,7 +240,7 @@ def _wurst_body_pattern(indentation: str) -> re.Pattern[str]:
     """Matches lines that start with `indentation` or hold no code. Group 1 is the last piece of code."""
     comment = rf"//[^\n]*+|{_BLOCK_COMMENT}"
     return re.compile(
-        rf"""(?:[ \t]++|\n(?={indentation}|(?:[ \t]|{comment})*+\n)|{comment}"""
+        rf"""(?:[ \t]++|\n(?={indentation}(?![ \t]*endpackage\b)|(?:[ \t]|{comment})*+\n)|{comment}"""
         rf"""|([^\n/"']++|{_WURST_STRING}|{_CHARACTERS}|/(?!\*)))*"""
     )
 

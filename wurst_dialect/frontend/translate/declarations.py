@@ -19,7 +19,7 @@ from wurst_dialect.frontend.syntax import ast
 from wurst_dialect.frontend.syntax.lexer import is_jass_file
 from wurst_dialect.frontend.translate import intrinsics
 from wurst_dialect.frontend.translate.classes import Classes, ClassInstance
-from wurst_dialect.frontend.translate.intrinsics import Magic
+from wurst_dialect.frontend.translate.intrinsics import Emitter, Magic
 from wurst_dialect.frontend.translate.natives import Natives, call_native, required_handles
 from wurst_dialect.frontend.translate.output import Output, instance_name, location
 from wurst_dialect.frontend.translate.statements import BodyTranslator
@@ -43,7 +43,7 @@ class Declarations:
         self.compiletime: list[tuple[Symbol, int, ops.FuncOp]] = []
         """Each `compiletime(...)`, with the declaration and the offset where it stands."""
         self._functions: dict[Hashable, ops.FuncOp] = {}
-        self._callees: dict[Function, str | ops.NativeOp] = {}
+        self._callees: dict[Function, str | Emitter] = {}
         self._globals: dict[Hashable, str] = {}
 
     def is_jass_api(self, symbol: Symbol) -> bool:
@@ -70,15 +70,17 @@ class Declarations:
         """`bindings` are specialised already."""
         callee = self._callee(function, bindings)
         if not isinstance(callee, str):
-            return call_native(callee, b, arguments)
+            return callee(b, arguments)
         results = b.call(callee, arguments, self.output.result_types(function.returns, bindings)).results
         return results[0] if results else None
 
     def function(self, function: Function, bindings: Bindings = NO_BINDINGS) -> str:
         callee = self._callee(function, bindings)
-        return callee if isinstance(callee, str) else callee.symbol
+        if not isinstance(callee, str):
+            callee = self._callees[function] = self.natives.wrap(function, callee, ())
+        return callee
 
-    def _callee(self, function: Function, bindings: Bindings) -> str | ops.NativeOp:
+    def _callee(self, function: Function, bindings: Bindings) -> str | Emitter:
         callee = self._callees.get(function)
         if callee is not None:
             return callee
@@ -92,7 +94,7 @@ class Declarations:
             self._callees[function] = callee
         return callee
 
-    def _game_function(self, function: Function) -> str | ops.NativeOp:
+    def _game_function(self, function: Function) -> str | Emitter:
         kind = intrinsics.magic(function)
         if kind in _REFLECTION:
             if kind not in self.reflection:
@@ -102,12 +104,13 @@ class Declarations:
                 )[0]
             return self.reflection[kind].symbol
         if emit := intrinsics.replacement(function):
-            return self.natives.wrap(function, emit, required_handles(function)[:1])
+            return emit
         native = self.natives.declare(function)
         if function.kind != "native":
             native.attributes["definition"] = attributes.symbol(self.source_function(function).symbol)
         guarded = required_handles(function) if self.is_jass_api(function) else ()
-        return self.natives.wrap(function, partial(call_native, native), guarded) if guarded else native
+        emit = partial(call_native, native)
+        return self.natives.wrap(function, emit, guarded) if guarded else emit
 
     def source_function(self, function: Function, bindings: Bindings = NO_BINDINGS) -> ops.FuncOp:
         arguments = [types.specialise(bindings[param], NO_BINDINGS) for param in function.template_params]
@@ -159,7 +162,9 @@ class Declarations:
         if closure is not None:
             op.attributes["method"] = attributes.string(closure.op.symbol)
         elif function.kind == "function" and function.this and not function.is_extension:
-            op.attributes["method"] = attributes.string(self.classes.of(function.this.type, bindings).op.symbol)
+            op.attributes["method"] = attributes.string(
+                self.classes.of(function.this.type, bindings).op.symbol
+            )
         for annotation in ("inline", "noinline"):
             if function.modifiers.annotation(annotation):
                 op.attributes[annotation] = attributes.UNIT

@@ -154,7 +154,7 @@ def _save(store: str, b: Builder, key_and_value: Sequence[SSAValue]) -> None:
 
 def _save_and_confirm(store: str, b: Builder, key_and_value: Sequence[SSAValue]) -> SSAValue:
     _save(store, b, key_and_value)
-    return b.constant(True, ir.BOOL)
+    return b.op(ops.NeOp, key_and_value[0], b.default(ir.HANDLE))
 
 
 def _remove(store: str, b: Builder, key: Sequence[SSAValue]) -> None:
