@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import contextmanager
 
@@ -98,7 +99,7 @@ def _statements(ctx: Context, nodes: Sequence[ast.Stmt], out: list[tree.Stmt]) -
 
 def _report_unreachable(ctx: Context, pos: Pos) -> None:
     # Wurst asks for a `return` after `while true`, and forgives dead code wherever a `switch` is near.
-    if ctx.in_jass or "switch" in pos[0].text:
+    if ctx.in_jass or re.search(r"(?m)^\s*switch\b", pos[0].text):
         ctx.warning(pos, "unreachable code")
     elif not ctx.has_endless_loop:
         ctx.error(pos, "unreachable code", "note: every path before it returns, breaks or continues")

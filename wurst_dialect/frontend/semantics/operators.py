@@ -176,8 +176,6 @@ def _index(ctx: Context, node: ast.Index, wanted: Type | None) -> tree.Expr:
 
 
 def indexed(ctx: Context, node: ast.Index) -> tree.Expr:
-    if isinstance(node.target, ast.Member) and node.target.dots == "?.":
-        return ctx.error(node.pos, "`?.` cannot be combined with an index")
     ctx.indexed = node.target
     return ctx.expr(node.target)
 

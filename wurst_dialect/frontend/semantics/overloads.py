@@ -35,6 +35,8 @@ Argument: TypeAlias = tree.Expr | ast.Expr
 # More overloads than this would bury the error under notes.
 MAX_LISTED_OVERLOADS = 6
 
+_NOTHING_TO_INFER = Inference(NO_BINDINGS)
+
 
 def arguments(ctx: Context, nodes: Sequence[ast.Expr]) -> list[Argument]:
     return [node if _needs_target(node) else ctx.expr(node) for node in nodes]
@@ -177,6 +179,13 @@ def resolve(
     args: Sequence[Argument],
 ) -> tuple[Candidate, list[tree.Expr]] | None:
     """The function that the arguments select, and their values. None after an error."""
+    only = candidates[0]
+    if len(candidates) == 1 and not (only.unknown or only.known or type_args):
+        values = _plain_values(only.function, args)
+        if values is not None:
+            only.inference = _NOTHING_TO_INFER
+            ctx.note_use(only.function, pos)
+            return only, values
     fitting = applicable(ctx, candidates, type_args, args)
     if not fitting:
         _report_no_fit(ctx, pos, candidates, type_args, args)
@@ -195,6 +204,18 @@ def resolve(
         return None
     ctx.note_use(fitting[0].function, pos)
     return fitting[0], fitting[0].finish(ctx, args, pos)
+
+
+def _plain_values(function: Function, args: Sequence[Argument]) -> list[tree.Expr] | None:
+    """A short cut for most calls, which have one candidate, no type parameters and no closure."""
+    if len(args) != len(function.params) or function.is_vararg:
+        return None
+    values: list[tree.Expr] = []
+    for arg, param in zip(args, function.params, strict=True):
+        if not isinstance(arg, tree.Expr) or param.type.is_generic or not fits(arg.type, param.type):
+            return None
+        values.append(arg if arg.type is param.type else convert(arg, param.type))
+    return values
 
 
 def _try_closures(

@@ -57,8 +57,8 @@ def _assign(ctx: Context, node: ast.Assign, out: list[tree.Stmt]) -> bool:
             _assign_through_operator(ctx, node, target, written, out)
             return True
         target = element(ctx, target, written.index, written.pos)
-    elif isinstance(written, ast.Member) and (written.dots == "?." or written.name == "typeId"):
-        target = ctx.error(written.pos, f"cannot assign to `{written.dots}{written.name}`")
+    elif isinstance(written, ast.Member) and written.name == "typeId":
+        target = ctx.error(written.pos, "cannot assign to `typeId`")
     else:
         upcoming = ctx.locals.get(written.name) if isinstance(written, ast.Name) else None
         if isinstance(upcoming, Upcoming):
