@@ -1,7 +1,7 @@
 """Turns objects into plain storage, as the first step of the lowering.
 
     %o = wurst.new @C     id = C_free
-                          if id == 0 then id = C_count + 1; C_count = id else C_free = C_next[id] end
+                          if id == 0 then id = C_ids + 1; C_ids = id else C_free = C_next[id] end
                           C_next[id] = -1; C_class[id] = 3; C_field[id] = 0
 
 Each family of classes has its own ids, and only the tables that the program needs: no free list if
@@ -143,7 +143,7 @@ class _ObjectLowering:
         family = self.family_of(op)
 
         def count_up(b: Builder) -> SSAValue:
-            count = self.declare(family.name, "count", INT)
+            count = self.declare(family.name, "ids", INT)
             unused_id = b.op(ops.AddOp, b.get(count, (), INT), b.constant(1, INT))
             b.set(count, (), unused_id)
             return unused_id

@@ -9,8 +9,8 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from lua_dialect.builder import LuaBuilder
 from transforms.lowering import support
 from transforms.lowering.layout import Group, plan_layout
+from transforms.lowering.loops import FunctionWriter
 from transforms.lowering.objects import ClassTable
-from transforms.lowering.statements import FunctionWriter
 from transforms.lowering.symbols import BIND, Symbols, is_game_name
 from transforms.lowering.values import lua_constant
 from wurst_dialect import ops

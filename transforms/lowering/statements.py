@@ -36,8 +36,8 @@ class Tail:
     falls: Destination
 
 
-class FunctionWriter:
-    """Builds the body of one function."""
+class StatementWriter:
+    """Builds the body of one function, but for the shapes of its loops."""
 
     def __init__(self, b: LuaBuilder, symbols: Symbols, function: ops.FuncOp) -> None:
         self.b = b
@@ -174,17 +174,17 @@ class FunctionWriter:
             bodies.append(self.nested(first))
             if self.is_empty(second):
                 break
-            following = self.else_if(second)
-            if following is None:
+            following = self.plain_if(second)
+            if following is None or following[3] is not None:
                 bodies.append(self.nested(second))
                 break
-            op, first, second = following
+            op, first, second, _ = following
         self.b.location = location
         self.b.if_(conditions, bodies)
         return took_rest
 
-    def else_if(self, tail: Tail) -> tuple[ops.IfOp, Tail, Tail] | None:
-        """The `if` that is all of a tail, with its arms."""
+    def plain_if(self, tail: Tail) -> tuple[ops.IfOp, Tail, Tail, Tail | None] | None:
+        """The `if` that opens a tail, unless it needs a declaration first: its arms, and what is left."""
         op = tail.statements[tail.start]
         if (
             type(op) is not ops.IfOp
@@ -195,21 +195,17 @@ class FunctionWriter:
         rest = Tail(tail.statements, tail.start + 1, tail.falls)
         self.enter(op, rest)
         first, second, took_rest = self.arms(op, rest)
-        return (op, first, second) if took_rest or self.after[op] == tail.falls else None
+        return op, first, second, None if took_rest or self.after[op] == tail.falls else rest
 
     def write_labelled(self, op: ops.LabelledOp) -> None:
         self.frame.write_copies(self.frame.copies_at(op))
         self.frame.declare_before(op)
         if type(op) is ops.BlockOp:
             self.write_scope(self.nested(self.tail_of(op.body, self.after[op])))
-            return
-        outer, self.breaks = self.breaks, self.after[op]
-        body = self.tail_of(op.body, ("next", op))
-        if type(op) is ops.LoopOp:
-            self.write_loop(op, body)
         else:
-            self.write_bounded_loop(cast(ops.BoundedLoopOp, op), body)
-        self.breaks = outer
+            outer, self.breaks = self.breaks, self.after[op]
+            self.write_loop(op, self.tail_of(op.body, ("next", op)))
+            self.breaks = outer
 
     def write_scope(self, body: Block) -> None:
         """Appends statements, inside `do … end` if they declare a local, which no `goto` may jump past."""
@@ -219,72 +215,5 @@ class FunctionWriter:
         for statement in list(body.ops):
             self.b.block.add_op(body.detach_op(statement))
 
-    def loop_body(self, tail: Tail, body: Block | None = None) -> Block:
-        body = self.nested(tail, body)
-        with self.b.inside(body):
-            self.place_label(tail.falls)
-        return body
-
-    def write_loop(self, loop: ops.LoopOp, body: Tail) -> None:
-        b, values = self.b, self.values
-        test = self.leading_test(body)
-        if test is None:
-            b.while_(b.const(True), self.loop_body(body))
-            return
-        condition, stays_if, rest = test
-        stay, leave = (values.value, values.negated) if stays_if else (values.negated, values.value)
-        if not self.symbols.is_hot(self.function):
-            b.while_(stay(condition), self.loop_body(rest))
-            return
-        # With the test at the bottom, an iteration saves the jump back to the top.
-        guarded, repeated = b.new_block(), self.nested(rest)
-        if rest.falls in self.labels:
-            inner, repeated = repeated, b.new_block()
-            with b.inside(repeated):
-                self.write_scope(inner)
-                self.place_label(rest.falls)
-        with b.inside(repeated):
-            b.until(leave(condition))
-        with b.inside(guarded):
-            b.repeat(repeated)
-        b.if_([stay(condition)], [guarded])
-
-    def leading_test(self, body: Tail) -> tuple[SSAValue, bool, Tail] | None:
-        """For a loop that opens by testing whether to leave: the test, the value that stays, and the rest."""
-        op = body.statements[0]
-        if (
-            type(op) is not ops.IfOp
-            or op in self.expressions.forms
-            or op in self.frame.variables.declared_before
-        ):
-            return None
-        rest = Tail(body.statements, 1, body.falls)
-        self.enter(op, rest)
-        first, second, took_rest = self.arms(op, rest)
-        for stays_if, staying, leaving in ((True, first, second), (False, second, first)):
-            if self.goes_straight_to(leaving, self.breaks):
-                if took_rest or self.after[op] == body.falls:
-                    return op.inputs[0], stays_if, staying
-                if self.is_empty(staying):
-                    return op.inputs[0], stays_if, rest
-        return None
-
-    def write_bounded_loop(self, loop: ops.BoundedLoopOp, tail: Tail) -> None:
-        b = self.b
-        exhausted = self.frame.needed(zip(loop.results, loop.carried, strict=True))
-        if exhausted:
-            # A `break` brings its own results, and must skip the copies below.
-            self.breaks = ("stop", loop)
-        if type(loop) is ops.ForOp:
-            bounds = [self.values.value(bound) for bound in loop.inputs[:2]]
-            bounds += [b.const(loop.step)] if loop.step != 1 else []
-            body = b.new_block(loop.counter.name_hint or "i")
-            self.frame.bind(loop.counter, body.args[0])
-        else:
-            packed = self.frame.packed_varargs
-            bounds = [b.const(1), b.field(packed, "n")]
-            body = b.new_block("i")
-            with b.inside(body):
-                self.frame.bind(loop.counter, b.local(loop.counter.name_hint, b.index(packed, body.args[0])))
-        b.for_(bounds, self.loop_body(tail, body))
-        self.frame.write_copies(exhausted)
+    def write_loop(self, loop: ops.LabelledOp, body: Tail) -> None:
+        raise NotImplementedError
