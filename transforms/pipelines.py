@@ -1,5 +1,6 @@
 """The named pipelines: one table, in order, with the reason for each place."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -12,6 +13,7 @@ from transforms import load_pass
 
 # Letters name the pipelines that run a step: Minimal, Spec, Release, and Emit, which gives the lua dialect.
 STEPS: list[tuple[str, str]] = [
+    ("MSRE", "wurst-run-compiletime"),  # First, so that no pass spends time on code that dies here.
     ("SR", "wurst-elide-ensures"),
     ("SR", "wurst-specialize-varargs"),  # Before inlining, which takes no vararg function.
     ("MSRE", "wurst-scalarize-tuples"),  # It splits slots, so that only scalars are merged.
@@ -27,6 +29,7 @@ STEPS: list[tuple[str, str]] = [
     ("R", "wurst-forward-loads"),
     ("R", "wurst-remove-receiver-checks"),  # Two reads of one receiver are now one value.
     ("R", "wurst-use-ranges"),  # A division that is known not to fail pins no store down.
+    ("R", "wurst-hoist-save-restore"),  # Promotion would take the pairs apart.
     ("R", "wurst-promote-globals"),
     ("R", "wurst-hoist-invariants"),
     ("R", "wurst-remove-dead-stores"),  # After the reads that kept a store alive are gone.
@@ -105,3 +108,12 @@ class LuaReleasePipeline(Pipeline):
 
     name = "lua-release"
     LETTER = "L"
+
+
+LOWERING = "wurst-to-lua"
+
+
+def with_lowering(passes: Sequence[ModulePass]) -> list[ModulePass]:
+    """The passes, and then those of `wurst-emit` unless they end in the lua dialect themselves."""
+    lowers = any(step.name == LOWERING for step in passes)
+    return [*passes, *([] if lowers else EmitPipeline().passes())]

@@ -54,7 +54,7 @@ class StackTracesPass(ModulePass):
 def declare_support(
     program: Program, name: str, takes: Sequence[Attribute], returns: Sequence[Attribute]
 ) -> None:
-    """A native that the script itself defines. No pass may drop or share its calls, and it runs no Wurst code."""
+    """A native that the script itself defines. No pass may drop or share its calls."""
     if name in program.natives:
         program.remove(program.natives[name])
     native = program.add(ops.NativeOp.of(name, takes, returns, UNKNOWN_LOC))

@@ -1,10 +1,10 @@
 """`wurst-lower-stack-traces`: keeps the chain of calls for the ops that observe it, and for nothing else.
 
-    function update(ball)                 function update(ball, frame)
-      step(ball)                            step(ball)
-      bounce(ball)                          frame[1] = "\\n   at move (Ball.wurst:9)\\n   at update (Ball.wurst:4)"
-                                            bounce(ball, frame[2])
-      if bad then report(trace()) end       if bad then report(trace(frame, "\\n   at update (Ball.wurst:6)")) end
+    function update(ball)           function update(ball, frame)
+      step(ball)                      step(ball)
+      bounce(ball)                    frame[1] = "at move (Ball.wurst:9) at update (Ball.wurst:4)"
+      print(trace())                  bounce(ball, frame[2])
+    end                               print(trace(frame, "at update (Ball.wurst:6)"))
 
 Only a function that can reach an observer takes a frame, and only a call that is still there after
 inlining writes to it. The text of the inlined calls is a constant, made from the op's location.
@@ -94,7 +94,7 @@ class _Frames:
         self.takes_frame = self._with_fellow_methods(name for name in self.observing if graph.callers[name])
 
     def _with_fellow_methods(self, names: Iterable[str]) -> set[str]:
-        """All functions under one selector have the same parameters. `self.selectors` gets those selectors."""
+        """All functions under one selector have the same parameters. It fills `self.selectors` too."""
         found = set(names)
         methods: dict[tuple[str, str], list[str]] = {}
         selectors: dict[str, list[tuple[str, str]]] = {}
