@@ -1,0 +1,234 @@
+-- The core of the headless game: handles, threads, the clock, and the binding of natives to their names.
+
+local box = ...
+local env = box.env
+
+-- No timer is faster than this in the game, so a chain of zero timers still moves the clock.
+local SHORTEST_WAIT = 0.0001
+
+local game = {
+  box = box,
+  natives = {}, -- What we implement, by name.
+  now = 0.0,
+  context = {}, -- The event responses of the running thread.
+  stubs_used = {},
+  calls = nil, -- A list, while calls are recorded.
+}
+
+-- Handles
+
+local constants = {}
+
+-- The handle that stands for a number, such as a race or an event. Its id is that number.
+function game.constant(number)
+  constants[number] = constants[number] or { id = number, is_constant = true }
+  return constants[number]
+end
+
+local last_id = 0x100000
+
+function game.natives.GetHandleId(handle)
+  if not handle.id then last_id, handle.id = last_id + 1, last_id + 1 end
+  return handle.id
+end
+
+-- Defines a getter and a setter of one field of a handle.
+function game.property(getter, setter, default, field)
+  field = field or getter
+  game.natives[getter] = function(handle)
+    if handle[field] == nil then return default end
+    return handle[field]
+  end
+  if setter then game.natives[setter] = function(handle, value) handle[field] = value end end
+end
+
+-- The same for a handle's values under a key, such as a player's states.
+function game.keyed_property(getter, setter, default)
+  game.natives[getter] = function(handle, key)
+    local values = handle[getter]
+    return values and values[key] or default
+  end
+  game.natives[setter] = function(handle, key, value)
+    handle[getter] = handle[getter] or {}
+    if key then handle[getter][key] = value end
+  end
+end
+
+-- Defines natives that give event responses: `GetEnumUnit = "enum_unit"`.
+function game.responses(fields)
+  for name, field in pairs(fields) do
+    game.natives[name] = function() return game.context[field] end
+  end
+end
+
+function game.remove(list, item)
+  for i = 1, #list do
+    if list[i] == item then return table.remove(list, i) end
+  end
+end
+
+function game.copy(list) return table.move(list, 1, #list, 1, {}) end
+
+-- The clock: a binary heap of alarms, by time and then by the order in which they were set.
+
+local alarms, alarms_set = {}, 0
+
+local function is_before(a, b) return a.time < b.time or (a.time == b.time and a.order < b.order) end
+
+-- Setting the alarm's `action` to nil cancels it.
+function game.after(seconds, action)
+  alarms_set = alarms_set + 1
+  local alarm = { time = game.now + math.max(SHORTEST_WAIT, seconds), order = alarms_set, action = action }
+  local i = #alarms + 1
+  while i > 1 and is_before(alarm, alarms[i // 2]) do
+    alarms[i], i = alarms[i // 2], i // 2
+  end
+  alarms[i] = alarm
+  return alarm
+end
+
+local function take_first_alarm()
+  local first, last = alarms[1], table.remove(alarms)
+  local i, count = 1, #alarms
+  while 2 * i <= count do
+    local child = 2 * i
+    if child < count and is_before(alarms[child + 1], alarms[child]) then child = child + 1 end
+    if not is_before(alarms[child], last) then break end
+    alarms[i], i = alarms[child], child
+  end
+  if count > 0 then alarms[i] = last end
+  return first
+end
+
+-- Runs all that is due up to a time. With no time it runs until nothing waits, on one budget of steps.
+function game.run_until(time)
+  while alarms[1] and alarms[1].time <= (time or math.huge) do
+    local alarm = take_first_alarm()
+    if alarm.action then
+      if time then box.refill() end
+      game.now, game.context = alarm.time, {}
+      alarm.action()
+    end
+  end
+  game.now = time or game.now
+end
+
+function game.cancel_alarms() alarms = {} end
+
+function game.is_waiting() return alarms[1] ~= nil end
+
+-- Threads
+
+local function continue(thread, context, when_done)
+  local outer = game.context
+  game.context = context
+  local ok, result = box.resume(thread, true)
+  game.context = outer
+  if not ok or coroutine.status(thread) == "dead" then
+    if when_done then when_done() end
+    return ok and result
+  end
+  -- It sleeps for `result` seconds. Where the game allows no sleep, that is the end of the thread.
+  if when_done then game.after(result, function() continue(thread, context, when_done) end) end
+end
+
+-- Runs a callback in a thread of its own, with more event responses. Only one with `when_done` may sleep.
+function game.run(callback, responses, when_done)
+  if callback then
+    return continue(box.thread(callback), setmetatable(responses, { __index = game.context }), when_done)
+  end
+end
+
+function game.nothing() end
+
+-- Runs an entry point of the script. It may sleep, as `main` may in the game.
+function game.enter(name)
+  game.context = {}
+  local thread = box.thread(env[name])
+  local function step()
+    local ok, result = box.resume(thread, true)
+    if not ok then return result end
+    if coroutine.status(thread) ~= "dead" then game.after(result, step) end
+  end
+  if step() == box.ABORT then error(box.ABORT, 0) end
+end
+
+-- Binding natives
+
+local labels, label_count = {}, 0
+
+-- Handles and functions are numbered as they first appear, so that two runs can be compared.
+local function described(value)
+  if type(value) ~= "table" and type(value) ~= "function" then return value end
+  if not labels[value] then
+    label_count = label_count + 1
+    labels[value] = ("<%s %d>"):format(type(value) == "table" and "handle" or "code", label_count)
+  end
+  return labels[value]
+end
+
+local function recorded(name, native)
+  return function(...)
+    local call = table.pack(name, ...)
+    for i = 2, call.n do call[i] = described(call[i]) end
+    game.calls[#game.calls + 1] = call
+    return native(...)
+  end
+end
+
+local function stub(name, default, gives_handle, is_query)
+  local answers = {}
+  return function(...)
+    game.stubs_used[name] = true
+    if not gives_handle then return default end
+    if not is_query then return {} end
+    -- A query gives the same handle each time, since an optimiser may merge two calls of it.
+    local answer = answers
+    for i = 1, select("#", ...) do
+      local key = select(i, ...)
+      if key == nil or key ~= key then key = false end
+      answer[key] = answer[key] or {}
+      answer = answer[key]
+    end
+    answer[answers] = answer[answers] or {}
+    return answer[answers]
+  end
+end
+
+-- The chunk that holds `blizzard.j` has globals of its own, and shares only the game's with the script.
+local shared = {}
+game.library = setmetatable({}, {
+  __index = env,
+  __newindex = function(own, name, value) rawset(shared[name] and env or own, name, value) end,
+})
+
+function game.declare_native(name, implementation, default, gives_handle, takes_handle, is_query, definition, may_stub)
+  local native = game.natives[implementation]
+  if not native and definition then
+    native = function(...) return game.library[definition](...) end
+  elseif not native and name:find("^Convert%u") and gives_handle and is_query then
+    native = game.constant
+  elseif not native and may_stub then
+    native = stub(name, default, gives_handle, is_query)
+  elseif not native then
+    native = function() box.stop("missing", implementation) end
+  elseif takes_handle then
+    local unguarded = native
+    native = function(handle, ...)
+      if handle == nil then return default end
+      return unguarded(handle, ...)
+    end
+  end
+  env[name] = game.calls and not is_query and recorded(implementation, native) or native
+end
+
+function game.declare_global(name, value, is_array)
+  shared[name] = true
+  if is_array then
+    env[name] = setmetatable({}, { __index = function() return value end })
+  else
+    env[name] = value
+  end
+end
+
+return game

@@ -1,0 +1,89 @@
+-- The record of what compile-time code stores. A place is a field, a global or a hashtable's store.
+
+local game = ...
+local N, box = game.natives, game.box
+
+-- Strings and handles get their numbers above every object's, and below 2^31.
+local FIRST_INDEX = 1 << 30
+
+local heap = { classes = {}, is_freed = {}, hashtables = {}, indexed = {} }
+local places = {}
+local indices, index_count, hashtable_count = {}, 0, 0
+local initialising = 0
+
+function N.__wurst_initialising(change) initialising = initialising + change end
+function N.__wurst_is_live(id) return heap.classes[id] ~= nil and not heap.is_freed[id] end
+function N.__wurst_mark_id(id) return id == 0 and 0 or id + 0.0 end
+function N.__wurst_from_index(index) return heap.indexed[index] end
+
+function N.__wurst_free(id)
+  if not N.__wurst_is_live(id) then box.stop("failure", "this object is null, or was already destroyed") end
+  heap.is_freed[id] = true
+end
+
+function N.__wurst_to_index(value)
+  if value == nil or value == "" then return 0 end
+  if not indices[value] then
+    index_count = index_count + 1
+    indices[value] = FIRST_INDEX + index_count + 0.0
+    heap.indexed[indices[value]] = value
+  end
+  return indices[value]
+end
+
+function N.__wurst_note_hashtable(hashtable)
+  hashtable_count = hashtable_count + 1
+  heap.hashtables[hashtable] = hashtable_count
+end
+
+function heap.creator(class)
+  return function(id) heap.classes[id] = class end
+end
+
+-- The table that holds the last of `count` keys, and that key. The place itself comes before the first.
+local function slot(place, count, keys)
+  local holder, key = places, place
+  for i = 1, count do
+    holder[key] = holder[key] or {}
+    holder, key = holder[key], heap.hashtables[keys[i]] or keys[i]
+  end
+  return holder, key
+end
+
+function heap.recorder(place, key_count, is_global)
+  return function(...)
+    if is_global and initialising > 0 then return end
+    local entry = table.pack(...)
+    entry.key_count = key_count
+    local holder, key = slot(place, key_count, entry)
+    holder[key] = entry
+  end
+end
+
+function heap.eraser(place, key_count)
+  return function(...)
+    local holder, key = slot(place, key_count, { ... })
+    holder[key] = nil
+  end
+end
+
+local function collect(node, found)
+  if node.key_count then
+    found[#found + 1] = node
+    return found
+  end
+  local keys = {}
+  for key in pairs(node) do keys[#keys + 1] = key end
+  table.sort(keys)
+  for _, key in ipairs(keys) do collect(node[key], found) end
+  return found
+end
+
+-- The entries of a place in the order of their keys, or only those under one first key.
+function heap.entries(place, first_key)
+  local node = places[place]
+  if node and first_key then node = node[first_key] end
+  return node and collect(node, {}) or {}
+end
+
+return heap

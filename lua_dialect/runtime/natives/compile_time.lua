@@ -1,0 +1,45 @@
+-- What compile-time code and tests have besides the game, or in its place, as upstream's interpreter has it.
+
+local game = ...
+local N, box = game.natives, game.box
+
+function N.compileError(message) box.stop("failure", message) end
+
+-- No object data is written, but an id that is defined twice is still the program's fault.
+local defined = {}
+
+function N.createObjectDefinition(file_type, id, base)
+  local key = file_type .. " " .. (">i4"):pack(id)
+  if id ~= base and defined[key] then
+    N.compileError(("the object %s is defined more than once"):format(key))
+  end
+  defined[key] = defined[key] or id ~= base
+  return key
+end
+
+for _, place in ipairs({ "", "Lvl", "LvlData" }) do
+  for _, kind in ipairs({ "Int", "Real", "Unreal", "String" }) do
+    N["ObjectDefinition_set" .. place .. kind] = game.nothing
+  end
+end
+
+-- The fewest digits that tell the real from its neighbours, with an exponent if it is very large or small.
+function N.R2S(r)
+  local size = math.abs(r)
+  if r ~= r then return "NaN" end
+  if size == math.huge then return r < 0 and "-Infinity" or "Infinity" end
+  local decimals = 1
+  while N.__wurst_round(tonumber(("%." .. decimals .. "e"):format(r))) ~= r and decimals < 8 do
+    decimals = decimals + 1
+  end
+  local digits, exponent = ("%." .. decimals .. "e"):format(r):match("(.*)e(.*)")
+  exponent = tonumber(exponent)
+  if size ~= 0 and (size < 1e-3 or size >= 1e7) then return digits .. "E" .. exponent end
+  local text = ("%." .. math.max(1, decimals - exponent) .. "f"):format(tonumber(digits .. "e" .. exponent))
+  return (text:gsub("(%.%d-%d)0+$", "%1"))
+end
+
+function N.R2SW(r, width, precision)
+  local text = game.with_decimals(r, precision)
+  return text .. (" "):rep(width - #text)
+end

@@ -1,0 +1,144 @@
+-- An environment with no way out, and protected calls that keep count of steps and of faults.
+--
+-- Every protected call is a coroutine. After any error, also for lack of memory, its stack is still
+-- there to be read, and a script that sleeps inside `xpcall` can be resumed.
+
+local step_limit, ABORT = ...
+
+local HOOK_INTERVAL = 10000 -- Instructions between two looks at the budget.
+local THREAD_STEPS = 500 -- What a thread is charged for its start, since a short one never meets the hook.
+local MAX_LEVELS = 60 -- Reading level n of a stack takes n steps, and an overflowed stack has 200,000.
+
+local create, resume, status, yield = coroutine.create, coroutine.resume, coroutine.status, coroutine.yield
+
+local box = { ABORT = ABORT, faults = {}, output = {}, stops_at_error = false }
+local running = {} -- The threads that are being resumed, outermost first.
+local steps = 0
+local stopping = false
+local reserve -- Freed when memory runs out, to make room for the report.
+
+local function stack_of(threads)
+  local frames = {}
+  for i = #threads, 1, -1 do
+    for level = 0, MAX_LEVELS do
+      local info = debug.getinfo(threads[i], level, "Sl")
+      if not info then break end
+      local chunk = info.source:match("^=(.*)")
+      if chunk and info.currentline > 0 then frames[#frames + 1] = { chunk, info.currentline } end
+    end
+  end
+  return frames
+end
+
+local function record(kind, message)
+  box.faults[#box.faults + 1] = { kind, message, stack_of(running) }
+end
+
+-- Ends the running entry point, through every protected call.
+function box.stop(kind, message)
+  if not stopping then record(kind, message) end
+  stopping = true
+  error(kind, 0)
+end
+
+local function charge(amount)
+  steps = steps + amount
+  if steps > step_limit then box.stop("steps", "") end
+end
+
+local function hook() charge(HOOK_INTERVAL) end
+
+function box.thread(body)
+  charge(THREAD_STEPS)
+  local thread = create(body)
+  debug.sethook(thread, hook, "", HOOK_INTERVAL)
+  return thread
+end
+
+local function settle(is_reported, ok, problem, ...)
+  if not ok and not stopping then
+    if problem == "not enough memory" then
+      reserve = nil
+      collectgarbage()
+      record("memory", "")
+      stopping = true
+    elseif problem == ABORT then
+      if #running == 1 then record("abort", "") end
+    elseif is_reported then
+      record("error", type(problem) == "string" and problem or "an error of type " .. type(problem))
+      stopping = box.stops_at_error
+    end
+  end
+  running[#running] = nil
+  if stopping and #running > 0 then error(problem, 0) end
+  return ok, problem, ...
+end
+
+function box.resume(thread, is_reported, ...)
+  running[#running + 1] = thread
+  return settle(is_reported, resume(thread, ...))
+end
+
+local function pass_yields_on(thread, is_reported, ok, ...)
+  if status(thread) == "dead" or not ok then return ok, ... end
+  return pass_yields_on(thread, is_reported, box.resume(thread, is_reported, yield(...)))
+end
+
+local function protected(body, is_reported, ...)
+  local thread = box.thread(function(...) return body(...) end)
+  return pass_yields_on(thread, is_reported, box.resume(thread, is_reported, ...))
+end
+
+-- Runs one entry point with a fresh budget, and gives the faults that it met.
+function box.enter(body, ...)
+  steps, stopping, box.faults = 0, false, {}
+  reserve = reserve or (" "):rep(1 << 18)
+  box.resume(box.thread(body), true, ...)
+  return box.faults
+end
+
+function box.refill() steps = 0 end
+
+function box.print(text) box.output[#box.output + 1] = text end
+
+local env = {}
+box.env = env
+for name in ([[assert error getmetatable ipairs next pairs rawequal rawget rawlen rawset select tonumber
+    tostring type]]):gmatch("%S+") do
+  env[name] = _G[name]
+end
+for _, library in ipairs({ "math", "string", "table", "utf8" }) do
+  env[library] = {}
+  for name, member in pairs(_G[library]) do env[library][name] = member end
+end
+env._G = env
+getmetatable("").__metatable = false
+
+function env.setmetatable(object, metatable)
+  -- No hook runs inside a finaliser, so a loop there would never be stopped.
+  if type(metatable) == "table" and rawget(metatable, "__gc") ~= nil then error("the game has no __gc", 2) end
+  return setmetatable(object, metatable)
+end
+
+function env.print(...)
+  local parts = table.pack(...)
+  for i = 1, parts.n do parts[i] = tostring(parts[i]) end
+  box.print(table.concat(parts, "\t"))
+end
+
+function env.pcall(body, ...) return protected(body, false, ...) end
+
+local function handled(handler, ok, ...)
+  if ok then return true, ... end
+  return false, (select(2, protected(handler, true, ...)))
+end
+
+function env.xpcall(body, handler, ...) return handled(handler, protected(body, true, ...)) end
+
+-- Only text is taken, since bytecode can do anything.
+function box.load(text, chunk, environment)
+  local body, problem = load(text, "=" .. chunk, "t", environment or env)
+  return box.enter(body or function() error(problem, 0) end)
+end
+
+return box

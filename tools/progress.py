@@ -1,0 +1,43 @@
+"""A line on the terminal that says what a long build is doing."""
+
+import sys
+import threading
+import time
+from types import TracebackType
+from typing import Self
+
+QUIET_SECONDS = 2.0
+"""A build that is done by then shows nothing."""
+
+_REFRESH_SECONDS = 0.2
+
+
+class Progress:
+    """Set `activity` inside the `with` block. Nothing is shown unless stderr is a terminal."""
+
+    def __init__(self, activity: str, is_wanted: bool = True) -> None:
+        self.activity = activity
+        self._done = threading.Event()
+        self._thread = threading.Thread(target=self._show, daemon=True)
+        self._is_wanted = is_wanted and sys.stderr.isatty()
+
+    def __enter__(self) -> Self:
+        if self._is_wanted:
+            self._thread.start()
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._done.set()
+        if self._is_wanted:
+            self._thread.join()
+
+    def _show(self) -> None:
+        start, width, wait = time.monotonic(), 0, QUIET_SECONDS
+        while not self._done.wait(wait):
+            line = f"[{time.monotonic() - start:4.1f} s] {self.activity}"
+            width, wait = max(width, len(line)), _REFRESH_SECONDS
+            print(line.ljust(width), end="\r", file=sys.stderr, flush=True)
+        if width:
+            print(" " * width, end="\r", file=sys.stderr, flush=True)

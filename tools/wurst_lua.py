@@ -1,0 +1,204 @@
+"""`wurst-lua`, the map maker's command: build, check, run and test."""
+
+import argparse
+import dataclasses
+import math
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
+from tools.command import DONE, FAULTY_INPUT, UsageError, report, run_command, write_output
+from tools.progress import Progress
+from transforms import load_pass
+from transforms.name_locations import name_locations
+from transforms.pipelines import MinimalPipeline, Pipeline, ReleasePipeline, SpecPipeline, with_lowering
+from wurst_dialect.diagnostics import Diagnostic
+from wurst_dialect.frontend import check_program, compile_program
+from wurst_dialect.program import Program
+
+PIPELINES: dict[str, type[Pipeline]] = {
+    "minimal": MinimalPipeline,
+    "spec": SpecPipeline,
+    "release": ReleasePipeline,
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    return run_command(lambda: args.command(args))
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("wurst-lua", description="Compiles WurstScript to Lua for Warcraft III.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(body: Callable[[argparse.Namespace], int], compiles: bool = True) -> argparse.ArgumentParser:
+        sub = commands.add_parser(body.__name__, help=body.__doc__, description=body.__doc__)
+        sub.set_defaults(command=body)
+        add = sub.add_argument
+        add("inputs", metavar="INPUT", nargs="+", help="source files, a folder of them, or a project")
+        add("--lib", metavar="DIR", action="append", default=[], help="a folder of library packages")
+        add("--jass-api", metavar="DIR", help="the folder with common.j and blizzard.j (default: _build)")
+        if compiles:
+            add("--pipeline", default="release", help="minimal, spec, release (default), or a list of passes")
+            add("--load", metavar="FILE.py", action="append", default=[], help="a file with more passes")
+            add("--stacktraces", action="store_true", help="keep the chain of calls for error reports")
+            add("--inliner-log", action="store_true", help="print each of the inliner's decisions")
+        return sub
+
+    command(build).add_argument("-o", "--output", metavar="OUT.lua", help="the script (default: stdout)")
+    command(check, compiles=False)
+    runner, tester = command(run), command(test)
+    runner.add_argument("--seconds", metavar="N", type=_amount, default=0.0, help="virtual seconds to play")
+    tester.add_argument(
+        "-k", "--filter", metavar="TEXT", default="", help="only tests with this in their name"
+    )
+    tester.add_argument("--junit", metavar="FILE", help="also write the results as JUnit XML")
+    tester.add_argument("-v", "--verbose", action="store_true", help="list passed tests and their output too")
+    for sub in (runner, tester):
+        sub.add_argument(
+            "--max-steps", metavar="N", type=_amount, help="VM instructions for one callback or test"
+        )
+    return parser
+
+
+def _amount(text: str) -> float:
+    try:
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"'{text}' is not a number from 0 up")
+
+
+def build(args: argparse.Namespace) -> int:
+    """Write the map's script."""
+    from lua_dialect.printer import print_lua
+
+    if args.output is not None and Path(args.output).suffix.lower() in (".wurst", ".j", ".build"):
+        raise UsageError(
+            f"the output {args.output} would replace a source file", "give it a name that ends in .lua"
+        )
+    passes = _passes(args)
+    with _progress(args) as progress:
+        module = _translate(args)
+        context = Context()
+        for step in _announced(passes, progress):
+            step.apply(context, module)
+        text = print_lua(module)
+    write_output(args.output, text)
+    return DONE
+
+
+def check(args: argparse.Namespace) -> int:
+    """Only look for errors."""
+    warnings: list[Diagnostic] = []
+    try:
+        with Progress("checking"):
+            check_program(args.inputs, libs=args.lib, jass_api=args.jass_api, warnings=warnings)
+    finally:
+        report(warnings)
+    return DONE
+
+
+def run(args: argparse.Namespace) -> int:
+    """Play the program in a headless game."""
+    from lua_dialect.runtime.game import Game
+    from transforms.headless.play import stages
+    from transforms.headless.session import Session
+
+    passes = _passes(args, production=False)
+    game = Game(_step_limit(args))
+    with _progress(args) as progress:
+        session = Session(game, _translate(args), _announced(passes, progress))
+    reported: set[Diagnostic] = set()
+    for faults in stages(session, args.seconds):
+        write_output(None, game.take_output())
+        sys.stdout.flush()
+        for fault in faults:
+            if fault.kind == "success":
+                print("testSuccess")
+            # A timer can meet one error thousands of times.
+            elif (message := session.diagnose(fault)) not in reported:
+                reported.add(message)
+                report([message])
+    if stubs := game.stubs_used():
+        text = f"these natives did nothing, and gave a default or a fresh handle: {', '.join(stubs)}"
+        report([Diagnostic(text, severity="note")])
+    return FAULTY_INPUT if reported else DONE
+
+
+def test(args: argparse.Namespace) -> int:
+    """Run the @Test functions."""
+    from tools.verdicts import junit_xml, print_verdicts
+    from transforms.headless.testing import TestRun, find_tests
+
+    passes = _passes(args, production=False)
+    with _progress(args) as progress:
+        program = Program(_translate(args, tests=True))
+        if not (tests := find_tests(program, args.filter)) and args.filter:
+            raise UsageError(f"no test has '{args.filter}' in its name")
+        tested = TestRun(program, tests, _announced(passes, progress), _step_limit(args))
+    verdicts = print_verdicts(tested.verdicts(), args.verbose)
+    if args.junit:
+        write_output(args.junit, junit_xml(verdicts))
+    return FAULTY_INPUT if any(verdict.outcome == "failed" for verdict in verdicts) else DONE
+
+
+def _progress(args: argparse.Namespace) -> Progress:
+    return Progress("reading and checking the sources", is_wanted=not args.inliner_log)
+
+
+def _announced(passes: Sequence[ModulePass], progress: Progress) -> Iterator[ModulePass]:
+    for number, step in enumerate(passes, 1):
+        progress.activity = f"{number}/{len(passes)} {step.name}"
+        yield step
+    progress.activity = "writing Lua"
+
+
+def _step_limit(args: argparse.Namespace) -> int:
+    from lua_dialect.runtime.sandbox import STEP_LIMIT
+
+    return STEP_LIMIT if args.max_steps is None else int(min(args.max_steps, sys.maxsize))
+
+
+def _translate(args: argparse.Namespace, tests: bool = False) -> ModuleOp:
+    warnings: list[Diagnostic] = []
+    try:
+        module = compile_program(
+            args.inputs, libs=args.lib, jass_api=args.jass_api, tests=tests, warnings=warnings
+        )
+    finally:
+        report(warnings)
+    name_locations(Program(module))
+    return module
+
+
+def _passes(args: argparse.Namespace, production: bool = True) -> list[ModulePass]:
+    """The chosen pipeline and the lowering. A pass that has an option of one of these names is given it."""
+    options = {"log": args.inliner_log, "production": production}
+    if args.pipeline in PIPELINES and not args.load:
+        passes = PIPELINES[args.pipeline]().passes()
+    else:
+        from tools.pass_lists import available_passes, parse_passes
+
+        text = f"wurst-{args.pipeline}" if args.pipeline in PIPELINES else args.pipeline
+        passes = parse_passes(text, available_passes(args.load))
+    if args.stacktraces:
+        passes.insert(0, load_pass("wurst-stack-traces")())
+    return [_with_options(step, options) for step in with_lowering(passes)]
+
+
+def _with_options(step: ModulePass, options: dict[str, bool]) -> ModulePass:
+    """Options that the command line leaves at their default stay as the list of passes gave them."""
+    fields = {field.name: field.default for field in dataclasses.fields(step)}
+    changed = {name: value for name, value in options.items() if fields.get(name, value) != value}
+    return dataclasses.replace(step, **changed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,77 @@
+"""`wurst-emulate-numbers`: gives a 64-bit Lua the game's 32-bit ints and reals.
+
+    %c = wurst.mul %a, %b : int       %wide = wurst.mul %a, %b : int
+                                      %c = wurst.call @__wurst_wrap(%wide) : int
+
+It is for code that we run ourselves, and comes last before `wurst-to-lua`, so that what runs was optimised
+just as the shipped script is. The sum or product of two such ints fits in 64 bits. A real rounded to 53 bits
+and then to 24 is the same as one rounded once, for `+`, `-`, `*`, `/` and the square root.
+"""
+
+import math
+import struct
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
+from xdsl.ir import Attribute
+from xdsl.passes import ModulePass
+
+from wurst_dialect import attributes, ops
+from wurst_dialect.builder import Builder
+from wurst_dialect.editing import replace_uses, set_operands, walk
+from wurst_dialect.program import Program
+from wurst_dialect.types import INT, REAL
+
+NARROWERS: dict[Attribute, str] = {INT: "__wurst_wrap", REAL: "__wurst_round"}
+"""The headless game's natives that narrow a number."""
+
+_WIDENING = frozenset(
+    {
+        *(ops.AddOp, ops.SubOp, ops.MulOp, ops.NegOp, ops.RealDivOp, ops.ToRealOp, ops.FloorOp),
+        *(ops.DivOp, ops.ModOp, ops.FloorDivOp, ops.FloorModOp, ops.RemainderOp),
+    }
+)
+
+
+def to_binary32(number: float) -> float:
+    try:
+        return struct.unpack("<f", struct.pack("<f", number))[0]
+    except OverflowError:
+        return math.copysign(math.inf, number)
+
+
+@dataclass(frozen=True)
+class EmulateNumbers(ModulePass):
+    """Wraps ints at 32 bits and rounds reals to binary32, for code that runs on a 64-bit Lua."""
+
+    name = "wurst-emulate-numbers"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        program = Program(op)
+        if any(name in program.natives for name in NARROWERS.values()):
+            return
+        for nested in walk(op):
+            if type(nested) in _WIDENING:
+                _narrow(nested, program)
+            elif type(nested) is ops.CallOp:
+                if nested.symbol in program.natives and nested.results and nested.results[0].type is REAL:
+                    _narrow(nested, program)
+            elif type(nested) is ops.ConstantOp:
+                if isinstance(value := nested.value, float):
+                    nested.properties["literal"] = attributes.constant(to_binary32(value))
+            elif type(nested) is ops.GlobalOp and nested.type is REAL and "initial" in nested.properties:
+                nested.properties["initial"] = attributes.constant(
+                    to_binary32(float(nested.initial_value or 0))
+                )
+
+
+def _narrow(op: ops.WurstOp, program: Program) -> None:
+    wide = op.results[0]
+    name = NARROWERS[wide.type]
+    if name not in program.natives:
+        native = program.add(ops.NativeOp.of(name, [wide.type], [wide.type], UNKNOWN_LOC))
+        native.attributes["effect"] = attributes.string("pure")
+    call = Builder.after(op).call(name, (), [wide.type])
+    replace_uses(wide, call.results[0])
+    set_operands(call, [wide])

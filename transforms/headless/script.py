@@ -1,0 +1,50 @@
+"""Lua text made to run in the headless game, with the way back from its lines to Wurst."""
+
+from collections.abc import Iterable
+from pathlib import PurePath
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
+from lua_dialect.printer import print_lua_with_locations
+from transforms.emulate_numbers import EmulateNumbers
+from transforms.name_locations import name_locations
+from transforms.pipelines import LOWERING
+from wurst_dialect import ops
+from wurst_dialect.attributes import Frame, call_chain, frames
+from wurst_dialect.program import Program
+
+_JASS_API_FILES = ("common.j", "blizzard.j")
+
+
+def is_of_the_game(native: ops.NativeOp) -> bool:
+    """Whether the Jass API declares it, or the table of native effects knows it."""
+    if native.has("effect") or native.has("sync"):
+        return True
+    return any(PurePath(at.filename.data).name.lower() in _JASS_API_FILES for at in frames(native.location))
+
+
+class Script:
+    """Takes a module of either dialect through `passes`, which include the lowering. That uses the module up."""
+
+    def __init__(self, module: ModuleOp, passes: Iterable[ModulePass], *, game_numbers: bool = True) -> None:
+        name_locations(Program(module))
+        self.natives: list[ops.NativeOp] = []
+        self.externs: list[ops.GlobalOp] = []
+        context = Context()
+        for step in passes:
+            if step.name == LOWERING:
+                if game_numbers:
+                    EmulateNumbers().apply(context, module)
+                self._note_game_names(Program(module))
+            step.apply(context, module)
+        self.text, self._locations = print_lua_with_locations(module)
+
+    def _note_game_names(self, program: Program) -> None:
+        self.natives += [native for native in program.natives.values() if not native.has("library")]
+        self.externs += [g for g in program.storage.values() if type(g) is ops.GlobalOp and g.has("extern")]
+
+    def frames_at(self, line: int) -> list[Frame]:
+        """The Wurst code behind a line, and then each call that it was inlined through."""
+        return call_chain(self._locations[line - 1])

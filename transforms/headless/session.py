@@ -1,0 +1,151 @@
+"""One script in one headless game, with the `blizzard.j` code that it needs, and its faults as messages."""
+
+import datetime
+import os
+from collections.abc import Iterable, Sequence
+from typing import cast
+
+from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.passes import ModulePass
+
+from lua_dialect.runtime.game import Game, Native
+from lua_dialect.runtime.sandbox import Fault
+from transforms.emulate_numbers import to_binary32
+from transforms.headless.excerpt import OWN_NATIVE, Excerpt
+from transforms.headless.script import Script, is_of_the_game
+from transforms.pipelines import with_lowering
+from wurst_dialect import ops
+from wurst_dialect.attributes import Frame, call_chain, source_location
+from wurst_dialect.diagnostics import CompileError, Diagnostic
+from wurst_dialect.program import Program
+from wurst_dialect.types import HANDLE, ScalarType
+
+MAX_FRAMES_SHOWN = 12
+"""Enough to see how a fault was reached; a runaway recursion has thousands."""
+
+
+class Session:
+    """Compiles `module` and loads it. If it is an excerpt, `source` is the program that it was taken from."""
+
+    def __init__(
+        self,
+        game: Game,
+        module: ModuleOp,
+        passes: Iterable[ModulePass],
+        *,
+        source: Program | None = None,
+        game_numbers: bool = True,
+        stubs_any_native: bool = False,
+    ) -> None:
+        self.game = game
+        self._stubs_any_native = stubs_any_native
+        program = Program(module)
+        # This comes first, since the pipeline drops the links to definitions.
+        library, self._definitions, initialisers = _library_for(program, source or program)
+        self._scripts = {"script": Script(module, passes, game_numbers=game_numbers)}
+        if self._definitions or initialisers:
+            self._scripts["library"] = Script(library, with_lowering([]), game_numbers=game_numbers)
+        for script in self._scripts.values():
+            for native in script.natives:
+                game.declare_native(self._describe(native))
+            for extern in script.externs:
+                value = extern.initial_value
+                narrow = to_binary32(value) if game_numbers and isinstance(value, float) else value
+                game.declare_global(extern.symbol, narrow, bool(extern.index_types))
+        if "library" in self._scripts:
+            self.expect_none(game.load_library(self._scripts["library"].text, "library"))
+            for name in initialisers:
+                self.expect_none(game.call_library(name))
+
+    @property
+    def script(self) -> Script:
+        return self._scripts["script"]
+
+    def load(self) -> list[Fault]:
+        return self.game.load(self.script.text, "script")
+
+    def run_compile_time_code(self, steps: Sequence[tuple[str, ops.FuncOp]]) -> None:
+        """Loads the script, and runs each entry point, which stands for a function, and then the timers."""
+        self.expect_none(self.load())
+        for entry, function in steps:
+            self.expect_none(self.game.call(entry), function)
+        self.expect_none(self.game.finish_timers())
+
+    def _describe(self, native: ops.NativeOp) -> Native:
+        result = cast("ScalarType | None", next(iter(native.return_types), None))
+        return Native(
+            native.symbol,
+            implementation=native.symbol.removeprefix(OWN_NATIVE),
+            default=None if result is None else result.default,
+            gives_handle=result is HANDLE,
+            takes_handle=next(iter(native.parameter_types), None) is HANDLE,
+            is_query=native.text("effect") in ("pure", "reads"),
+            definition=self._definitions.get(native.symbol),
+            may_stub=self._stubs_any_native or is_of_the_game(native),
+        )
+
+    def expect_none(self, faults: Sequence[Fault], near: ops.SymbolOp | None = None) -> None:
+        if real := [fault for fault in faults if fault.kind != "success"]:
+            raise CompileError([self.diagnose(fault, near) for fault in real])
+
+    def frames(self, fault: Fault) -> list[Frame]:
+        """The Wurst calls that led to a fault, innermost first."""
+        return [frame for chunk, line in fault.frames for frame in self._scripts[chunk].frames_at(line)]
+
+    def diagnose(self, fault: Fault, near: ops.SymbolOp | None = None) -> Diagnostic:
+        """The message stands at the innermost call in the file of `near`, and its notes list every call."""
+        chain = self.frames(fault)
+        function = next((frame.function for frame in chain if frame.function), None)
+        message = _MESSAGES.get(fault.kind, "{message}").format(
+            message=fault.message,
+            function=f"'{function}'" if function else "the program",
+            steps=self.game.step_limit,
+            megabytes=self.game.memory_limit >> 20,
+        )
+        home = call_chain(near.location)[:1] if near else []
+        places = [frame for frame in chain if home and frame.file == home[0].file] or chain or home
+        location = source_location(*places[0][1:]) if places else None
+        notes = [
+            f"in {name} at {file}:{line}:{column}" for name, file, line, column in chain[:MAX_FRAMES_SHOWN]
+        ]
+        notes += ["..."] * (len(chain) > MAX_FRAMES_SHOWN)
+        return Diagnostic.at_location(location, message, *notes)
+
+
+_MESSAGES = {
+    "steps": "{function} was stopped after {steps:,} VM instructions: is this loop, or a timer, endless?",
+    "memory": "{function} was stopped when the program used more than {megabytes} MB",
+    "missing": "the native {message} is not available outside the game",
+    "abort": "{function} aborted",
+}
+
+
+def _library_for(program: Program, source: Program) -> tuple[ModuleOp, dict[str, str], list[str]]:
+    """The game's own code for the names that a program uses: the module, each native's function, and the
+    entry points that initialise the game's globals."""
+    library = Excerpt(source, initialises_externs=True)
+    definitions: dict[str, str] = {}
+    initialisers: dict[str, None] = {}
+    pending = list(program.symbols)
+    seen: set[str] = set()
+    while pending:
+        seen.update(pending)
+        for symbol in filter(None, map(source.symbols.get, pending)):
+            if (definition := symbol.text("definition")) is not None:
+                definitions[symbol.symbol] = library.export(definition)
+            elif symbol.has("extern") and (initializer := symbol.text("initializer")) is not None:
+                initialisers[library.export(library.once(initializer))] = None
+        library.finish()
+        pending = [name for name in library.program.symbols if name not in seen]
+    return library.program.module, definitions, list(initialisers)
+
+
+def describe_build(game: Game, module: ModuleOp, is_production: bool) -> None:
+    """Gives compile-time code the facts about this build that it can ask for."""
+    name = module.attributes.get("wurst.map_name")
+    game.implement_constant("getMapName", name.data if isinstance(name, StringAttr) else "")
+    game.implement_constant("isProductionBuild", is_production)
+    # The clock would make two builds of one input differ.
+    epoch = os.environ.get("SOURCE_DATE_EPOCH", "")
+    date = datetime.datetime.fromtimestamp(int(epoch), datetime.UTC) if epoch.isdecimal() else None
+    game.implement_constant("getBuildDate", f"{date:%Y-%m-%dT%H:%M}" if date else "")

@@ -1,0 +1,67 @@
+"""Runs `@Test` functions as optimised Lua, in one heap, after the compile-time code and with no `init`."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from xdsl.passes import ModulePass
+
+from lua_dialect.runtime.game import Game
+from lua_dialect.runtime.sandbox import STEP_LIMIT
+from transforms.headless.excerpt import Excerpt, compile_time_functions
+from transforms.headless.session import Session, describe_build
+from wurst_dialect import ops
+from wurst_dialect.diagnostics import Diagnostic
+from wurst_dialect.program import Program
+
+
+class Verdict(NamedTuple):
+    name: str
+    """`Package.function`"""
+    outcome: Literal["passed", "failed", "skipped"]
+    reason: Diagnostic | None
+    output: str
+    seconds: float
+
+
+def find_tests(program: Program, wanted: str = "") -> list[ops.FuncOp]:
+    """Those whose name holds `wanted`, in upper or lower case."""
+    named = [(function.text("test"), function) for function in program.functions.values()]
+    return [function for name, function in named if name is not None and wanted.lower() in name.lower()]
+
+
+class TestRun:
+    """Making one compiles the tests and runs the compile-time code."""
+
+    __test__ = False
+
+    def __init__(
+        self,
+        program: Program,
+        tests: Sequence[ops.FuncOp],
+        passes: Iterable[ModulePass],
+        step_limit: int = STEP_LIMIT,
+    ) -> None:
+        self._tests = tests
+        excerpt = Excerpt(program)
+        steps = [(excerpt.export_step(function), function) for function in compile_time_functions(program)]
+        for test in tests:
+            excerpt.export(test.symbol)
+        self._game = game = Game(step_limit, at_compile_time=True)
+        describe_build(game, program.module, is_production=False)
+        self._session = session = Session(game, excerpt.finish(), passes, source=program)
+        session.run_compile_time_code(steps)
+        game.take_output()
+
+    def verdicts(self) -> Iterator[Verdict]:
+        game = self._game
+        for test in self._tests:
+            start = time.perf_counter()
+            faults = game.call(test.symbol) or game.finish_timers()
+            game.cancel_timers()
+            outcome, reason = "passed", None
+            if faults and faults[0].kind != "success":
+                outcome = "skipped" if faults[0].kind == "missing" else "failed"
+                reason = self._session.diagnose(faults[0], test)
+            name = test.text("test") or test.symbol
+            yield Verdict(name, outcome, reason, game.take_output(), time.perf_counter() - start)
