@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, StringAttr
@@ -19,6 +19,9 @@ from tools.targets import ir_text
 from transforms import remarks
 from wurst_dialect.attributes import frames
 from wurst_dialect.diagnostics import CompileError, Diagnostic
+
+if TYPE_CHECKING:
+    from tools.behaviour import BehaviourCheck, Player
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,13 +61,25 @@ class PassRunner:
         self.ctx = ctx
         self.args = args
         self.remarks: list[PassRemark] = []
+        self.player: Player | None = None
+        self._check: BehaviourCheck | None = None
         self._listens = bool(args.remarks or args.remarks_from or args.remarks_json or args.time_passes)
         self._timings: list[str] = []
         self._seconds = 0.0
 
+    def start(self, module: ModuleOp) -> None:
+        """Takes a new module, before its first pass."""
+        if self.args.check_behaviour or self.args.target == "run":
+            from tools.behaviour import BehaviourCheck, Player
+
+            self.player = Player(module, self.args.seconds)
+            self._check = BehaviourCheck(self.player, module) if self.args.check_behaviour else None
+
     def run(self, passes: Iterable[ModulePass], module: ModuleOp) -> None:
         args = self.args
         for step in passes:
+            if self.player is not None:
+                self.player.before(step, module)
             if args.print_ir_before_all or step.name in args.print_ir_before:
                 self._show(f"before {step}", self._ir(module))
             # On its own, --print-ir-after-change is about every pass.
@@ -77,6 +92,8 @@ class PassRunner:
                 raise InternalError(replace(fault, message=f"{step.name} left invalid IR: {fault.message}"))
             if shown and (after := self._ir(module)) != before:
                 self._show(f"after {step}", after)
+            if self._check is not None:
+                self._check.after(step, module)
 
     def _measure(self, step: ModulePass, module: ModuleOp) -> None:
         if not self._listens:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
+from typing import IO
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import PassPipeline
@@ -26,7 +27,7 @@ class WurstOpt(xDSLOptMain):
 
     def __init__(self, args: Sequence[str] | None = None) -> None:
         self.status = DONE
-        self.warnings: list[Diagnostic] = []
+        self.messages: list[Diagnostic] = []
         super().__init__("Runs passes on wurst IR, lua IR, Wurst source or Lua source.", args)
 
     def register_all_dialects(self) -> None:
@@ -42,6 +43,7 @@ class WurstOpt(xDSLOptMain):
     def register_all_targets(self) -> None:
         self.available_targets |= {name: pass_lists.installed().all_targets[name] for name in ("mlir", "lua")}
         self.available_targets["dot"] = lambda: targets.CallGraphTarget
+        self.available_targets["run"] = self._play
 
     def register_all_arguments(self, arg_parser: argparse.ArgumentParser) -> None:
         arg_parser.prog, arg_parser.usage = "wurst-opt", "%(prog)s [FILE] [-p PIPELINE] [options]"
@@ -61,6 +63,8 @@ class WurstOpt(xDSLOptMain):
         add("--list-passes", action="store_true", help="show each pass with its options, and stop")
         add("--print-pipeline", action="store_true", help="print the pipeline pass by pass, and stop")
         add("--disable-verify", action="store_true", help="verify neither the input nor each pass's result")
+        add("--check-behaviour", action="store_true", help="name the first pass that changes what a run does")
+        add("--seconds", metavar="N", type=float, default=5.0, help="virtual seconds that a run plays: 5")
         add("--verify-diagnostics", action="store_true", help="check `expected-error {{text}}` comments")
         add = arg_parser.add_argument_group("output").add_argument
         add("-t", "--target", default="mlir", choices=list(self.available_targets), help="default: mlir")
@@ -127,8 +131,7 @@ class WurstOpt(xDSLOptMain):
     def _process(self, part: bytes) -> str:
         """The output for one part of the input, which is empty if that is faulty."""
         args, output, said = self.args, "", len(self.runner.remarks)
-        errors: list[Diagnostic] = []
-        self.warnings.clear()
+        self.messages.clear()
         try:
             module = self.read(part)
             self.apply_passes(module)
@@ -136,17 +139,17 @@ class WurstOpt(xDSLOptMain):
         except CompileError as error:
             if type(error) is not CompileError:
                 raise
-            errors = error.diagnostics
+            self.messages += error.diagnostics
         shown = args.remarks or (args.remarks_from and not args.remarks_json)
         remarks = [remark.diagnostic() for remark in self.runner.remarks[said:]] if shown else []
-        messages = [*self.warnings, *remarks, *errors]
+        messages = [*remarks, *self.messages]
         if args.verify_diagnostics:
             from tools.expectations import unmet_expectations
 
             text = part.decode("utf-8-sig", "replace")
-            messages = errors = unmet_expectations(self.get_input_name(), text, messages)
+            messages = unmet_expectations(self.get_input_name(), text, messages)
         report(messages)
-        if errors:
+        if any(message.severity == "error" for message in messages):
             self.status = FAULTY_INPUT
         return output
 
@@ -157,7 +160,7 @@ class WurstOpt(xDSLOptMain):
         if kind == "wurst":
             source = path if path.exists() and not args.split_input_file else readers.decode(data, name)
             frontend = readers.WurstFrontend(tuple(args.lib), args.jass_api, args.tests)
-            module = frontend.compile(source, name, self.warnings)
+            module = frontend.compile(source, name, self.messages)
         elif kind == "lua":
             module = readers.LuaFrontend().parse(self.ctx, BytesIO(data), name)
         else:
@@ -167,9 +170,20 @@ class WurstOpt(xDSLOptMain):
         return module
 
     def apply_passes(self, prog: ModuleOp) -> None:
+        self.runner.start(prog)
         self.runner.run(self.pipeline.passes, prog)
         if self.args.target == "lua" and not targets.is_lua(prog):
             self.runner.run(pass_lists.parse_passes("wurst-emit", self.available_passes), prog)
+
+    def _play(self, module: ModuleOp, output: IO[str]) -> None:
+        assert self.runner.player is not None
+        behaviour = self.runner.player.play(module)
+        output.write(behaviour.output)
+        for fault, message in zip(behaviour.faults, behaviour.messages, strict=True):
+            if fault.kind == "success":
+                output.write("testSuccess\n")
+            elif message not in self.messages:
+                self.messages.append(message)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
