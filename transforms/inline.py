@@ -43,17 +43,14 @@ class Inline(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         program = Program(op)
-        inliner = Inliner(CallGraph(program), self.log)
+        inliner = Inliner(program, self.log)
         # Counted once, so that the last calls of a popular function are rated as its first were.
         call_counts = dict(inliner.references)
-        for name in inliner.leaves_first:
-            caller, changed = inliner.bodies.get(name), False
-            if caller is None:
-                continue
-            inliner.start(name)
+        for name in inliner.leaves_first(CallGraph(program)):
+            caller, changed = inliner.start(name), False
             for call in caller.calls:
                 if type(call) is ops.CallOp:
-                    decision = _decide(call, caller, inliner, call_counts[call.symbol])
+                    decision = _decide(call, caller, inliner, call_counts.get(call.symbol, 1))
                     inliner.report(call, caller, decision)
                     if decision.inline:
                         inliner.inline(call, caller)

@@ -14,7 +14,8 @@ that result, and spends a budget on the hottest calls. Each step is sound by its
 `inlining/inliner.py`, `devirtualize.py` and `replace_objects.py`.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from xdsl.context import Context
@@ -27,13 +28,15 @@ from transforms.analysis.call_graph import CallGraph
 from transforms.analysis.frequency import HOT, frequency_of
 from transforms.canonicalize import simplify
 from transforms.devirtualize import devirtualize, dispatch_by_tests, fold_class_test
-from transforms.inlining.heuristics import IS_HOT, MAX_HOT_SIZE, Caller, Heuristics, Tiers
+from transforms.inlining.heuristics import MAX_HOT_SIZE, Caller, Heuristics, Tiers
 from transforms.inlining.inliner import Decision, Inliner, keep
 from transforms.remove_dead_symbols import remove_dead_symbols
 from transforms.replace_objects import explain_allocations, replace_objects
 from wurst_dialect import attributes, ops
+from wurst_dialect.builder import constant_op
 from wurst_dialect.editing import clone
 from wurst_dialect.program import Program
+from wurst_dialect.types import OBJECT
 
 MAX_ROUNDS = 12
 """Each round peels one level of objects held by objects. Real code has three or four."""
@@ -67,17 +70,16 @@ class InlineDeeply(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         program, tiers = Program(op), Tiers(self.high_limit, self.medium_limit, self.low_limit)
-        client_local: set[str] | None = None
-        for is_last in (False, True):
+        inliner, untidy = Inliner(program, self.log), set[str]()
+        for growth in (None, self.growth):
             graph = CallGraph(program)
-            inliner = Inliner(graph, self.log, client_local)
-            client_local = inliner.client_local
-            heuristics = Heuristics(graph, inliner, tiers)
-            if is_last:
-                heuristics.allow_growth(self.growth)
-            _Sweep(heuristics).run()
+            order = inliner.leaves_first(graph)
+            sweep = _Sweep(Heuristics(graph, inliner, tiers, growth), untidy)
+            for name in order:
+                sweep.optimise(name)
+            # In a module with no roots, such as a fragment written by hand, everything would count as dead.
             if graph.roots:
-                remove_dead_symbols(program)
+                inliner.refresh(remove_dead_symbols(program))
 
 
 class _Origin(NamedTuple):
@@ -90,53 +92,69 @@ class _Origin(NamedTuple):
 _OWN = _Origin()
 
 
+@dataclass
+class _Round:
+    """What one look at each call of a function did."""
+
+    allocations: list[ops.NewOp]
+    kept: list[tuple[ops.CallOp, Decision]] = field(default_factory=list[tuple[ops.CallOp, Decision]])
+    changed: bool = False
+    may_fold: bool = False
+    """Whether simplifying is likely to shrink the function, or to bring an object's uses into view."""
+
+
 class _Sweep:
-    def __init__(self, heuristics: Heuristics) -> None:
+    def __init__(self, heuristics: Heuristics, untidy: set[str]) -> None:
+        """`untidy` holds the functions whose simplification is put off to the last sweep."""
         self.heuristics = heuristics
         self.inliner = heuristics.inliner
         self.flow = heuristics.flow
         self.program = heuristics.inliner.program
+        self.untidy = untidy
+        self.is_last = heuristics.budget is not None
+        self.reports = self.is_last and (self.inliner.log or remarks.wanted())
         self.specialised: dict[str, dict[tuple[tuple[int, str], ...], ops.FuncOp]] = {}
         self.nesting = 0
 
-    def run(self) -> None:
-        for name in self.inliner.leaves_first:
-            if name in self.inliner.bodies:
-                self.optimise(name)
-
     def optimise(self, name: str) -> None:
         inliner, program, hierarchy = self.inliner, self.program, self.flow.hierarchy
-        body, origins = inliner.bodies[name], dict[Operation, _Origin]()
+        body, origins = inliner.start(name), dict[Operation, _Origin]()
         function, kept = body.function, list[tuple[ops.CallOp, Decision]]()
-        inliner.start(name)
         for _ in range(MAX_ROUNDS):
-            caller, kept = Caller(body, self.heuristics.entries[name]), []
-            changed = False
-            for test in body.class_tests:
-                changed |= fold_class_test(test, self.flow)
-            if self.inline_calls(caller, origins, kept):
-                changed, body = True, inliner.measure(function)
-            changed |= replace_objects(function, body.allocations, program, hierarchy)
-            if not changed:
+            folded = [fold_class_test(test, self.flow) for test in body.class_tests]
+            done = self.inline_calls(Caller(body, self.heuristics.entries[name]), origins)
+            kept = done.kept
+            replaced = replace_objects(function, done.allocations, program, hierarchy)
+            if (
+                replaced
+                or done.may_fold
+                or any(folded)
+                or (self.is_last and (done.changed or name in self.untidy))
+            ):
+                self.untidy.discard(name)
+                simplify(function, program)
+            elif done.changed:
+                self.untidy.add(name)
+            else:
                 break
-            simplify(function, program)
             body = inliner.measure(function)
             self.heuristics.escapes.forget(name)
+            # Only what is known of objects can change a decision that was already made.
+            if not (replaced or (name not in self.untidy and (body.allocations or body.class_tests))):
+                break
         inliner.finish(name)
-        if self.heuristics.may_grow and (inliner.log or remarks.wanted()):
+        if self.reports:
             for call, decision in kept:
                 if call.parent is not None:
                     inliner.report(call, body, decision)
             explain_allocations(body.allocations, program, hierarchy)
 
-    def inline_calls(
-        self, caller: Caller, origins: dict[Operation, _Origin], kept: list[tuple[ops.CallOp, Decision]]
-    ) -> bool:
-        """Takes the calls in order, and those of an inlined body next. It tells whether any changed."""
+    def inline_calls(self, caller: Caller, origins: dict[Operation, _Origin]) -> _Round:
+        """Takes the calls in order, and those of an inlined body next."""
         heuristics, inliner, body = self.heuristics, self.inliner, caller.body
+        done, pending = _Round(body.allocations.copy()), body.calls[::-1]
         for new in body.allocations:
             heuristics.plan_object(new.results[0], caller)
-        pending, changed = body.calls[::-1], False
         while pending:
             call = pending.pop()
             origin = origins.get(call, _OWN)
@@ -144,31 +162,22 @@ class _Sweep:
                 direct = self.make_direct(call, caller)
                 origins.update(dict.fromkeys(direct, origin))
                 pending += reversed(direct)
-                changed |= bool(direct)
-                continue
-            assert type(call) is ops.CallOp
-            if len(call.results) == 1:
-                heuristics.plan_object(call.results[0], caller)
-            decision = self.decide(call, caller, origin)
-            if not decision.inline:
-                changed |= self.specialise(call, caller)
-                kept.append((call, decision))
-                continue
-            inliner.report(call, body, decision)
-            callee, results = inliner.bodies[call.symbol], call.results
-            if decision.reason is IS_HOT:
-                heuristics.spend(callee.size)
-            gives_object = not caller.dissolving.isdisjoint((*call.inputs, *results))
-            inside = _Origin((*origin.callees, call.symbol), origin.locals + inliner.added_locals(call, body))
-            splice = inliner.inline(call, body)
-            if gives_object:
-                caller.dissolving.update(
-                    new for old, new in zip(results, splice.results, strict=True) if old in caller.dissolving
-                )
-            origins.update(dict.fromkeys(splice.calls, inside))
-            pending += reversed(splice.calls)
-            changed = True
-        return changed
+                done.changed |= bool(direct)
+            elif type(call) is ops.CallOp and (self.reports or call.symbol in inliner.bodies):
+                if len(call.results) == 1 and call.results[0].type is OBJECT:
+                    heuristics.plan_object(call.results[0], caller)
+                decision = self.decide(call, caller, origin)
+                if decision.inline:
+                    added = inliner.added_locals(call, body)
+                    inside = _Origin((*origin.callees, call.symbol), origin.locals + added)
+                    calls = self.inline(call, decision, caller, done)
+                    origins.update(dict.fromkeys(calls, inside))
+                    pending += reversed(calls)
+                else:
+                    done.changed |= self.is_last and self.specialise(call, caller)
+                    done.kept.append((call, decision))
+        done.may_fold |= done.changed and bool(caller.dissolving)
+        return done
 
     def decide(self, call: ops.CallOp, caller: Caller, origin: _Origin) -> Decision:
         decision = self.heuristics.decide(call, caller)
@@ -178,6 +187,22 @@ class _Sweep:
             return keep("recursive")
         limit = self.inliner.lua_limit(call, caller.body, origin.locals)
         return decision if limit is None else keep(limit)
+
+    def inline(
+        self, call: ops.CallOp, decision: Decision, caller: Caller, done: _Round
+    ) -> Sequence[ops.CallOp | ops.InvokeOp]:
+        """Returns the calls of the inlined body."""
+        self.inliner.report(call, caller.body, decision)
+        if self.heuristics.budget:
+            self.heuristics.budget.spend(decision.cost)
+        makes_object = not caller.dissolving.isdisjoint(call.results)
+        done.may_fold |= self.inliner.bodies[call.symbol].depth > 0 and any(map(constant_op, call.inputs))
+        splice = self.inliner.inline(call, caller.body)
+        if makes_object:
+            caller.dissolving.update(splice.results)
+        done.allocations += splice.allocations
+        done.changed = True
+        return splice.calls
 
     def make_direct(self, invoke: ops.InvokeOp, caller: Caller) -> list[ops.CallOp]:
         """The direct calls that replace an invoke; none if it stays."""
@@ -193,9 +218,9 @@ class _Sweep:
 
     def specialise(self, call: ops.CallOp, caller: Caller) -> bool:
         """Points a hot call at a copy of its callee in which the classes of its closures are known."""
-        inliner, name = self.inliner, call.symbol
+        inliner, budget, name = self.inliner, self.heuristics.budget, call.symbol
         callee = inliner.bodies.get(name)
-        if callee is None or callee.size > MAX_SPECIALISED_SIZE or not self.heuristics.may_grow:
+        if callee is None or callee.size > MAX_SPECIALISED_SIZE or budget is None:
             return False
         known = self.heuristics.known_closures(call)
         if not known or callee.function.has("compiletime_native"):
@@ -206,9 +231,14 @@ class _Sweep:
             frequency = frequency_of(call, caller.entries)
             if max(len(copies), self.nesting) >= MAX_SPECIALISATIONS or not inliner.is_at_rest(name):
                 return False
-            if max(frequency, self.heuristics.entries[name]) < HOT:
+            # A function that loops or recurses pays for its copy even if it is called once.
+            busiest = max((frequency_of(each, frequency) for each in callee.calls), default=0.0)
+            if callee.names[name]:
+                busiest = max(busiest, self.heuristics.entries[name])
+            if busiest < HOT or not budget.admits(busiest, callee.size):
                 return False
-            copies[key] = self.copy(callee.function, known, max(frequency, HOT))
+            budget.spend(callee.size)
+            copies[key] = self.copy(callee.function, known, max(frequency, HOT * bool(callee.names[name])))
         remarks.done(call, f"{name} is specialised for {', '.join(known.values())}")
         call.properties["target"] = attributes.symbol(copies[key].symbol)
         inliner.count_call(caller.body, name, -1)
@@ -226,9 +256,7 @@ class _Sweep:
         copy.properties["sym_name"] = attributes.string(name)
         copy.attributes = {k: v for k, v in function.attributes.items() if k in ("generated", "noinline")}
         copy.attributes["source_name"] = attributes.string(function.text("source_name") or function.symbol)
-        self.inliner.measure(self.program.add(copy, function))
-        if function.symbol in self.inliner.client_local:
-            self.inliner.client_local.add(name)
+        self.inliner.add_copy(copy, function)
         self.heuristics.entries[name] = entries
         for position, class_name in known.items():
             self.flow.assume(copy.parameters[position], class_name)

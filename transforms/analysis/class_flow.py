@@ -49,12 +49,7 @@ class ClassFlow:
 
     def classes(self, value: SSAValue) -> list[str] | None:
         """The classes that the value can have, or None if it can have any."""
-        op = defining_op(value)
-        if type(op) is ops.NewOp:
-            return [op.symbol]
-        members = self._known.get(value, _ANY)
-        if type(op) is ops.GetOp:
-            members &= self._known.get(op.symbol, _ANY)
+        members = self._members(value)
         if members == _ANY:
             return None
         found: list[str] = []
@@ -65,8 +60,15 @@ class ClassFlow:
         return found
 
     def exact_class(self, value: SSAValue) -> str | None:
-        found = self.classes(value)
-        return found[0] if found is not None and len(found) == 1 else None
+        members = self._members(value)
+        return self._names[members.bit_length() - 1] if members > 0 and members.bit_count() == 1 else None
+
+    def _members(self, value: SSAValue) -> _Classes:
+        op = defining_op(value)
+        if type(op) is ops.NewOp:
+            return self._bits[op.symbol]
+        members = self._known.get(value, _ANY)
+        return members & self._known.get(op.symbol, _ANY) if type(op) is ops.GetOp else members
 
     def assume(self, value: SSAValue, class_name: str) -> None:
         """Records a fact that the caller has made true."""

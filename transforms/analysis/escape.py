@@ -69,7 +69,7 @@ class Reach(NamedTuple):
     """The size of the callees to inline before all its uses are local. Infinite if it escapes."""
     returned: bool
     dispatched: bool
-    """Whether it is the receiver of an invoke."""
+    """Whether it is the receiver of an invoke that may run a closure."""
 
 
 _UNKNOWN = Reach(math.inf, False, False)
@@ -93,6 +93,8 @@ class EscapeAnalysis:
         self._parameters: dict[str, dict[tuple[int, str | None], Reach]] = {}
         self._factories: dict[str, Origin | None] = {}
         self._depth = 0
+        closures = [name for name, cls in program.classes.items() if cls.has("closure")]
+        self._closure_types = {ancestor for name in closures for ancestor in hierarchy.ancestors(name)}
 
     def forget(self, function: str) -> None:
         """Call it when a function has changed."""
@@ -106,7 +108,7 @@ class EscapeAnalysis:
         for call, position in uses.calls:
             callee: str | None = call.symbol
             if type(call) is ops.InvokeOp:
-                dispatched |= position == 0
+                dispatched |= position == 0 and call.symbol in self._closure_types
                 receiver = class_name if position == 0 else self._fresh_class(call.inputs[0])
                 callee = None if receiver is None else self._hierarchy.implementation(receiver, call.selector)
             if callee is None:
@@ -133,7 +135,7 @@ class EscapeAnalysis:
         return known[key]
 
     def origin(self, value: SSAValue) -> Origin | None:
-        """For the result of a `new`, or of a factory: a function that returns its object and does not keep it."""
+        """For the result of a `new`, or of a factory: a function that returns it and does not keep it."""
         op = defining_op(value)
         if type(op) is ops.NewOp:
             return Origin(op.symbol, 0)

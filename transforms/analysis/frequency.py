@@ -19,8 +19,8 @@ HOT = 2.0
 LOOP_TRIPS = 16.0
 """For a loop with unknown bounds, or a recursion: about the length of a list of players or units."""
 
-CALLBACK_RUNS = 256.0
-"""The game may run a callback every frame, so one outweighs two nested loops at initialisation."""
+CALLBACK_RUNS = 64.0
+"""The game may run a callback every frame, so one outweighs a loop at initialisation."""
 
 BRANCH_SHARE = 0.5
 """Either arm of an `if` is as likely as the other."""
@@ -77,6 +77,8 @@ def function_frequencies(graph: CallGraph) -> dict[str, float]:
             for site in graph.sites[name]:
                 if targets := graph.targets(site):
                     frequency = frequency_of(site, entries[name])
+                    # Some targets take most of an invoke's runs, so an equal share would be too little.
+                    frequency = max(frequency / len(targets) ** 0.5, min(frequency, HOT))
                     for target in targets:
                         if target in waiting or target not in members:
                             entries[target] = min(entries[target] + frequency, MOST)

@@ -8,9 +8,9 @@ from typing import cast
 from xdsl.ir import Block, Operation, SSAValue
 
 from transforms.analysis.class_flow import CLASS_TESTS
-from transforms.regions import LOOPS, bodies
+from transforms.regions import CONSTRUCTS, LOOPS, bodies
 from wurst_dialect import ops
-from wurst_dialect.editing import last_op, ops_of, parent_of
+from wurst_dialect.editing import ops_of, parent_of
 from wurst_dialect.types import LABEL, VarargsType
 
 SMALL_BODY = 8
@@ -32,6 +32,7 @@ _SIZES: dict[type, int] = {
 """An op's size is about the number of Lua operations that it becomes: 1 unless it is listed here."""
 
 _NAMES_FUNCTION = frozenset({ops.CallOp, ops.ProtectedCallOp, ops.CompiletimeOp, ops.FuncRefOp})
+_NOTED = frozenset({*_NAMES_FUNCTION, *CONSTRUCTS, *CLASS_TESTS, ops.InvokeOp, ops.NewOp})
 
 
 class Body:
@@ -45,7 +46,6 @@ class Body:
         self.calls: list[ops.CallOp | ops.InvokeOp] = []
         self.allocations: list[ops.NewOp] = []
         self.class_tests: list[ops.SymbolUser] = []
-        self.returns: list[ops.WurstOp] = []
         self.names = Counter[str]()
         """How many of its ops name each function or native."""
         self.makes_callback = False
@@ -56,6 +56,8 @@ class Body:
         for op in ops_of(block):
             kind = type(op)
             self.size += _SIZES.get(kind, 1)
+            if kind not in _NOTED:
+                continue
             if op.regions:
                 for body in bodies(op):
                     self._scan(body, depth + 1)
@@ -68,8 +70,6 @@ class Body:
                 self.calls.append(cast(ops.InvokeOp, op))
             elif kind is ops.NewOp:
                 self.allocations.append(cast(ops.NewOp, op))
-            elif kind is ops.ReturnOp:
-                self.returns.append(op)
             elif kind in CLASS_TESTS:
                 self.class_tests.append(cast(ops.SymbolUser, op))
 
@@ -82,10 +82,6 @@ class Body:
     def is_forwarder(self) -> bool:
         """Whether it only passes its parameters and constants on to one call."""
         return self.size == 1 and len(self.calls) == 1
-
-    @property
-    def has_one_exit(self) -> bool:
-        return self.returns == [last_op(self.function.body)]
 
     @cached_property
     def locals(self) -> int:

@@ -6,7 +6,7 @@ reordered. Parameters become the arguments themselves, and an early return a `br
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import LocationAttr
@@ -31,6 +31,7 @@ from wurst_dialect.editing import (
     set_name,
     walk,
 )
+from wurst_dialect.program import Program
 
 MAX_DEPTH = 48
 """Lua's parser nests about 200 levels, and one construct may take two or three of them."""
@@ -42,6 +43,8 @@ MAX_LOCALS = 150
 class Decision(NamedTuple):
     inline: bool
     reason: str
+    cost: int = 0
+    """What it takes from the budget for growth."""
 
 
 class Splice(NamedTuple):
@@ -49,6 +52,7 @@ class Splice(NamedTuple):
 
     results: Sequence[SSAValue]
     calls: Sequence[ops.CallOp | ops.InvokeOp]
+    allocations: Sequence[ops.NewOp]
 
 
 def keep(reason: str) -> Decision:
@@ -58,27 +62,35 @@ def keep(reason: str) -> Decision:
 class Inliner:
     """The state that a run over a program keeps true: each function's measures and its references."""
 
-    def __init__(self, graph: CallGraph, log: bool, client_local: set[str] | None = None) -> None:
-        """`client_local` is that of an earlier run, if there was one."""
-        self.program = program = graph.program
+    def __init__(self, program: Program, log: bool) -> None:
+        self.program = program
         self.log = log
-        if client_local is None:
-            client_local = set(filter(LocalPlayer(program).is_inlining_barrier, program.functions))
-        self.client_local = client_local
-        """The functions that the local-player barrier keeps."""
         self.bodies: dict[str, Body] = {}
-        self.references = Counter(graph.roots.keys())
-        for cls in program.classes.values():
-            self.references.update(cls.methods.values())
-        self._pinned = set(self.references) | graph.callbacks.keys()
-        for function in program.functions.values():
+        self.references = Counter[str]()
+        """How many ops name each function."""
+        self._client_local = set(filter(LocalPlayer(program).is_inlining_barrier, program.functions))
+        self._barriers: dict[str, str | None] = {}
+        self._pinned: set[str] = set()
+        """The functions that can run other than by a direct call."""
+        self._unfinished_cycles: set[str] = set()
+        self._active: set[str] = set()
+        self.refresh(program.functions.values())
+
+    def refresh(self, changed: Iterable[ops.FuncOp]) -> None:
+        """Takes in changed functions, and the removal of any."""
+        for name in [name for name in self.bodies if name not in self.program.functions]:
+            self.references.subtract(self.bodies.pop(name).names)
+        for function in changed:
             self.measure(function)
+
+    def leaves_first(self, graph: CallGraph) -> Iterator[str]:
+        """Begins a sweep, and gives each function that is still there when its turn comes."""
+        methods = (method for cls in self.program.classes.values() for method in cls.methods.values())
+        self._pinned = {*graph.roots, *graph.callbacks, *methods}
         # Invokes order the functions too, since they may become direct calls, but only direct calls are cut.
         groups = components((name for group in graph.components for name in group), self._direct_callees)
-        self.leaves_first = [name for group in groups for name in group]
-        self._cycles = {name: group[0] for group in groups if len(group) > 1 for name in group}
-        self._finished: set[str] = set()
-        self._active: set[str] = set()
+        self._unfinished_cycles = {name for group in groups if len(group) > 1 for name in group}
+        return (name for group in groups for name in group if name in self.bodies)
 
     def _direct_callees(self, name: str) -> list[str]:
         return [callee for callee in self.bodies[name].names if callee in self.bodies]
@@ -90,19 +102,26 @@ class Inliner:
             self.references.subtract(self.bodies[name].names)
         body = self.bodies[name] = Body(function)
         self.references.update(body.names)
+        self._barriers[name] = self._find_barrier(name, body)
         return body
+
+    def add_copy(self, copy: ops.FuncOp, original: ops.FuncOp) -> None:
+        if original.symbol in self._client_local:
+            self._client_local.add(copy.symbol)
+        self.measure(self.program.add(copy, original))
 
     def count_call(self, caller: Body, callee: str, change: int = 1) -> None:
         """Records a call that was added to a function, or removed, since it was measured."""
         caller.names[callee] += change
         self.references[callee] += change
 
-    def start(self, name: str) -> None:
+    def start(self, name: str) -> Body:
         self._active.add(name)
+        return self.bodies[name]
 
     def finish(self, name: str) -> None:
         self._active.remove(name)
-        self._finished.add(name)
+        self._unfinished_cycles.discard(name)
 
     def is_at_rest(self, name: str) -> bool:
         """Whether a function is not being changed just now."""
@@ -118,23 +137,25 @@ class Inliner:
 
     def barrier(self, callee: str) -> str | None:
         """Why no call of this function may be inlined now. The reasons have the spec's names."""
-        cuts_cycle = callee in self._active or (callee in self._cycles and callee not in self._finished)
-        return self.own_barrier(callee) or ("recursive" if cuts_cycle else None)
+        reason = self._barriers.get(callee, "native")
+        if reason is None and (callee in self._active or callee in self._unfinished_cycles):
+            return "recursive"
+        return reason
 
-    def own_barrier(self, callee: str) -> str | None:
-        """The barriers that do not depend on how far the run has come."""
-        body = self.bodies.get(callee)
-        if body is None:
-            return "native"
+    def own_barrier(self, function: str) -> str | None:
+        """The same, but for how far the sweep has come."""
+        return self._barriers.get(function, "native")
+
+    def _find_barrier(self, name: str, body: Body) -> str | None:
         if body.makes_callback:
             return "lua_callback_funcref_barrier"
-        if callee in self.client_local:
+        if name in self._client_local:
             return "local_player_context_barrier"
         if body.takes_varargs or body.function.has("compiletime_native"):
             return "not_in_inlinable_set"
         if body.function.has("noinline"):
             return "noinline"
-        return "recursive" if body.names[callee] > 0 else None
+        return "recursive" if name in body.names else None
 
     def lua_limit(self, call: ops.CallOp, caller: Body, live: int = 0) -> str | None:
         """Which of Lua's limits inlining would come near. `live` counts locals of bodies inlined around it."""
@@ -179,8 +200,8 @@ class Inliner:
 
         moves = self.is_last_call(name)
         if moves:
-            block, calls, returns = function.body, callee.calls, callee.returns
-            for op in walk(function):
+            block, copied = function.body, walk(function)
+            for op in copied:
                 op.location = relocate(op.location)
             for parameter, argument in zip(function.parameters, call.inputs, strict=True):
                 replace_uses(parameter, argument)
@@ -193,10 +214,8 @@ class Inliner:
             for op in ops_of(function.body):
                 insert(clone(op, values, relocate), block)
             copied = [each for op in ops_of(block) for each in ((op, *walk(op)) if op.regions else (op,))]
-            calls = [op for op in copied if type(op) is ops.CallOp or type(op) is ops.InvokeOp]
-            returns = [op for op in copied if type(op) is ops.ReturnOp]
             self.references.update(callee.names)
-        end = last_op(block)
+        end, returns = last_op(block), [op for op in copied if type(op) is ops.ReturnOp]
         if returns == [end]:
             results = end.inputs
             erase(end)
@@ -213,4 +232,5 @@ class Inliner:
         if moves:
             del self.bodies[name]
             self.program.remove(function)
-        return Splice(results, calls)
+        calls = [op for op in copied if type(op) is ops.CallOp or type(op) is ops.InvokeOp]
+        return Splice(results, calls, [op for op in copied if type(op) is ops.NewOp])

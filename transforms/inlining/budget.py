@@ -1,0 +1,39 @@
+"""How much inlining may grow a program, and which calls get a share."""
+
+import math
+from collections.abc import Iterable
+
+MIN_GROWTH = 1500
+"""The ops that may be added to any program, however small. They take about 0.2 s to compile."""
+
+FREE_GROWTH = 5000
+"""A program may double until this many ops are added, since its build is short anyway."""
+
+PLANNED_SHARE = 0.6
+"""Callees grow before they are copied, and inlined bodies bring new calls, so not all is promised at once."""
+
+
+class Budget:
+    """Admits the calls with the most runs for each op that they add, as far as the budget goes."""
+
+    def __init__(self, program_size: int, percent: int, offers: Iterable[tuple[float, float]]) -> None:
+        """Each offer is the frequency of a call, and the size that inlining it would add."""
+        self._left = max(MIN_GROWTH, min(program_size, FREE_GROWTH), program_size * percent / 100)
+        self._least_gain = -math.inf
+        planned = 0.0
+        for gain, size in sorted(((_gain(*offer), offer[1]) for offer in offers), reverse=True):
+            planned += size
+            if planned > self._left * PLANNED_SHARE:
+                self._least_gain = gain
+                break
+
+    def admits(self, frequency: float, size: float) -> bool:
+        return size <= self._left and _gain(frequency, size) >= self._least_gain
+
+    def spend(self, size: int) -> None:
+        self._left -= size
+
+
+def _gain(frequency: float, size: float) -> float:
+    # A frequency is a product of guesses, so the largest are the least to be trusted.
+    return math.sqrt(frequency) / max(size, 1)
