@@ -21,6 +21,8 @@ MAX_LOCALS = 200
 MAX_UPVALUES = 255
 MAX_REGISTERS = 255
 MAX_NESTING = 200
+# Declarations in one function, whatever their scopes.
+MAX_DECLARATIONS = 32767
 # A `for` loop keeps its state in three locals of its own.
 FOR_STATE_LOCALS = 3
 

@@ -33,7 +33,7 @@ from xdsl.irdl import (
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import IsolatedFromAbove, NoTerminator
+from xdsl.traits import NoTerminator
 from xdsl.utils.exceptions import VerifyException
 
 from lua_dialect.lexicon import MAX_LOCALS
@@ -164,15 +164,17 @@ class Function(Scope):
 
 @irdl_op_definition
 class ChunkOp(Scope):
-    """A whole script. Its verifier checks the rules that span ops."""
+    """A whole script. It verifies everything inside it in one walk, in place of xDSL's slower one."""
 
     name = "lua.chunk"
-    traits = traits_def(NoTerminator(), IsolatedFromAbove())
 
-    def verify_(self) -> None:
+    def verify(self, verify_nested_ops: bool = True) -> None:
         from lua_dialect.verifier import verify_chunk
 
         verify_chunk(self)
+
+    def verify_(self) -> None:
+        """Unlike every other op, a chunk can stand anywhere."""
 
 
 @irdl_op_definition
@@ -214,11 +216,15 @@ class GlobalOp(Named, Expression):
 
 @irdl_op_definition
 class VarargOp(Expression):
+    """`lua.vararg`: the extra arguments of the function, `...`."""
+
     name = "lua.vararg"
 
 
 @irdl_op_definition
 class ParenOp(Expression):
+    """`lua.paren(%call)`: exactly one value of a call or of `...`."""
+
     name = "lua.paren"
     inner = operand_def(VALUE)
 
@@ -262,6 +268,8 @@ class Operator(Expression):
 
 @irdl_op_definition
 class BinaryOp(Operator):
+    """`lua.binary "+" %a, %b`, with any binary operator of Lua. `and` and `or` short-circuit."""
+
     name = "lua.binary"
     lhs = operand_def(VALUE)
     rhs = operand_def(VALUE)
@@ -269,6 +277,8 @@ class BinaryOp(Operator):
 
 @irdl_op_definition
 class UnaryOp(Operator):
+    """`lua.unary "not" %a`, also `-`, `~` and `#`. `lua.unary raw "#" %t` runs no metamethod."""
+
     name = "lua.unary"
     operand = operand_def(VALUE)
 
@@ -398,6 +408,8 @@ class AssignOp(LuaOp):
 
 @irdl_op_definition
 class DoOp(Scope):
+    """`lua.do { ... }`: a scope."""
+
     name = "lua.do"
 
 
@@ -458,6 +470,8 @@ class RepeatOp(Loop):
 
 @irdl_op_definition
 class UntilOp(LuaOp):
+    """`lua.until(%condition)`: the last op of a `lua.repeat`."""
+
     name = "lua.until"
     condition = operand_def(VALUE)
 
@@ -479,6 +493,8 @@ class ForLoop(Loop):
 
 @irdl_op_definition
 class ForOp(ForLoop):
+    """`lua.for %i = %start, %stop, %step { ... }`. The step is optional."""
+
     name = "lua.for"
     start = operand_def(VALUE)
     stop = operand_def(VALUE)
@@ -487,27 +503,37 @@ class ForOp(ForLoop):
 
 @irdl_op_definition
 class ForInOp(ForLoop):
+    """`lua.for_in %key, %value = %iterator, %state { ... }`: the generic `for`."""
+
     name = "lua.for_in"
     values = var_operand_def(VALUE)
 
 
 @irdl_op_definition
 class GotoOp(Named):
+    """`lua.goto "name"`: jumps to a visible `lua.label` of the same function."""
+
     name = "lua.goto"
 
 
 @irdl_op_definition
 class LabelOp(Named):
+    """`lua.label "name"`: the target of a `lua.goto`."""
+
     name = "lua.label"
 
 
 @irdl_op_definition
 class BreakOp(LuaOp):
+    """`lua.break`: leaves the innermost loop."""
+
     name = "lua.break"
 
 
 @irdl_op_definition
 class ReturnOp(LuaOp):
+    """`lua.return(%a, %b)`. It may stand anywhere in a block."""
+
     name = "lua.return"
     values = var_operand_def(VALUE)
 

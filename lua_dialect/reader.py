@@ -345,7 +345,7 @@ class _Reader:
     def arguments(self) -> Sequence[SSAValue]:
         if self.kind not in _ARGUMENT_STARTS:
             raise self.fault("function arguments expected")
-        if self.kind != "(":
+        if self.tokens[self.position].kind != "(":
             return [self.literal()]
         opener = self.take()
         values = () if self.kind == ")" else self.expressions()

@@ -1,6 +1,7 @@
 """The rules of the lua dialect that span ops: scope, single use, labels, and Lua's limits."""
 
 from dataclasses import dataclass, field
+from typing import cast
 
 from xdsl.dialects.builtin import FileLineColLoc
 from xdsl.ir import Block, Operation, SSAValue
@@ -9,6 +10,7 @@ from xdsl.utils.exceptions import VerifyException
 from lua_dialect import ops
 from lua_dialect.lexicon import (
     FOR_STATE_LOCALS,
+    MAX_DECLARATIONS,
     MAX_LOCALS,
     MAX_UPVALUES,
     PRECEDENCE,
@@ -17,6 +19,9 @@ from lua_dialect.lexicon import (
     wrap_int64,
 )
 from lua_dialect.recursion import deep_recursion
+from lua_dialect.syntax import ValueType
+
+_INNER_OPS = frozenset(ops.Lua.operations) - {ops.ChunkOp}
 
 
 class InvalidLua(VerifyException):
@@ -35,20 +40,22 @@ class _Function:
     parent: "_Function | None"
     variadic: bool
     locals: int = 0
+    declarations: int = 0
     upvalues: set[int] = field(default_factory=set[int])
 
 
 def verify_chunk(chunk: ops.ChunkOp) -> None:
     with deep_recursion():
-        _Verifier().function(chunk, None)
+        verifier = _Verifier()
+        verifier.check_shape(chunk)
+        if chunk.block.args:
+            raise InvalidLua(chunk, "the body of lua.chunk takes no arguments")
+        verifier.function(chunk, None)
 
 
-def _fault(op: Operation) -> str | None:
+def _fault(op: ops.LuaOp) -> str | None:
     """What is wrong with `op` on its own, beyond what its IRDL definition says."""
-    kind = type(op)
-    if not isinstance(op, ops.LuaOp) or kind is ops.ChunkOp:
-        return f"{op.name} cannot be inside a lua.chunk"
-    count = len(op.inputs)
+    kind, count = type(op), len(op.inputs)
     if type(op) is ops.ConstOp:
         value = op.value.data
         if type(value) is int and value != wrap_int64(value):
@@ -101,6 +108,31 @@ def _body_fault(op: ops.LuaOp) -> str | None:
 class _Verifier:
     def __init__(self) -> None:
         self.visible: dict[int, _Function] = {}
+        self.shapes: set[tuple[object, ...]] = set()
+
+    def check_shape(self, op: ops.LuaOp) -> None:
+        """Checks an op against its IRDL definition. That is slow, so it is done once for each shape."""
+        properties = op.properties
+        shape = (
+            type(op),
+            len(op.inputs),
+            len(op.results),
+            len(op.regions),
+            *properties,
+            *map(type, properties.values()),
+        )
+        for region in op.regions:
+            if region.first_block is None or region.first_block is not region.last_block:
+                raise InvalidLua(op, f"each region of {op.name} must be one block")
+        if shape not in self.shapes:
+            self.shapes.add(shape)
+            try:
+                op.verify_()
+            except VerifyException as error:
+                raise InvalidLua(op, f"{op.name}: {error}") from None
+        for result in op.results:
+            if type(result.type) is not ValueType:
+                raise InvalidLua(op, f"{op.name} must give a !lua.value")
 
     def function(self, op: ops.Scope, parent: _Function | None) -> None:
         function = _Function(parent, parent is None or "variadic" in op.properties)
@@ -109,8 +141,15 @@ class _Verifier:
 
     def declare(self, op: Operation, values: tuple[SSAValue, ...], function: _Function) -> None:
         for value in values:
+            if type(value.type) is not ValueType:
+                raise InvalidLua(op, "a variable must be a !lua.value")
             self.visible[id(value)] = function
         function.locals += len(values)
+        function.declarations += len(values)
+        if function.declarations > MAX_DECLARATIONS:
+            raise InvalidLua(
+                op, f"too many local variables in one function (the limit is {MAX_DECLARATIONS})"
+            )
         if function.locals > MAX_LOCALS:
             raise InvalidLua(op, f"too many local variables (the limit is {MAX_LOCALS})")
 
@@ -138,13 +177,18 @@ class _Verifier:
         visible_before, locals_before = len(self.visible), function.locals
         if isinstance(owner, ops.ForLoop):
             function.locals += FOR_STATE_LOCALS
+            function.declarations += FOR_STATE_LOCALS
         self.declare(owner, block.args, function)
         labels: dict[str, tuple[ops.LabelOp, int]] = {}
         gotos: list[tuple[ops.GotoOp, int]] = []
         for op in block.ops:
+            if type(op) not in _INNER_OPS:
+                raise InvalidLua(op, f"{op.name} cannot be inside a lua.chunk")
+            op = cast(ops.LuaOp, op)
+            self.check_shape(op)
             if fault := _fault(op):
                 raise InvalidLua(op, fault)
-            for value in op.operands:
+            for value in op.inputs:
                 self.use(op, value, function)
             if type(op) is ops.LabelOp:
                 if labels.setdefault(op.identifier.data, (op, function.locals))[0] is not op:

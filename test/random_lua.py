@@ -50,7 +50,7 @@ class Generator:
         self.in_loop = False
         self.serial = 0
         # Some programs hardly let a table escape, and others do so at every turn.
-        self.mischief = self.random.choice([0.02, 0.08, 0.25])
+        self.mischief = self.random.choice([0.02, 0.06, 0.15])
 
     def pick(self, *choices):
         choice = self.random.choice(choices)
@@ -61,7 +61,7 @@ class Generator:
         return f"{stem}{self.random.randrange(5)}"
 
     def table(self):
-        return self.random.choice(self.tables[-3:])
+        return self.random.choice(self.tables[-3:] + self.tables[-1:] * 2)
 
     def scalar(self):
         return self.random.choice(self.scalars[-4:])
@@ -80,11 +80,11 @@ class Generator:
 
     def escape(self):
         t = self.table()
+        closure = self.random.choice(self.closures or ["poke"])
         return self.pick(
             f"keep({t})", f"keep(taint({t}))", "poke()", f"trap[{t}]", f"({t} + trap)", f"({t} == trap)",
-            f"({t} < trap)", f"({t} .. trap)", f"trap({t})", f"keep(more() and {t} or 1)", f"keep(({{{t}}})[1])",
-            f"keep(({t}))", f"(function() return keep({t}) end)()",
-            lambda: f"({self.random.choice(self.closures)}() or 0)" if self.closures else "poke()",
+            f"({t} < trap)", f"({t} .. trap)", f"trap({t})", f"keep(more() and {t} or 1)", f"keep(({t}))",
+            f"keep(({{{t}}})[1])", f"(function() return keep({t}) end)()", f"({closure}() or 0)",
         )  # fmt: skip
 
     def value(self, depth=2):
@@ -114,7 +114,7 @@ class Generator:
         )
         self.scalars += variables
         self.in_loop = self.in_loop if in_loop is None else in_loop
-        lines = [self.statement(depth) for _ in range(self.random.randint(1, 3 + 2 * depth))]
+        lines = [self.statement(depth) for _ in range(self.random.randint(1, 2 + depth))]
         lines += [last()] if last else []
         (self.tables, self.scalars, self.closures, self.labels), self.in_loop = saved
         return "\n".join(lines)
@@ -142,21 +142,25 @@ class Generator:
 
     def compound(self, depth):
         counter = self.name("s")
+
+        def arm():
+            return self.block(depth)
+
+        def body(*variables, last=None):
+            return self.block(depth, *variables, in_loop=True, last=last)
+
         return self.pick(
-            lambda: f"if {self.condition()} then\n{self.block(depth)}\nend",
-            lambda: (
-                f"if {self.condition()} then\n{self.block(depth)}\nelseif {self.condition()} then\n"
-                f"{self.block(depth)}\nelse\n{self.block(depth)}\nend"
-            ),
-            lambda: f"for {counter} = 1, {self.pick(0, 2, 3)} do\n{self.block(depth, counter, in_loop=True)}\nend",
-            lambda: f"while (see({self.slot()}) or 1) and more() do\n{self.block(depth, in_loop=True)}\nend",
-            lambda: "repeat\n" + self.block(depth, in_loop=True, last=lambda: f"until see(not more(), {self.slot()})"),
-            lambda: f"for {counter} in ipairs {{1, 2}} do\n{self.block(depth, counter, in_loop=True)}\nend",
-            lambda: f"do\n{self.block(depth)}\nend",
+            lambda: f"if {self.condition()} then\n{arm()}\nend",
+            lambda: f"if more() then\n{arm()}\nelseif {self.condition()} then\n{arm()}\nelse\n{arm()}\nend",
+            lambda: f"for {counter} = 1, {self.pick(0, 2, 3)} do\n{body(counter)}\nend",
+            lambda: f"while (see({self.slot()}) or 1) and more() do\n{body()}\nend",
+            lambda: "repeat\n" + body(last=lambda: f"until see(not more(), {self.slot()})"),
+            lambda: f"for {counter} in ipairs {{1, 2}} do\n{body(counter)}\nend",
+            lambda: f"do\n{arm()}\nend",
             lambda: self.jumps(depth),
             lambda: self.declare(self.closures, "f", self.function(depth)),
             lambda: f"see((pcall({self.function(depth)})))",
-        )  # fmt: skip
+        )
 
     def exit(self):
         exits = [
@@ -191,10 +195,19 @@ class Generator:
             lambda: f"{self.scalar()} = {self.value()}",
             lambda: f"{self.slot()}, {self.pick(self.slot, self.scalar)} = {self.value()}, {self.value()}",
             lambda: f"see({self.length()})",
+            *[lambda: self.around(depth)] * 8,
             *[lambda: f"{self.slot()} = {self.value()}"] * 5,
             *[lambda: f"see({self.slot()}, {self.slot()})"] * 4,
             self.exit,
         )
+
+    def around(self, depth):
+        """Two accesses of one slot, with something in between that may or may not change it."""
+        start = self.pick("", lambda: self.declare(self.tables, "t", self.constructor()))
+        slot = self.slot()
+        first, second = (self.pick(f"{slot} = {self.value()}", f"see({slot})") for _ in range(2))
+        between = self.pick(lambda: self.statement(depth), lambda: f"do\n{self.statement(depth)}\nend")
+        return f"{start}\n{first}\n{between}\n{second}"
 
     def length(self):
         """A table with a hole has more than one valid length, so that case reads as -1."""

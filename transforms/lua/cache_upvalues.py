@@ -15,7 +15,7 @@ original variable.
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from xdsl.ir import SSAValue, Use
+from xdsl.ir import Operation, SSAValue, Use
 
 from lua_dialect import ops
 from lua_dialect.builder import LuaBuilder
@@ -30,6 +30,9 @@ class CacheUpvalues(FunctionPass):
 
     name = "lua-cache-upvalues"
     TRIGGERS = (ops.WhileOp, ops.RepeatOp, ops.ForOp, ops.ForInOp)
+
+    def is_of_interest(self, trigger: Operation) -> bool:
+        return True
 
     def rewrite(self, function: ops.Scope, variables: Variables, build: LuaBuilder) -> None:
         def indexed_upvalues(loop: ops.Loop) -> Iterable[list[Use]]:

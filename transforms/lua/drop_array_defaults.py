@@ -12,10 +12,11 @@ then a fresh table, and the other passes apply to it.
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from xdsl.ir import Block, SSAValue
+from xdsl.ir import Block, Operation, SSAValue
 
 from lua_dialect import ops
 from lua_dialect.builder import LuaBuilder
+from transforms import remarks
 from transforms.lua.analysis.trees import (
     bindings,
     changed_variables,
@@ -41,6 +42,9 @@ class DropArrayDefaults(FunctionPass):
 
     name = "lua-drop-array-defaults"
 
+    def is_of_interest(self, trigger: Operation) -> bool:
+        return MARK in only_use(trigger).operation.attributes
+
     def rewrite(self, function: ops.Scope, variables: Variables, build: LuaBuilder) -> None:
         for op in nested_statements(function):
             if type(op) is not ops.LocalOp:
@@ -52,6 +56,7 @@ class DropArrayDefaults(FunctionPass):
                 is_private = all(map(is_indexed, array.uses)) and not variables[array].captors
                 is_plain = not any(map(subexpression, (call.inputs[0], call.inputs[2])))
                 if is_private and is_plain and _Writes(array, function, variables).cover_reads(op):
+                    remarks.done(op, f"every read of {array.name_hint} follows a write")
                     replace_operand(only_use(call), call.inputs[1])
 
 
@@ -61,7 +66,7 @@ class _Term(NamedTuple):
     variable: SSAValue | None
     offset: int
     wrapped: int = 0
-    """A constant added to the variable at run time, which may have wrapped: `(variable + wrapped) + offset`."""
+    """A constant added at run time, where the sum may have wrapped: `(variable + wrapped) + offset`."""
 
     def plus(self, amount: int) -> "_Term":
         return self._replace(offset=self.offset + amount)

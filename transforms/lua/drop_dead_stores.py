@@ -10,13 +10,13 @@ the counter of a `for`, so neither nil nor NaN. The stored expression is still e
 """
 
 from dataclasses import dataclass
-from functools import cache
 
 from xdsl.ir import Block, BlockArgument
 
 from lua_dialect import ops
 from lua_dialect.builder import LuaBuilder
-from transforms.lua.analysis.headroom import can_nest_deeper, spare_locals
+from transforms import remarks
+from transforms.lua.analysis.headroom import Headroom
 from transforms.lua.analysis.slots import Access, ConstantKey, Slot, Slots
 from transforms.lua.analysis.trees import bindings, expressions, nested_statements
 from transforms.lua.analysis.variables import Variables
@@ -38,7 +38,7 @@ class DropDeadStores(FunctionPass):
         slots = Slots(function, variables)
         if not slots.raw:
             return
-        spare = cache(lambda: spare_locals(function))
+        headroom = Headroom(function)
         owners = [
             function,
             *(op for op in nested_statements(function) if type(op) is not ops.LocalFunctionOp),
@@ -51,13 +51,14 @@ class DropDeadStores(FunctionPass):
                 gather(store)  # Without its use, the call is a statement where it stands.
                 call.location = store.location
             elif not ops.is_variable(value) and type(value.owner) is not ops.ConstOp:
-                if not spare() or not can_nest_deeper(store):
+                if not headroom.claim_around(store, 1):
                     continue
                 gather(store)
                 build.move_before(store)
                 with build.inside(build.new_block()) as body:
                     build.local("_", value)
                 build.do(body)
+            remarks.done(store, "dropped a store that is overwritten")
             erase(store)
             assert isinstance(target.owner, ops.IndexOp)
             erase(target.owner)

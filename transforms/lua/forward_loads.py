@@ -12,13 +12,13 @@ it has no effect and cannot fail, and no store happens within an expression.
 """
 
 from dataclasses import dataclass
-from functools import cache
 
 from xdsl.ir import Block, SSAValue, Use
 
 from lua_dialect import ops
 from lua_dialect.builder import LuaBuilder
-from transforms.lua.analysis.headroom import spare_locals
+from transforms import remarks
+from transforms.lua.analysis.headroom import Headroom
 from transforms.lua.analysis.slots import Access, Slot, Slots, constant_fields
 from transforms.lua.analysis.trees import (
     bindings,
@@ -61,8 +61,7 @@ class _Forwarder:
     def __init__(self, slots: Slots, build: LuaBuilder) -> None:
         self.slots = slots
         self.build = build
-        self.spare = cache(lambda: spare_locals(slots.function))
-        self.added = 0
+        self.headroom = Headroom(slots.function)
 
     def block(self, block: Block, known: dict[Slot, _Content]) -> None:
         statements = list(ops.statements(block))
@@ -97,6 +96,7 @@ class _Forwarder:
                 continue
             content = known.get(slot)
             if content is not None and (value := self.value_of(content)) is not None:
+                remarks.done(op, "replaced a load by its known value")
                 replace_operand(only_use(load), value)
             elif may_declare:
                 source = only_use(load)
@@ -104,9 +104,8 @@ class _Forwarder:
 
     def value_of(self, content: _Content) -> SSAValue | None:
         if isinstance(content.source, Use):
-            if self.added >= self.spare():
+            if not self.headroom.claim(1):
                 return None
-            self.added += 1
             self.build.move_before(statement_of(content.source.operation))
             content.source = move_to_local(content.source, content.name, self.build)
         return content.source

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from typing import ClassVar
 
 from xdsl.context import Context
@@ -13,8 +12,9 @@ from xdsl.passes import ModulePass
 from lua_dialect import ops
 from lua_dialect.builder import LuaBuilder
 from lua_dialect.recursion import deep_recursion
-from transforms.lua.analysis.headroom import can_nest_deeper, spare_locals
-from transforms.lua.analysis.trees import expressions, nested_statements, subexpression
+from transforms import remarks
+from transforms.lua.analysis.headroom import Headroom
+from transforms.lua.analysis.trees import expressions, may_repeat, nested_statements, only_use, subexpression
 from transforms.lua.analysis.variables import Variables
 
 
@@ -22,7 +22,11 @@ class FunctionPass(ModulePass, ABC):
     """Rewrites the chunk and each function in it. A module with no chunk is left alone."""
 
     TRIGGERS: ClassVar[tuple[type[Operation], ...]] = (ops.TableOp,)
-    """Only a function that holds one of these ops is looked at."""
+    """Only a function that holds one of these ops, for which `is_of_interest`, is looked at."""
+
+    def is_of_interest(self, trigger: Operation) -> bool:
+        """By default, whether a constructor's table does anything other than escape at once."""
+        return type(only_use(trigger).operation) not in (ops.CallOp, ops.ReturnOp, ops.TableOp)
 
     @abstractmethod
     def rewrite(self, function: ops.Scope, variables: Variables, build: LuaBuilder) -> None: ...
@@ -32,11 +36,12 @@ class FunctionPass(ModulePass, ABC):
             if isinstance(chunk, ops.ChunkOp):
                 variables, build = Variables(), LuaBuilder(chunk)
                 with deep_recursion():
-                    for function in _functions_with(chunk, self.TRIGGERS):
+                    for function in _functions_for(self, chunk):
                         self.rewrite(function, variables, build)
 
 
-def _functions_with(chunk: ops.ChunkOp, kinds: tuple[type[Operation], ...]) -> list[ops.Scope]:
+def _functions_for(step: FunctionPass, chunk: ops.ChunkOp) -> list[ops.Scope]:
+    kinds = frozenset(step.TRIGGERS)
     found: list[ops.Scope] = []
     functions: list[ops.Scope] = [chunk]
     for function in functions:
@@ -44,7 +49,8 @@ def _functions_with(chunk: ops.ChunkOp, kinds: tuple[type[Operation], ...]) -> l
         for block in blocks:
             op = block.first_op
             while op is not None:
-                is_wanted = is_wanted or type(op) in kinds
+                if type(op) in kinds:
+                    is_wanted = is_wanted or step.is_of_interest(op)
                 if op.regions:
                     if type(op) is ops.FunctionOp or type(op) is ops.LocalFunctionOp:
                         functions.append(op)
@@ -115,13 +121,17 @@ def declare_ahead_of_loops(
     `invariants` gives groups of operands that have one value throughout the loop. The locals go in a
     `do` block with the loop, so that they end with it and no `goto` jumps into their scope.
     """
-    spare = cache(lambda: spare_locals(function))
+    headroom = Headroom(function)
 
     def visit(block: Block, added: int) -> None:
         for op in ops.statements(block):
-            groups = sorted(invariants(op), key=len, reverse=True) if isinstance(op, ops.Loop) else []
-            groups = groups[: spare() - added] if groups and can_nest_deeper(op) else []
-            if groups:
+            groups: list[Sequence[Use]] = []
+            if isinstance(op, ops.Loop):
+                groups = [
+                    uses for uses in invariants(op) if any(may_repeat(use.operation, op) for use in uses)
+                ]
+                groups.sort(key=len, reverse=True)
+            if groups and (groups := groups[: headroom.claim_around(op, len(groups), added)]):
                 _declare_ahead(op, groups, build)
             if type(op) is not ops.LocalFunctionOp:
                 for region in op.regions:
@@ -136,7 +146,9 @@ def _declare_ahead(loop: ops.LuaOp, groups: Sequence[Sequence[Use]], build: LuaB
     build.do(body)
     with build.inside(body):
         for first, *others in groups:
-            variable = move_to_local(first, name_for(operand_at(first)), build)
+            name = name_for(operand_at(first))
+            remarks.done(loop, f"read {name} once, ahead of the loop")
+            variable = move_to_local(first, name, build)
             for use in others:
                 replace_operand(use, variable)
     loop.detach()

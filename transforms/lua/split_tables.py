@@ -10,13 +10,13 @@ garbage collector, as in `repeat local t = {} until finalised`.
 """
 
 from dataclasses import dataclass
-from functools import cache
 
 from xdsl.ir import OpResult, SSAValue
 
 from lua_dialect import ops
 from lua_dialect.builder import LuaBuilder
-from transforms.lua.analysis.headroom import spare_locals
+from transforms import remarks
+from transforms.lua.analysis.headroom import Headroom
 from transforms.lua.analysis.slots import ConstantKey, as_constant_key, constant_fields
 from transforms.lua.analysis.trees import is_indexed, is_target, nested_statements, only_use
 from transforms.lua.analysis.variables import Variables
@@ -30,7 +30,7 @@ class SplitTables(FunctionPass):
     name = "lua-split-tables"
 
     def rewrite(self, function: ops.Scope, variables: Variables, build: LuaBuilder) -> None:
-        spare, added = cache(lambda: spare_locals(function)), 0
+        headroom = Headroom(function)
         pending = [op for op in nested_statements(function) if type(op) is ops.LocalOp]
         while pending:
             declaration = pending.pop()
@@ -38,8 +38,8 @@ class SplitTables(FunctionPass):
                 continue
             for variable in declaration.results:
                 table = _splittable(variable, declaration.inputs[variable.index], variables)
-                if table is not None and added + len(table.fields) - 1 <= spare():
-                    added += len(table.fields) - 1
+                if table is not None and headroom.claim(len(table.fields) - 1):
+                    remarks.done(declaration, f"replaced the table {variable.name_hint} by locals")
                     pending.append(_split(declaration, variable, table, build))
                     break
 

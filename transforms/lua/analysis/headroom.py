@@ -1,10 +1,12 @@
 """How far a function is from the limits of Lua's compiler on locals, registers and nesting."""
 
+from functools import cached_property
+
 from xdsl.ir import Block, Operation
 
 from lua_dialect import ops
-from lua_dialect.lexicon import FOR_STATE_LOCALS, MAX_LOCALS, MAX_NESTING, MAX_REGISTERS
-from transforms.lua.analysis.trees import subexpression
+from lua_dialect.lexicon import FOR_STATE_LOCALS, MAX_DECLARATIONS, MAX_LOCALS, MAX_NESTING, MAX_REGISTERS
+from transforms.lua.analysis.trees import nested_statements, subexpression
 
 # A constructor holds this many list items in registers before it stores them (LFIELDS_PER_FLUSH).
 _ITEMS_PER_FLUSH = 50
@@ -14,9 +16,41 @@ _RESERVED_REGISTERS = 8
 _MAX_OP_DEPTH = MAX_NESTING // 2 - 10
 
 
-def spare_locals(function: ops.Scope) -> int:
-    """How many more locals can be in scope at every point of the function."""
-    return max(0, _spare(function.block, 0))
+class Headroom:
+    """Hands out the locals that a function can still take."""
+
+    def __init__(self, function: ops.Scope) -> None:
+        self.function = function
+
+    @cached_property
+    def in_scope(self) -> int:
+        """How many more locals can be in scope at every point."""
+        return _spare(self.function.block, 0)
+
+    @cached_property
+    def declarations(self) -> int:
+        declared = len(self.function.block.args)
+        for op in nested_statements(self.function):
+            declared += (
+                len(op.block.args) + FOR_STATE_LOCALS if isinstance(op, ops.ForLoop) else len(op.results)
+            )
+        return MAX_DECLARATIONS - declared
+
+    def claim(self, count: int) -> bool:
+        """Takes `count` locals that may stay in scope anywhere in the function, or none."""
+        if count > min(self.in_scope, self.declarations):
+            return False
+        self.in_scope -= count
+        self.declarations -= count
+        return True
+
+    def claim_around(self, statement: ops.LuaOp, count: int, enclosing: int = 0) -> int:
+        """Takes up to `count` locals for a new block around `statement`, inside `enclosing` such locals."""
+        granted = min(count, self.in_scope - enclosing, self.declarations)
+        if granted <= 0 or not _can_nest_deeper(statement):
+            return 0
+        self.declarations -= granted
+        return granted
 
 
 def _spare(block: Block, active: int) -> int:
@@ -47,7 +81,7 @@ def _registers(op: ops.LuaOp) -> int:
     return most
 
 
-def can_nest_deeper(statement: ops.LuaOp) -> bool:
+def _can_nest_deeper(statement: ops.LuaOp) -> bool:
     """Whether the statement can go inside one more block."""
     depth = 0
     outer: Operation | None = statement

@@ -57,6 +57,21 @@ def repeated_ops(loop: ops.Loop) -> list[ops.LuaOp]:
     return found
 
 
+def may_repeat(op: Operation, loop: ops.Loop) -> bool:
+    """False if `op` is in a block that ends by leaving the loop, so that it runs once at most."""
+    op, leaves = statement_of(op), False
+    while op is not loop:
+        outer = op.parent_op()
+        assert op.parent is not None and outer is not None
+        if type(op.parent.last_op) is ops.ReturnOp:
+            return False
+        leaves = (leaves or type(op.parent.last_op) is ops.BreakOp) and (
+            outer is loop or not isinstance(outer, ops.Loop)
+        )
+        op = outer
+    return not leaves
+
+
 def function_of(op: Operation | None) -> Operation | None:
     """The function or chunk whose body holds `op`."""
     while op is not None and type(op := op.parent_op()) not in _FUNCTIONS:

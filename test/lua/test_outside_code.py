@@ -1,0 +1,44 @@
+"""Lua that nobody here wrote still passes its own checks after a round trip and after `lua-release`."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from lua_support import rewrite
+
+LUA = shutil.which("lua5.3")
+SUITE = """attrib bitwise closure constructs events files gc goto literals math nextvar pm sort strings
+tpack utf8 vararg verybig"""
+# For each program, a small size for which it knows the right answer.
+BENCHMARKS = {"bounce": 1, "cd": 2, "deltablue": 20, "havlak": 1, "json": 1, "list": 1, "mandelbrot": 1}
+BENCHMARKS |= {"nbody": 1, "permute": 1, "queens": 1, "richards": 1, "sieve": 1, "storage": 1, "towers": 1}
+
+
+def rewritten_copy(variable, folder, passes):
+    if not os.environ.get(variable) or LUA is None:
+        pytest.skip(f"needs lua5.3 and the folder {variable}")
+    shutil.copytree(Path(os.environ[variable]), folder, dirs_exist_ok=True)
+    for path in folder.glob("*.lua"):
+        path.write_text(rewrite(path.read_bytes(), *passes))
+
+
+def check(folder, *arguments):
+    run = subprocess.run(
+        [LUA, *arguments], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=120
+    )
+    assert run.returncode == 0, (arguments, run.stderr)
+
+
+@pytest.mark.parametrize("passes", [(), ("lua-release",)], ids=["round-trip", "lua-release"])
+def test_official_suite(tmp_path, passes):
+    rewritten_copy("LUA_TEST_SUITE", tmp_path, passes)
+    for name in SUITE.split():
+        check(tmp_path, "-e", "_port = true _soft = true", f"{name}.lua")
+
+
+def test_are_we_fast_yet(tmp_path):
+    rewritten_copy("LUA_AWFY", tmp_path, ["lua-release"])
+    for name, size in BENCHMARKS.items():
+        check(tmp_path, "harness.lua", name, "1", str(size))
