@@ -35,7 +35,7 @@ from wurst_dialect.editing import clone, erase, ops_of, parent_of, replace, user
 from wurst_dialect.program import Program
 
 MAX_SAVES = 64
-"""Each save that is looked at costs a walk of its loop, so a limit for each function keeps the pass linear."""
+"""Each save that is looked at costs a walk of its loop, so a limit a function keeps the pass linear."""
 
 
 class _Holds(Flag):

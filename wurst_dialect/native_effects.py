@@ -6,7 +6,8 @@ signature     a letter for each parameter, `>`, and the result's: integer, real,
 effect        `pure`, `reads`, `writes`, or `calls` if it may also run Wurst code before it returns, or yield.
               Moving, creating, damaging or ordering a unit and changing its abilities all fire triggers.
 sync          what it means for a call to happen on some clients only: `display` is safe; `handle` creates or
-              destroys a handle, `random` draws a random number, and `state` changes synchronised state
+              destroys a handle, `random` draws a random number, and `state` changes synchronised state.
+              `loose` is `state` that may hold a local value, such as a force of the local player
 client_local  `local` if its result may differ between clients
 operation     the operation that it computes, where Lua has one
 """

@@ -36,7 +36,7 @@ class LocalPlayer:
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._graphs: list[_Facts] = []
+        self._graphs: list[Facts] = []
 
     def is_client_local(self, value: SSAValue) -> bool:
         """Whether the value may differ between clients, by the full graph."""
@@ -79,25 +79,25 @@ class LocalPlayer:
                 facts.restart(function, body)
 
     @cached_property
-    def _index(self) -> "_Index":
-        return _Index(self._program)
+    def _index(self) -> "Index":
+        return Index(self._program)
 
     @cached_property
-    def _full(self) -> "_Facts":
-        self._graphs.append(_Facts(self._index, full=True))
+    def _full(self) -> "Facts":
+        self._graphs.append(Facts(self._index, full=True))
         return self._graphs[-1]
 
     @cached_property
-    def _data(self) -> "_Facts":
-        self._graphs.append(_Facts(self._index, full=False))
+    def _data(self) -> "Facts":
+        self._graphs.append(Facts(self._index, full=False))
         return self._graphs[-1]
 
 
-def _callee(op: Operation) -> Callee:
+def callee_of(op: Operation) -> Callee:
     return (op.symbol, op.selector) if type(op) is ops.InvokeOp else cast(ops.SymbolUser, op).symbol
 
 
-def _state(op: Operation) -> Hashable:
+def state_of(op: Operation) -> Hashable:
     """What the op reads or writes: storage by its name, a local variable, or all hashtables as one."""
     if isinstance(op, ops.AccessOp):
         return op.symbol
@@ -108,7 +108,7 @@ _READS = frozenset({ops.GetOp, ops.LoadOp, ops.HashtableLoadOp})
 _WRITES = frozenset({ops.SetOp, ops.ClearOp, ops.StoreOp, ops.HashtableSaveOp, ops.HashtableFlushOp})
 
 
-class _Index:
+class Index:
     """The edges that use lists lack: who calls each function, and who reads each piece of state."""
 
     def __init__(self, program: Program) -> None:
@@ -128,9 +128,9 @@ class _Index:
         self.direct_users.discard(function.symbol)
         for op in body:
             if type(op) in _READS:
-                self.reads[_state(op)][op] = None
+                self.reads[state_of(op)][op] = None
             elif type(op) in _CALLS:
-                callee = _callee(op)
+                callee = callee_of(op)
                 self.calls[callee][op] = None
                 if callee in self._is_source:
                     self.direct_users.add(function.symbol)
@@ -155,10 +155,10 @@ class _Index:
         return Hierarchy(self.program, self.program.classes)
 
 
-class _Facts:
+class Facts:
     """All that one of the two graphs reaches."""
 
-    def __init__(self, index: _Index, full: bool) -> None:
+    def __init__(self, index: Index, full: bool) -> None:
         self.index = index
         self.full = full
         self.values: set[SSAValue] = set()
@@ -171,9 +171,12 @@ class _Facts:
         self._passed: set[tuple[Callee, int | None]] = set()
         self._new_values: list[SSAValue] = []
         self._new_runs: list[Operation | None] = []
-        for source in index.sources:
-            self._return(source)
+        self._start()
         self._spread()
+
+    def _start(self) -> None:
+        for source in self.index.sources:
+            self._return(source)
 
     def restart(self, function: ops.FuncOp, body: list[ops.WurstOp]) -> None:
         self.controlled.difference_update(body)
@@ -181,8 +184,8 @@ class _Facts:
             self.values.difference_update(op.results)
             for region in op.regions:
                 self.values.difference_update(region.block.args)
-            if (type(op) in _READS and _state(op) in self.state) or (
-                type(op) in _CALLS and self._has_local_result(_callee(op))
+            if (type(op) in _READS and state_of(op) in self.state) or (
+                type(op) in _CALLS and self._has_local_result(callee_of(op))
             ):
                 self._taint(op.results)
         self._new_values += self.values.intersection(function.parameters)
@@ -216,7 +219,7 @@ class _Facts:
         self._taint(result for op in users if op.parent is not None for result in op.results)
 
     def _write(self, op: Operation) -> None:
-        state = _state(op)
+        state = state_of(op)
         # Every table is one fact, which is too coarse to refuse inlining on.
         if state not in self.state and (self.full or state is not _HASHTABLES):
             self.state.add(state)
@@ -237,7 +240,7 @@ class _Facts:
             self._write(op)
         elif op.EFFECT is ops.Effect.EXITS:
             if kind is ops.ReturnOp:
-                self._return(_function_around(op).symbol)
+                self._return(function_around(op).symbol)
             else:
                 position -= kind is not ops.YieldOp
                 self._taint([receivers[position] for receivers in _receivers(op)])
@@ -256,9 +259,9 @@ class _Facts:
         else:
             self._taint(op.results)
             if self.full and kind in _CALLS:
-                self._pass(_callee(op), position)
+                self._pass(callee_of(op), position)
                 if kind is ops.InvokeOp and position == 0:
-                    self._pass(_callee(op), None)  # The receiver picks the function that runs.
+                    self._pass(callee_of(op), None)  # The receiver picks the function that runs.
 
     def _steer(self, op: Operation) -> None:
         if self.full:
@@ -284,18 +287,18 @@ class _Facts:
         elif kind in _WRITES:
             self._write(op)
         elif kind in _CALLS or kind is ops.FuncRefOp:
-            self._pass(_callee(op), None)
+            self._pass(callee_of(op), None)
         elif op.EFFECT is ops.Effect.EXITS and kind is not ops.UnreachableOp:
             for receivers in _receivers(op):
                 self._taint(receivers)
             if kind is ops.ReturnOp and op.inputs:
-                self._return(_function_around(op).symbol)
+                self._return(function_around(op).symbol)
             if kind is not ops.YieldOp:
                 self._leave(op)
 
     def _leave(self, exit_: ops.WurstOp) -> None:
         """Some clients skip all between an exit and its target, and the rest of each loop that it leaves."""
-        target = exit_.target if isinstance(exit_, ops.JumpOp) else _function_around(exit_)
+        target = exit_.target if isinstance(exit_, ops.JumpOp) else function_around(exit_)
         inner = parent_of(exit_)
         while inner is not target:
             self._new_runs.append(inner.next_op)
@@ -306,7 +309,7 @@ class _Facts:
             self._steer(target)
 
 
-def _function_around(op: Operation) -> ops.FuncOp:
+def function_around(op: Operation) -> ops.FuncOp:
     while type(op) is not ops.FuncOp:
         op = parent_of(op)
     return op

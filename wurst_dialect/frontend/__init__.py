@@ -30,13 +30,18 @@ def compile_program(
     libs: Sequence[Folder] = (),
     jass_api: Folder | None = None,
     tests: bool = False,
+    game_only: bool = False,
     warnings: list[Diagnostic] | None = None,
 ) -> ModuleOp:
-    """The reachable part of a program. With `tests`, its `@Test` functions are the roots."""
+    """The reachable part of a program. With `tests`, its `@Test` functions are the roots.
+
+    `game_only` leaves out the compile-time code whose results the game does not read. Such a module is for
+    analysis: it must not be built.
+    """
     from wurst_dialect.frontend.translate.roots import translate_program
 
     with _checked(inputs, libs, jass_api, warnings) as (program, files):
-        return translate_program(program, files, tests)
+        return translate_program(program, files, tests, game_only)
 
 
 def compile_source(

@@ -26,18 +26,21 @@ _MEMBER_ORDER: dict[type, int] = {
 }
 
 
-def translate_program(program: Program, files: Sequence[ast.File], tests: bool) -> ModuleOp:
+def translate_program(program: Program, files: Sequence[ast.File], tests: bool, game_only: bool) -> ModuleOp:
     """With `tests`, the roots are the user's `@Test` functions, and nothing is initialised up front."""
-    return _Roots(Declarations(program, files), files, tests).translate()
+    return _Roots(Declarations(program, files), files, tests, game_only).translate()
 
 
 class _Roots:
-    def __init__(self, declarations: Declarations, files: Sequence[ast.File], tests: bool) -> None:
+    def __init__(
+        self, declarations: Declarations, files: Sequence[ast.File], tests: bool, game_only: bool
+    ) -> None:
         self.declarations = declarations
         self.program = declarations.program
         self.output = declarations.output
         self.files = files
         self.tests = tests
+        self.game_only = game_only
 
     def translate(self) -> ModuleOp:
         declarations, classes = self.declarations, self.declarations.classes
@@ -88,14 +91,14 @@ class _Roots:
                 return
             if symbol.kind == "init" and not self.tests:
                 declarations.function(symbol)
-            if symbol.modifiers.annotation("compiletime"):
+            if symbol.modifiers.annotation("compiletime") and not self.game_only:
                 after_its_expressions = len(symbol.pos[0].text)
                 declarations.compiletime.append(
                     (symbol, after_its_expressions, declarations.entry_point(symbol))
                 )
             if self.tests and symbol.modifiers.annotation("test") and not symbol.package.is_library:
                 self._add_test(symbol)
-        for call in self._compiletime_calls(symbol):
+        for call in () if self.game_only else self._compiletime_calls(symbol):
             declarations.compiletime_expression(call, symbol, types.NO_BINDINGS)
 
     def _add_test(self, function: Function) -> None:
