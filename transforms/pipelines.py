@@ -19,26 +19,36 @@ STEPS: list[tuple[str, str]] = [
     ("MSRE", "wurst-scalarize-tuples"),  # It splits slots, so that only scalars are merged.
     ("MSRE", "wurst-promote-slots"),
     ("SR", "wurst-canonicalize"),
+    ("SR", "wurst-propagate-constants"),  # Flags and constants make functions small enough to inline.
     ("MSR", "wurst-remove-dead-symbols"),
     ("SR", "wurst-devirtualize"),  # A direct call can be inlined, and frees its method from the class.
     ("S", "wurst-inline"),
     ("R", "wurst-inline-deeply"),
+    ("R", "wurst-propagate-constants"),  # The calls that are left may now all pass one constant.
+    ("R", "wurst-trim-signatures"),
+    ("R", "wurst-thread-jumps"),
+    ("R", "wurst-unroll-loops"),  # Before loads are forwarded from one iteration to the next.
     ("R", "wurst-cache-captures"),  # For the closures that are left.
     # From here on calls are final, so the effect summaries are as exact as they get.
     ("R", "wurst-lower-hashtables{split_globals=true}"),  # The next steps share and hoist its rows.
     ("R", "wurst-forward-loads"),
+    ("R", "wurst-fold-conditions"),
     ("R", "wurst-remove-receiver-checks"),  # Two reads of one receiver are now one value.
     ("R", "wurst-use-ranges"),  # A division that is known not to fail pins no store down.
     ("R", "wurst-hoist-save-restore"),  # Promotion would take the pairs apart.
     ("R", "wurst-promote-globals"),
     ("R", "wurst-hoist-invariants"),
+    ("R", "wurst-count-loops"),  # Bounds and conditions now come from outside their loops.
+    ("R", "wurst-unswitch-loops"),
     ("R", "wurst-remove-dead-stores"),  # After the reads that kept a store alive are gone.
     ("R", "wurst-lower-natives"),  # Late, since a call is easier to share and move than its expansion.
     ("R", "wurst-lower-div-mod{percent=true}"),
     ("R", "wurst-cse"),
+    ("SR", "wurst-merge-branches"),
+    ("R", "wurst-thread-jumps"),  # An `and` whose right side has gained statements.
     ("R", "wurst-drop-bool-defaults"),
     ("R", "wurst-mark-hot"),
-    ("MSE", "wurst-lower-div-mod"),
+    ("SE", "wurst-lower-div-mod"),
     ("SR", "wurst-remove-dead-symbols"),
     ("E", "wurst-lower-hashtables"),
     ("E", "wurst-lower-stack-traces"),  # Only the calls that are left need to be recorded.

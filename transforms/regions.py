@@ -8,6 +8,7 @@ from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, SSAVal
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import (
+    clone,
     defining_op,
     drop_operands,
     erase,
@@ -15,8 +16,11 @@ from wurst_dialect.editing import (
     move,
     ops_of,
     parent_of,
+    replace,
     replace_uses,
     set_arguments,
+    set_name,
+    set_operand,
     set_operands,
     set_results,
     users,
@@ -93,6 +97,12 @@ def is_inside(op: Operation, ancestor: Operation) -> bool:
             return False
         op = parent_of(op)
     return True
+
+
+def function_of(op: Operation) -> ops.FuncOp:
+    while type(op) is not ops.FuncOp:
+        op = parent_of(op)
+    return op
 
 
 def owner(value: SSAValue) -> ops.WurstOp:
@@ -179,6 +189,19 @@ def move_range(first: Operation, stop: Operation | None, block: Block, before: O
         move(moved, block, before)
 
 
+def replace_uses_inside(block: Block, old: Sequence[SSAValue], new: Sequence[SSAValue]) -> None:
+    """Replaces values where a block uses them, at any depth."""
+    for before, after in zip(old, new, strict=True):
+        for use in list(before.uses):
+            op = use.operation
+            while op.parent is not block and type(op) is not ops.FuncOp:
+                op = parent_of(op)
+            if op.parent is block:
+                set_operand(use.operation, use.index, after)
+        if after.name_hint is None:
+            set_name(after, before.name_hint)
+
+
 def erase_after(op: Operation, remove: Erase = erase) -> None:
     """Erases the rest of a block, its exit included."""
     block = block_of(op)
@@ -231,3 +254,29 @@ def splice_as_block(
     for end in leaving:
         replace_exit(end, ops.BreakOp, (block.label, *given(end)), remove)
     return block
+
+
+def unroll(loop: ops.BoundedLoopOp, counters: Sequence[SSAValue]) -> None:
+    """One copy of the body for each counter. A `break` leaves a block around all, a `continue` its own."""
+    builder = Builder.before(loop)
+    whole = builder.block_(loop.result_types) if exits(loop) else None
+    if whole is not None:
+        builder = builder.inside(whole.body)
+    carried = loop.initial_values
+    for counter in counters:
+        iteration = cast(ops.BoundedLoopOp, clone(loop, {}))
+        for argument, value in zip(iteration.body.args[1:], (counter, *carried), strict=True):
+            replace_uses(argument, value)
+        for jump in exits(iteration):
+            set_operand(jump, 0, cast(ops.BlockOp, whole).label)
+        body, ends = iteration.body, continues(iteration)
+        if ends == [last_op(body)]:
+            carried = given(ends[0])
+            move_range(cast(Operation, body.first_op), ends[0], builder.block, builder.anchor)
+        else:
+            carried = splice_as_block(body, ends, builder, loop.result_types).results
+        erase(iteration)
+    if whole is not None:
+        builder.exit(ops.BreakOp, whole.label, *carried)
+        carried = whole.results
+    replace(loop, carried)

@@ -46,7 +46,7 @@ def fold_constants(op: ops.WurstOp) -> SSAValue | None:
     return None if result is UNKNOWN else _constant(op, result)
 
 
-def _offset(op: ops.WurstOp | None) -> tuple[SSAValue, int] | None:
+def as_offset(op: ops.WurstOp | None) -> tuple[SSAValue, int] | None:
     """An int sum or difference as a value plus a constant."""
     if type(op) is ops.AddOp:
         value, amount = _with_constant(op)
@@ -70,7 +70,7 @@ def simplify_sum(op: ops.WurstOp) -> SSAValue | None:
             return None
         keeps_sign = (math.copysign(1, cast(float, zero)) < 0) == adds
         return value if keeps_sign or type(defining_op(value)) is ops.ToRealOp else None
-    if (outer := _offset(op)) is None:
+    if (outer := as_offset(op)) is None:
         if adds:
             return None
         if a is b:
@@ -79,7 +79,7 @@ def simplify_sum(op: ops.WurstOp) -> SSAValue | None:
     value, amount = outer
     if amount == 0:
         return value
-    if (inner := _offset(defining_op(value))) is None:
+    if (inner := as_offset(defining_op(value))) is None:
         return None
     total = amount + inner[1]
     if total == 0:

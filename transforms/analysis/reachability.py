@@ -1,0 +1,114 @@
+"""Which declarations some code can reach, by rapid type analysis.
+
+A method is reached only when a reached op makes its class and another invokes its selector. Storage is
+reached by a read, not by a store, unless it is `extern`: then the game may read it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import cast
+
+from xdsl.dialects.builtin import SymbolRefAttr
+
+from transforms.analysis.hierarchy import Hierarchy
+from wurst_dialect import ops
+from wurst_dialect.editing import walk
+from wurst_dialect.program import Program
+
+ROOT_ATTRIBUTES = ("export", "test", "compiletime")
+
+
+def roots(program: Program) -> list[str]:
+    return [name for name, function in program.functions.items() if any(map(function.has, ROOT_ATTRIBUTES))]
+
+
+class References:
+    """What some ops name."""
+
+    def __init__(self, code: Iterable[ops.WurstOp]) -> None:
+        self.symbols: list[str] = []
+        self.made: list[str] = []
+        self.invoked: list[tuple[str, str]] = []
+        self.stores: list[ops.SymbolUser] = []
+        for op in cast("Iterable[ops.SymbolUser]", code):
+            if "target" not in op.properties:
+                continue
+            kind = type(op)
+            if kind is ops.SetOp or kind is ops.ClearOp:
+                self.stores.append(op)
+            elif kind is not ops.GetOp or not _only_updates(op):
+                self.symbols.append(op.symbol)
+                if kind is ops.NewOp:
+                    self.made.append(op.symbol)
+                elif type(op) is ops.InvokeOp:
+                    self.invoked.append((op.symbol, op.selector))
+
+
+def _only_updates(read: ops.SymbolUser) -> bool:
+    """Whether a read serves only a store to the same storage, as in `count = count + 1`."""
+    op: ops.WurstOp = read
+    while (use := op.results[0].get_unique_use()) is not None:
+        op = cast(ops.WurstOp, use.operation)
+        if type(op) is ops.SetOp:
+            return op.symbol == read.symbol
+        if type(op) is not ops.AddOp and type(op) is not ops.SubOp:
+            break
+    return False
+
+
+class Reachability:
+    """Grows as code is added. `scanned` holds each function's references, and may outlive the analysis."""
+
+    def __init__(self, program: Program, hierarchy: Hierarchy, scanned: dict[str, References]) -> None:
+        self.live: set[str] = set()
+        self.selectors: defaultdict[str, set[str]] = defaultdict(set)
+        """For each class, the selectors that can be invoked on an object made as that class."""
+        self._program, self._hierarchy, self._scanned = program, hierarchy, scanned
+        self._instances: defaultdict[str, set[str]] = defaultdict(set)
+        self._invoked: defaultdict[str, set[str]] = defaultdict(set)
+        self._pending: list[str] = []
+
+    def add_ops(self, code: Iterable[ops.WurstOp]) -> None:
+        self._take(References(code))
+        self.add(())
+
+    def add(self, names: Iterable[str]) -> None:
+        pending = self._pending
+        pending += names
+        while pending:
+            name = pending.pop()
+            if name in self.live:
+                continue
+            self.live.add(name)
+            symbol = self._program.symbols[name]
+            for attribute in symbol.attributes.values():
+                if type(attribute) is SymbolRefAttr:
+                    pending.append(attribute.root_reference.data)
+            if type(symbol) is ops.FuncOp:
+                if name not in self._scanned:
+                    self._scanned[name] = References(walk(symbol))
+                self._take(self._scanned[name])
+            elif type(symbol) is ops.FieldOp:
+                pending.append(symbol.class_name)
+            elif type(symbol) is ops.ClassOp:
+                pending += symbol.parents
+
+    def _take(self, found: References) -> None:
+        self._pending += found.symbols
+        self._pending += [s.symbol for s in found.stores if self._program.storage[s.symbol].has("extern")]
+        for made in found.made:
+            if made not in self._instances[made]:
+                for ancestor in self._hierarchy.ancestors(made):
+                    self._instances[ancestor].add(made)
+                    for selector in self._invoked[ancestor]:
+                        self._dispatch(made, selector)
+        for static, selector in found.invoked:
+            if selector not in self._invoked[static]:
+                self._invoked[static].add(selector)
+                for made in self._instances[static]:
+                    self._dispatch(made, selector)
+
+    def _dispatch(self, made: str, selector: str) -> None:
+        if (function := self._hierarchy.implementation(made, selector)) is not None:
+            self.selectors[made].add(selector)
+            self._pending.append(function)
