@@ -18,7 +18,7 @@ from xdsl.passes import ModulePass
 
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder, constant_op
-from wurst_dialect.editing import defining_op, replace, set_name, walk
+from wurst_dialect.editing import defining_op, erase, replace, set_name, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import ANY
 
@@ -36,7 +36,10 @@ class LowerHashtablesPass(ModulePass):
         stores = _Stores(Program(op), self.split_globals)
         for access in nested:
             if type(access) is ops.HashtableLoadOp or type(access) is ops.HashtableSaveOp:
+                table = access.inputs[0]
                 _lower(access, stores.store_of(access))
+                if table.first_use is None and type(read := defining_op(table)) is ops.GetOp:
+                    erase(read)
         for assignment in nested if stores.globals else ():
             if type(assignment) is ops.SetOp:
                 b = Builder.before(assignment)

@@ -52,7 +52,7 @@ def abort(b: LuaBuilder) -> None:
 
 
 def protected_call(b: LuaBuilder, refer: Refer, function: str, arguments: Sequence[SSAValue]) -> SSAValue:
-    return b.call(refer("xpcall"), [refer(function), refer(ON_ERROR), *arguments])
+    return b.call(b.global_("xpcall"), [refer(function), refer(ON_ERROR), *arguments])
 
 
 def callback(b: LuaBuilder, refer: Refer, function: ops.CallableOp) -> SSAValue:
