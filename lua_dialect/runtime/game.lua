@@ -8,6 +8,7 @@ local SHORTEST_WAIT = 0.0001
 
 local game = {
   box = box,
+  SHORTEST_WAIT = SHORTEST_WAIT,
   natives = {}, -- What we implement, by name.
   now = 0.0,
   context = {}, -- The event responses of the running thread.

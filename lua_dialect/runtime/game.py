@@ -1,5 +1,6 @@
 """The headless game: natives written from their documented behaviour, and timers on a virtual clock."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 from lua_dialect.runtime.sandbox import MEMORY_LIMIT, STEP_LIMIT, Fault, Sandbox, from_lua, to_lua
@@ -72,6 +73,13 @@ class Game(Sandbox):
     def declare_global(self, name: str, value: Value, is_array: bool) -> None:
         """A global of the game. For an array, `value` is that of each element."""
         self._game.declare_global(name, _to_lua_value(value), is_array)
+
+    def defined_objects(self) -> list[int]:
+        """The ids of the unit, ability and other types that compile-time code has defined."""
+        return sorted(self._game.defined_objects.keys())
+
+    def define_objects(self, ids: Iterable[int]) -> None:
+        self._game.defined_objects = self._lua.table_from(dict.fromkeys(ids, True))
 
     def load_library(self, text: str, chunk: str) -> list[Fault]:
         """Runs the chunk that stands for `blizzard.j`."""

@@ -11,6 +11,7 @@ from lua_dialect.runtime.sandbox import STEP_LIMIT, Fault
 from transforms.headless.session import Session
 from transforms.pipelines import with_lowering
 from wurst_dialect.diagnostics import Diagnostic
+from wurst_dialect.program import Program
 
 
 def stages(session: Session, seconds: float) -> Iterator[list[Fault]]:
@@ -52,14 +53,16 @@ def observe(
     game_numbers: bool = True,
     step_limit: int = STEP_LIMIT,
     natives: str = "",
+    source: Program | None = None,
 ) -> Behaviour:
     """Takes a module of either dialect through `passes` and plays it. That uses the module up.
 
     `natives` is Lua that may add to the table `natives`. Any native that is left gives its default.
+    `source` is the program before any pass, which still has the bodies of `blizzard.j`.
     """
     game = Game(step_limit, records_calls=True)
     game.implement(natives)
-    session = Session(game, module, with_lowering(passes), game_numbers=game_numbers, stubs_any_native=True)
+    session = Session(game, module, with_lowering(passes), game_numbers=game_numbers, stubs_any_native=True, source=source)
     faults = [fault for found in stages(session, seconds) for fault in found]
     messages = [session.diagnose(fault) for fault in faults]
     return Behaviour(game.take_output(), game.calls(), faults, messages, session.script.text)

@@ -15,7 +15,7 @@ from xdsl.ir import SSAValue
 from lua_dialect.runtime.game import Game
 from lua_dialect.runtime.heap import Heap
 from transforms.headless.excerpt import Excerpt, compile_time_functions, leaves
-from transforms.headless.session import Session, describe_build
+from transforms.headless.session import DEFINED_OBJECTS, Session, describe_build
 from transforms.pipelines import with_lowering
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
@@ -46,6 +46,8 @@ def run_and_record(program: Program, is_production: bool) -> Heap:
         session.run_compile_time_code(steps)
     finally:
         print(game.take_output(), end="", file=sys.stderr)
+    if ids := game.defined_objects():
+        program.module.attributes[DEFINED_OBJECTS] = ArrayAttr(map(attributes.integer, ids))
     return heap
 
 

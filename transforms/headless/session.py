@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import cast
 
-from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.builtin import ArrayAttr, IntAttr, ModuleOp, StringAttr
 from xdsl.passes import ModulePass
 
 from lua_dialect.runtime.game import Game, Native
@@ -19,6 +19,9 @@ from wurst_dialect.attributes import Frame, call_chain, source_location
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 from wurst_dialect.program import Program
 from wurst_dialect.types import HANDLE, ScalarType
+
+DEFINED_OBJECTS = "wurst.defined_objects"
+"""The module's attribute that lists the ids of the object types that its compile-time code defined."""
 
 MAX_FRAMES_SHOWN = 12
 """Enough to see how a fault was reached; a runaway recursion has thousands."""
@@ -43,6 +46,8 @@ class Session:
         # This comes first, since the pipeline drops the links to definitions.
         library, self._definitions, initialisers = _library_for(program, source or program)
         self._scripts = {"script": Script(module, passes, game_numbers=game_numbers)}
+        if (defined := module.attributes.get(DEFINED_OBJECTS)) is not None:
+            game.define_objects(number.data for number in cast("ArrayAttr[IntAttr]", defined))
         if self._definitions or initialisers:
             self._scripts["library"] = Script(library, with_lowering([]), game_numbers=game_numbers)
         for script in self._scripts.values():

@@ -13,7 +13,7 @@ function N.createObjectDefinition(file_type, id, base)
   if id ~= base and defined[key] then
     N.compileError(("the object %s is defined more than once"):format(key))
   end
-  defined[key] = defined[key] or id ~= base
+  if id ~= base then defined[key], game.defined_objects[id] = true, true end
   return key
 end
 
@@ -42,4 +42,18 @@ end
 function N.R2SW(r, width, precision)
   local text = game.with_decimals(r, precision)
   return text .. (" "):rep(width - #text)
+end
+
+-- No `init` block has filled the forces that libraries use to start a thread, and they count on one call.
+local for_force = N.ForForce
+
+function N.ForForce(force, callback)
+  if next(force.members) then for_force(force, callback) else game.run(callback, {}) end
+end
+
+-- A timer with no callback is a stopwatch. Upstream backs it with the wall clock, so it never reads zero.
+local elapsed = N.TimerGetElapsed
+
+function N.TimerGetElapsed(timer)
+  return math.max(elapsed(timer), timer.alarm and not timer.callback and game.SHORTEST_WAIT or 0.0)
 end

@@ -13,6 +13,15 @@ local TYPE_HERO, TYPE_DEAD = 0, 1
 
 local units = {} -- All that are in the game, oldest first.
 
+-- Without object data every type is taken to exist, but for the gaps in a numbered series ('AM01', 'AM02'...)
+-- that compile-time code defines. Maps probe such a series until a unit or an ability cannot be made.
+game.defined_objects = {}
+
+local function exists(id)
+  local defined, series = game.defined_objects, id & ~0xFFFF
+  return defined[id] or not (defined[series | 0x3030] or defined[series | 0x3031])
+end
+
 local function move(unit, x, y, is_new)
   local old_x, old_y = unit.x, unit.y
   unit.x, unit.y = x, y
@@ -25,6 +34,7 @@ local function move(unit, x, y, is_new)
 end
 
 function N.CreateUnit(owner, type_id, x, y, facing)
+  if not exists(type_id) then return nil end
   local unit = { owner = owner, type_id = type_id, facing = facing % 360, abilities = {}, groups = {} }
   unit.life, unit.max_life, unit.mana, unit.max_mana = FULL_LIFE, FULL_LIFE, 0.0, 0.0
   units[#units + 1] = unit
@@ -123,7 +133,7 @@ function N.SetUnitAbilityLevel(unit, ability, level)
 end
 
 function N.UnitAddAbility(unit, ability)
-  local is_new = not unit.abilities[ability]
+  local is_new = exists(ability) and not unit.abilities[ability]
   if is_new then unit.abilities[ability] = 1 end
   return is_new
 end
