@@ -57,6 +57,8 @@ def check_namespace(namespace: Namespace) -> None:
 
 def check_symbol(symbol: Symbol) -> None:
     check_name(symbol.scope, symbol.name, symbol.pos)
+    for annotation in symbol.modifiers.annotations:
+        _check_annotation(annotation, symbol.scope)
     if symbol.modifiers.annotation("config"):
         _check_config(symbol)
     if isinstance(symbol, Function):
@@ -65,6 +67,14 @@ def check_symbol(symbol: Symbol) -> None:
         _check_variable(symbol)
     elif isinstance(symbol, Class):
         _check_class(symbol)
+
+
+def _check_annotation(annotation: ast.Annotation, scope: Scope) -> None:
+    """A misspelt `@compiletime` or `@Test` would silently not run."""
+    known, messages = scope.program.annotations, scope.program.messages
+    if "annotation" in known and annotation.name.lower() not in known:
+        hints = messages.suggest(annotation.name, known.values())
+        messages.warning(annotation.pos, f"annotation `@{annotation.name}` is not defined", *hints)
 
 
 def _check_modifiers(decl: ast.Decl, scope: Scope, what: str, allowed: Sequence[str]) -> None:

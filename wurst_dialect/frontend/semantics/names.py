@@ -335,9 +335,7 @@ def _variable_or_class(
                 return member
             hidden = hidden or member
     if hidden and not hidden.is_private:
-        # The language does not enforce this for fields, and libraries depend on that.
-        ctx.warning(pos, f"`{hidden.name}` is protected in `{hidden.owner}`")
-        return hidden
+        return hidden  # Wurst does not enforce `protected` for variables, and libraries depend on that
     return hidden and report_hidden(ctx, hidden, pos)
 
 

@@ -129,6 +129,16 @@ class Program:
 
     # What follows is for the checker's own modules, and only records errors.
 
+    @cached_property
+    def annotations(self) -> dict[str, str]:
+        """The names of the functions marked `@annotation`, by their lower case."""
+        functions = self.indexes.functions
+        return {
+            name.lower(): name
+            for name in functions.by_name
+            if any(entry.decl.modifiers.annotation("annotation") for entry in functions.named(name))
+        }
+
     def checked_body(self, function: Function) -> list[tree.Stmt]:
         if function.body is None:
             function.body = function.make_body() if function.make_body else bodies.check_function(function)
