@@ -19,7 +19,8 @@ from transforms import remarks
 from transforms.lowering.objects import lower_objects
 from transforms.lowering.script import write_script
 from wurst_dialect import ops
-from wurst_dialect.editing import replace, walk
+from wurst_dialect.builder import Builder
+from wurst_dialect.editing import clone, erase, replace, set_operand, users, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import SlotType, TupleType
 
@@ -32,6 +33,7 @@ _LOWERED_BY: dict[type, str] = {
     **dict.fromkeys((ops.TupleOp, ops.ExtractOp, ops.InsertOp, TupleType), "wurst-scalarize-tuples"),
     SlotType: "wurst-promote-slots",
 }
+_COMPARISONS = frozenset({ops.EqOp, ops.NeOp, ops.LtOp, ops.LeOp, ops.GtOp, ops.GeOp})
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,20 @@ class ToLuaPass(ModulePass):
             # These change only a type, which Lua does not have.
             if type(nested) is ops.CastOp or type(nested) is ops.EraseOp:
                 replace(nested, nested.inputs)
+            elif type(nested) in _COMPARISONS:
+                _repeat_at_tests(nested)
         script = write_script(program, class_tables)
         op.detach_region(0)
         op.add_region(script.detach_region(0))
+
+
+def _repeat_at_tests(comparison: ops.WurstOp) -> None:
+    """Comparing again costs Lua as much as testing a bool, and storing that bool costs two more instructions."""
+    result = comparison.results[0]
+    tests = users(result)
+    if (len(tests) > 1 or (tests and tests[0].parent is not comparison.parent)) and all(
+        type(test) is ops.IfOp for test in tests
+    ):
+        for test in tests:
+            set_operand(test, 0, Builder.before(test).add(clone(comparison, {})).results[0])
+        erase(comparison)

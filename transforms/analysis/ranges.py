@@ -11,6 +11,7 @@ from typing import NamedTuple, cast
 from xdsl.ir import Block, SSAValue
 
 from transforms import regions
+from transforms.analysis.conditions import implications
 from wurst_dialect import ops
 from wurst_dialect.editing import defining_op, last_op, ops_of
 from wurst_dialect.types import INT
@@ -121,7 +122,7 @@ class Ranges:
     def _visit_if(self, op: ops.IfOp, shadowed: _Narrowed) -> None:
         staying: list[_Narrowed] = []
         for holds, arm in zip((True, False), regions.bodies(op), strict=True):
-            narrowed = self._implied(op.inputs[0], holds, {})
+            narrowed = self._implied(op.inputs[0], holds)
             self._visit(arm, narrowed)
             if type(last_op(arm)) is ops.YieldOp:
                 staying.append(narrowed)
@@ -158,23 +159,18 @@ class Ranges:
                 Range(min(r.low for r in given), max(r.high for r in given)) if given else WHOLE
             )
 
-    def _implied(self, condition: SSAValue, holds: bool, narrowed: _Narrowed) -> _Narrowed:
-        """Adds what follows from a condition being true or false."""
-        op = defining_op(condition)
-        if type(op) is ops.NotOp:
-            self._implied(op.inputs[0], not holds, narrowed)
-        elif type(op) is ops.IfOp and len(op.results) == 1:
-            # `a and b` that holds, or `a or b` that fails, came through the arm that is no constant.
-            possible = [exit_ for exit_ in regions.exits(op) if not _is_constant(exit_.inputs[0], not holds)]
-            if len(possible) == 1:
-                self._implied(op.inputs[0], possible[0].parent is op.then_block, narrowed)
-                self._implied(possible[0].inputs[0], holds, narrowed)
-        elif op is not None and len(op.inputs) == 2 and op.inputs[0].type is INT:
+    def _implied(self, condition: SSAValue, holds: bool) -> _Narrowed:
+        """What follows from a condition being true or false."""
+        narrowed: _Narrowed = {}
+        for part, is_true in implications(condition, holds):
+            op = defining_op(part)
+            if op is None or len(op.inputs) != 2 or op.inputs[0].type is not INT:
+                continue
             if type(op) in ORDERINGS:
                 position, gap = ORDERINGS[type(op)]
-                position, gap = (position, gap) if holds else (1 - position, 1 - gap)
+                position, gap = (position, gap) if is_true else (1 - position, 1 - gap)
                 self._order(op.inputs[position], op.inputs[1 - position], gap, narrowed)
-            elif type(op) is (ops.EqOp if holds else ops.NeOp):
+            elif type(op) is (ops.EqOp if is_true else ops.NeOp):
                 self._order(op.inputs[0], op.inputs[1], 0, narrowed)
                 self._order(op.inputs[1], op.inputs[0], 0, narrowed)
         return narrowed
@@ -184,8 +180,3 @@ class Ranges:
         if below.low + gap <= above.high:
             narrowed[smaller] = Range(below.low, min(below.high, above.high - gap))
             narrowed[larger] = Range(max(above.low, below.low + gap), above.high)
-
-
-def _is_constant(value: SSAValue, truth: bool) -> bool:
-    op = defining_op(value)
-    return type(op) is ops.ConstantOp and op.value is truth

@@ -109,6 +109,7 @@ class Expressions:
                     barriers[Order.READ].append(index)
 
         inlined = self.inlined
+        successors = _successors(pending, position)
         deepest = root = 0
 
         def can_reach_root(index: int, order: Order) -> bool:
@@ -130,6 +131,8 @@ class Expressions:
                     continue
                 # The Lua of `row_create` names each operand twice.
                 if type(user) is ops.RowCreateOp and (type(op) is not ops.GetOp or op.inputs):
+                    continue
+                if successors and any(index < successors.get(read, -1) < root for read in op.inputs):
                     continue
                 order, reached = orders[index], depth + slot + 1
                 if op.regions:
@@ -179,6 +182,19 @@ class Expressions:
         ):
             return Form.CHOICE
         return None
+
+
+def _successors(block: list[ops.WurstOp], position: dict[ops.WurstOp, int]) -> dict[SSAValue, int]:
+    """Where a value's next version is computed, as in `top = top - 1`.
+
+    The two can share a variable only if no read of the old one is moved past there.
+    """
+    found: dict[SSAValue, int] = {}
+    for value in block[-1].inputs if type(block[-1]) is not ops.ReturnOp else ():
+        op = defining_op(value)
+        if op is not None and op in position and op.inputs and value.has_more_than_one_use():
+            found[op.inputs[0]] = position[op]
+    return found
 
 
 def _reorders_operands(op: ops.WurstOp) -> bool:

@@ -79,7 +79,7 @@ class Variables:
         return variable
 
     def _find_flows(self) -> list[tuple[SSAValue, SSAValue]]:
-        """Each copy that sharing could remove, those that run on every iteration first."""
+        """Each copy that sharing could remove, the ones that matter most first."""
         expressions, bits = self.expressions, self._bits
         repeated: list[tuple[SSAValue, SSAValue]] = []
         once: list[tuple[SSAValue, SSAValue]] = []
@@ -101,6 +101,8 @@ class Variables:
         for flow in (*repeated, *once):
             for value in flow:
                 bits.setdefault(value, 1 << len(bits))
+        # Joining two merges spares all their exits a copy, and joining a plain value spares only one.
+        repeated.sort(key=lambda flow: not defining_statement(flow[1]).regions)
         return repeated + once
 
     def _mask(self, values: Sequence[SSAValue]) -> int:
