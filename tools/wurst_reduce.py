@@ -11,6 +11,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -150,7 +151,8 @@ def _parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
 def _reduce(args: argparse.Namespace, scratch: Path) -> None:
     tool = wurst_opt.WurstOpt([str(args.file)])
     text = ir_text(tool.read(args.file.read_bytes()))
-    for name in PASSES:  # So that forked runs of wurst-opt need not import them.
+    import_module("tools.behaviour")  # So that forked runs of wurst-opt need not import these.
+    for name in PASSES:
         load_pass(name)
 
     def outcome(candidate: str, timeout: float | None) -> Outcome:

@@ -51,9 +51,10 @@ class ElideEnsure(Pattern):
         pending, seen = [value], {value}
         while pending:
             op = defining_op(value := pending.pop())
-            if type(op) is ops.CallOp and op.symbol in self.program.natives:
-                return True
-            if type(op) is ops.GetOp and self.program.storage[op.symbol].has("extern"):
+            if type(op) is ops.CallOp and (native := self.program.natives.get(op.symbol)) is not None:
+                if native.text("operation") != "int_to_string":
+                    return True
+            elif type(op) is ops.GetOp and self.program.storage[op.symbol].has("extern"):
                 return True
             merged = set(sources(value) or ()) - seen
             seen |= merged

@@ -13,7 +13,7 @@ from transforms import regions
 from wurst_dialect import editing, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.program import Program
-from wurst_dialect.types import ScalarType, TupleType
+from wurst_dialect.types import BOOL, INT, REAL, STRING, ScalarType, TupleType, type_text
 
 
 class Reduction(NamedTuple):
@@ -114,6 +114,8 @@ def _run_once(construct: ops.LabelledOp, survey: Survey) -> None:
     """Puts a body in the place of its block or loop, up to the first jump that names it."""
     b, body = Builder.before(construct), construct.body
     start = _defaults(b, body.arg_types[1 : 1 + construct.COUNTER_SIZE])
+    if type(construct) is ops.ForOp:
+        start = [construct.stop]  # The last iteration is the one whose stores stay.
     for argument, value in zip(body.args[1:], (*start, *construct.initial_values), strict=True):
         editing.replace_uses(argument, value)
     _splice(body, regions.jumps(construct), construct)
@@ -177,6 +179,35 @@ def _forward_operand(index: int) -> Reduction:
     return Reduction(fits, lambda op, _: editing.replace(op, (op.inputs[index],)))
 
 
+def _make_constant(value: int) -> Reduction:
+    """For where the default, which hides many faults, does not keep the failure."""
+
+    def edit(op: ops.WurstOp, survey: Survey) -> None:
+        type_ = op.results[0].type
+        literal = {INT: value, REAL: float(value), BOOL: True, STRING: str(value)}[type_]
+        editing.replace_uses(op.results[0], Builder.before(op).constant(literal, type_))
+        _remove(op, survey)
+
+    return Reduction(_computes_plain_value, edit)
+
+
+def _computes_plain_value(op: Operation, survey: Survey) -> bool:
+    types = tuple(op.result_types)
+    return type(op) is not ops.ConstantOp and len(types) == 1 and types[0] in (INT, REAL, BOOL, STRING)
+
+
+def _stop_after(op: ops.WurstOp, survey: Survey) -> None:
+    """Shows the result to a native, so that a wrong one needs none of the code that led it to the output."""
+    type_, program = op.results[0].type, survey.program
+    native = f"observe_{type_text(type_)}"
+    if native not in program.symbols:
+        program.add(ops.NativeOp.of(native, [type_], [], op.location))
+    regions.erase_after(op)
+    b = Builder.after(op)
+    b.call(native, op.results)
+    b.exit(ops.AbortOp)
+
+
 def _has_unused_parameter(op: Operation, survey: Survey) -> bool:
     return type(op) is ops.FuncOp and any(parameter.first_use is None for parameter in op.parameters)
 
@@ -195,10 +226,12 @@ REDUCTIONS = [
     Reduction(lambda op, _: isinstance(op, ops.SymbolOp) and bool(op.attributes), _drop_facts),
     Reduction(lambda op, _: type(op) is ops.ClassOp and bool(op.methods), _drop_methods),
     Reduction(lambda op, survey: not isinstance(op, ops.SymbolOp) and _is_removable(op, survey), _remove),
+    _make_constant(3),
     _keep_arm(0),
     _keep_arm(1),
     Reduction(lambda op, _: isinstance(op, ops.LabelledOp), _run_once),
     Reduction(_can_inline, _inline),
+    Reduction(_computes_plain_value, _stop_after),
     _forward_operand(0),
     _forward_operand(1),
     Reduction(_has_unused_parameter, _drop_parameters),
