@@ -143,11 +143,12 @@ class _Printer:
     def if_(self, op: ops.IfOp) -> None:
         conditions = op.inputs
         for position, arm in enumerate(op.regions):
+            place, heading = op, "else"
             if position < len(conditions):
                 heading = f"{'elseif' if position else 'if'} {self.value(conditions[position])} then"
-            else:
-                heading = "else"
-            self.body(op, arm.block, heading)
+                if isinstance(test := conditions[position].owner, ops.BinaryOp | ops.UnaryOp | ops.CallOp):
+                    place = test
+            self.body(place, arm.block, heading)
         self.line(op, "end")
 
     def until(self, op: ops.UntilOp) -> None:

@@ -1,11 +1,13 @@
-"""`wurst-lua`, the map maker's command: build, check, run and test."""
+"""`wurst-lua`, the map maker's command: build, check, run, test, profile and trace."""
 
 import argparse
+import contextlib
 import dataclasses
 import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -17,8 +19,11 @@ from transforms import load_pass
 from transforms.name_locations import name_locations
 from transforms.pipelines import MinimalPipeline, Pipeline, ReleasePipeline, SpecPipeline, with_lowering
 from wurst_dialect.diagnostics import Diagnostic
-from wurst_dialect.frontend import check_program, compile_program
+from wurst_dialect.frontend import compile_program
 from wurst_dialect.program import Program
+
+if TYPE_CHECKING:
+    from transforms.headless.session import Session
 
 PIPELINES: dict[str, type[Pipeline]] = {
     "minimal": MinimalPipeline,
@@ -50,19 +55,32 @@ def _parser() -> argparse.ArgumentParser:
             add("--inliner-log", action="store_true", help="print each of the inliner's decisions")
         return sub
 
-    command(build).add_argument("-o", "--output", metavar="OUT.lua", help="the script (default: stdout)")
-    command(check, compiles=False)
-    runner, tester = command(run), command(test)
-    runner.add_argument("--seconds", metavar="N", type=_amount, default=0.0, help="virtual seconds to play")
+    builder, checker = command(build), command(check, compiles=False)
+    builder.add_argument(
+        "-o", "--output", metavar="OUT.lua", help="the script (default: stdout); its line map is OUT.lua.map"
+    )
+    for sub in (builder, checker):
+        sub.add_argument("--no-desync-check", action="store_true", help="give no warnings about desyncs")
+    runner, tester, profiler = command(run), command(test), command(profile)
+    for sub in (runner, profiler):
+        sub.add_argument("--seconds", metavar="N", type=_amount, default=0.0, help="virtual seconds to play")
+    profiler.add_argument("--top", metavar="N", type=_amount, default=12, help="rows in each table")
+    profiler.add_argument("--html", metavar="FILE", help="also write a page with a flame graph and the code")
     tester.add_argument(
         "-k", "--filter", metavar="TEXT", default="", help="only tests with this in their name"
     )
     tester.add_argument("--junit", metavar="FILE", help="also write the results as JUnit XML")
     tester.add_argument("-v", "--verbose", action="store_true", help="list passed tests and their output too")
-    for sub in (runner, tester):
+    for sub in (runner, tester, profiler):
         sub.add_argument(
             "--max-steps", metavar="N", type=_amount, help="VM instructions for one callback or test"
         )
+    tracer = commands.add_parser("trace", help=trace.__doc__, description=trace.__doc__)
+    tracer.set_defaults(command=trace)
+    tracer.add_argument("map", metavar="MAP", type=Path, help="the line map that `build` wrote")
+    tracer.add_argument(
+        "errors", metavar="ERROR", nargs="*", help="a message or line number (default: stdin)"
+    )
     return parser
 
 
@@ -77,46 +95,87 @@ def _amount(text: str) -> float:
 
 def build(args: argparse.Namespace) -> int:
     """Write the map's script."""
-    from lua_dialect.printer import print_lua
+    from lua_dialect.printer import print_lua_with_locations
+    from tools import line_map
 
-    if args.output is not None and Path(args.output).suffix.lower() in (".wurst", ".j", ".build"):
-        raise UsageError(
-            f"the output {args.output} would replace a source file", "give it a name that ends in .lua"
-        )
+    _refuse_source_file(args.output, ".lua")
     passes = _passes(args)
     with _progress(args) as progress:
         module = _translate(args)
+        _check_desyncs(args, module)
         context = Context()
         for step in _announced(passes, progress):
             step.apply(context, module)
-        text = print_lua(module)
+        text, locations = print_lua_with_locations(module)
     write_output(args.output, text)
+    if args.output not in (None, "-") and (script := Path(args.output)).is_file() and not script.is_symlink():
+        write_output(args.output + line_map.SUFFIX, line_map.encode_line_map(locations, script))
     return DONE
 
 
 def check(args: argparse.Namespace) -> int:
-    """Only look for errors."""
-    warnings: list[Diagnostic] = []
-    try:
-        with Progress("checking"):
-            check_program(args.inputs, libs=args.lib, jass_api=args.jass_api, warnings=warnings)
-    finally:
-        report(warnings)
+    """Only look for errors and desyncs."""
+    with Progress("checking"):
+        _check_desyncs(args, _translate(args, game_only=True))
     return DONE
 
 
 def run(args: argparse.Namespace) -> int:
     """Play the program in a headless game."""
     from lua_dialect.runtime.game import Game
-    from transforms.headless.play import stages
     from transforms.headless.session import Session
 
     passes = _passes(args, production=False)
     game = Game(_step_limit(args))
     with _progress(args) as progress:
         session = Session(game, _translate(args), _announced(passes, progress))
+    return _play(session, args.seconds)
+
+
+def profile(args: argparse.Namespace) -> int:
+    """Play the program, and show where its VM instructions go."""
+    from tools.profile_page import profile_page
+    from tools.profile_text import profile_text
+    from transforms.headless.profile import Profile, ProfiledSession
+
+    _refuse_source_file(args.html, ".html")
+    passes = _passes(args, production=False)
+    with _progress(args) as progress:
+        session = ProfiledSession(_translate(args), _announced(passes, progress), _step_limit(args))
+    # The program's own output goes to stderr, which leaves stdout to the profile.
+    with contextlib.redirect_stdout(sys.stderr):
+        status = _play(session, args.seconds)
+    measured = Profile(session)
+    write_output(None, profile_text(measured, int(args.top)))
+    if session.game.is_waiting() and not args.seconds:
+        report([Diagnostic("only the start of the map ran; --seconds N plays its timers", severity="note")])
+    if args.html:
+        title = ", ".join(Path(name).resolve().name for name in args.inputs)
+        write_output(args.html, profile_page(measured, title, int(args.top)))
+    return status
+
+
+def trace(args: argparse.Namespace) -> int:
+    """Turn an error that the game showed into Wurst positions."""
+    from tools import line_map
+
+    path = args.map.with_name(args.map.name + line_map.SUFFIX) if args.map.suffix == ".lua" else args.map
+    lines = line_map.read_line_map(path)
+    text = "\n".join(args.errors) or sys.stdin.buffer.read().decode("utf-8", "replace")
+    if not (messages := line_map.explain_errors(text.splitlines(), lines)):
+        raise UsageError(
+            "this text names no line of the script", "an error looks like `war3map.lua:120: ...`"
+        )
+    write_output(None, "".join(f"{message.render()}\n" for message in messages))
+    return DONE
+
+
+def _play(session: "Session", seconds: float) -> int:
+    from transforms.headless.play import stages
+
+    game = session.game
     reported: set[Diagnostic] = set()
-    for faults in stages(session, args.seconds):
+    for faults in stages(session, seconds):
         write_output(None, game.take_output())
         sys.stdout.flush()
         for fault in faults:
@@ -149,6 +208,20 @@ def test(args: argparse.Namespace) -> int:
     return FAULTY_INPUT if any(verdict.outcome == "failed" for verdict in verdicts) else DONE
 
 
+def _refuse_source_file(output: str | None, suffix: str) -> None:
+    if output is not None and Path(output).suffix.lower() in (".wurst", ".j", ".build"):
+        raise UsageError(
+            f"the output {output} would replace a source file", f"give it a name that ends in {suffix}"
+        )
+
+
+def _check_desyncs(args: argparse.Namespace, module: ModuleOp) -> None:
+    if not args.no_desync_check and any(n.has("client_local") for n in Program(module).natives.values()):
+        from transforms.check_desync import desync_warnings
+
+        report(desync_warnings(module))
+
+
 def _progress(args: argparse.Namespace) -> Progress:
     return Progress("reading and checking the sources", is_wanted=not args.inliner_log)
 
@@ -166,11 +239,16 @@ def _step_limit(args: argparse.Namespace) -> int:
     return STEP_LIMIT if args.max_steps is None else int(min(args.max_steps, sys.maxsize))
 
 
-def _translate(args: argparse.Namespace, tests: bool = False) -> ModuleOp:
+def _translate(args: argparse.Namespace, tests: bool = False, game_only: bool = False) -> ModuleOp:
     warnings: list[Diagnostic] = []
     try:
         module = compile_program(
-            args.inputs, libs=args.lib, jass_api=args.jass_api, tests=tests, warnings=warnings
+            args.inputs,
+            libs=args.lib,
+            jass_api=args.jass_api,
+            tests=tests,
+            game_only=game_only,
+            warnings=warnings,
         )
     finally:
         report(warnings)

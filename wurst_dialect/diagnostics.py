@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, TypeAlias
+from unicodedata import east_asian_width
 
 from xdsl.ir import Attribute
 
@@ -105,14 +106,23 @@ class Diagnostic:
         return "\n".join(lines)
 
 
+def printable(line: str) -> str:
+    """Source text with no characters that a terminal would act on."""
+    return _CONTROL.sub("?", line)
+
+
 def _excerpt(line: str, column: int) -> tuple[str, int, int]:
     """The text to show for a line, and the indent and width of the carets under it."""
-    line = _CONTROL.sub("?", line)
+    line = printable(line)
     index = max(column - 1, 0)
     before = line[max(index - EXCERPT_WIDTH, 0) : index].expandtabs(4)
     after = line[index : index + EXCERPT_WIDTH]
     token = _UNDERLINED.match(after)
-    return (before + after).expandtabs(4).rstrip(), len(before), token.end() if token else 1
+    return (before + after).expandtabs(4).rstrip(), _cells(before), _cells(token[0]) if token else 1
+
+
+def _cells(text: str) -> int:
+    return len(text) + sum(east_asian_width(character) in "WF" for character in text)
 
 
 class CompileError(Exception):

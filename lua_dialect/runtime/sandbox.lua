@@ -46,6 +46,8 @@ local function charge(amount)
   if steps > step_limit then box.stop("steps", "") end
 end
 
+box.charge, box.running = charge, running -- For a hook that takes the place of this one.
+
 local function hook() charge(HOOK_INTERVAL) end
 
 function box.thread(body)

@@ -2,8 +2,8 @@
 
 Facts follow the edges of the full local-player graph, but with calling context, since otherwise one
 `max(cameraX, 0)` would make every `max` client-local. A source's `_Context` holds what is local whoever
-calls. Each of the others asks about one function: what follows if this parameter is local, or if only some clients
-call it? Its answer is used at each such call, and nowhere else.
+calls. Each of the others asks about one function: what follows if this parameter is local, or if only
+some clients call it? Its answer is used at each such call, and nowhere else.
 
 Two kinds of edge say little inside a *shared* function, one with many callers, and are not followed there:
 a store, since a list's nodes are those of all lists, and a method call that has several targets.
@@ -76,7 +76,7 @@ _Part: TypeAlias = int | None
 class _Storage(NamedTuple):
     name: str
     is_table: bool
-    """Whether it stands for the entries of the hashtable, or of the wrapper of one, that the storage holds."""
+    """Whether it stands for the entries of the hashtable, or wrapper of one, that the storage holds."""
     part: _Part = None
 
 
@@ -135,8 +135,11 @@ class _Context(Facts):
             self._follow(start)
 
     def _follow(self, source: str) -> None:
-        for call in self.index.calls.get(source, ()):
-            self._results_because(Step("source", call, source, None), [call])
+        for native_call in self.index.calls.get(source, ()):
+            # A native's guard against null stands for the native.
+            holder = function_around(native_call)
+            for call in self.index.calls.get(holder.symbol, ()) if holder.has("generated") else [native_call]:
+                self._results_because(Step("source", call, source, None), [call])
         self._spread()
         followed: set[_Storage] = set()
         for _ in range(MAX_STORES):
@@ -315,11 +318,11 @@ class _Context(Facts):
         self.sinks[call] = min(self.sinks.get(call, steps), steps, key=len)
 
     def _is_dead(self, op: Operation) -> bool:
-        """Whether it lies in an arm that a constant rules out, as libraries have for Jass and compile time."""
+        """Whether it lies in an arm that a constant rules out, such as one for Jass or compile time."""
         while type(parent := parent_of(op)) is not ops.FuncOp:
-            if type(parent) is ops.IfOp:
-                if _known(parent.inputs[0], self.index.program) == (op.parent is parent.else_block):
-                    return True
+            in_else = op.parent is parent.regions[-1].block
+            if type(parent) is ops.IfOp and _known(parent.inputs[0], self.index.program) == in_else:
+                return True
             op = parent
         return False
 

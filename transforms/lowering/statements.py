@@ -166,6 +166,7 @@ class StatementWriter:
         bodies: list[Block] = []
         location = op.location
         while True:
+            self.b.location = op.location
             if self.is_empty(first) and not self.is_empty(second):
                 conditions.append(self.values.negated(op.inputs[0]))
                 bodies.append(self.nested(second))

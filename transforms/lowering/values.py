@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from lua_dialect import ops as lua
 from lua_dialect.builder import LuaBuilder
+from transforms.analysis.purity import own_effect
 from transforms.lowering import support
 from transforms.lowering.expressions import Expressions, Form
 from transforms.lowering.objects import DispatchOp, LookUpOp
@@ -60,8 +61,18 @@ class ValueWriter:
         if type(op) is ops.ConstantOp:
             return lua_constant(self.b, op.value)
         if op in self.expressions.inlined:
-            return self.expression(cast(ops.WurstOp, op))
+            return self._operand(cast(ops.WurstOp, op))
         return self.read(value)
+
+    def _operand(self, op: ops.WurstOp) -> SSAValue:
+        """Lua knows only the line of an error, so a statement takes the location of what may fail inside it."""
+        program = self.symbols.program
+        if op.EFFECT is ops.Effect.CALLS and cast(ops.SymbolUser, op).symbol not in program.natives:
+            self.b.location = op.location
+        expression = self.expression(op)
+        if op.EFFECT is ops.Effect.MAY_FAIL and own_effect(op, program) is ops.Effect.MAY_FAIL:
+            self.b.location = cast(Operation, expression.owner).location = op.location
+        return expression
 
     def negated(self, condition: SSAValue) -> SSAValue:
         op = self._inlined(condition)

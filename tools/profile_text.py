@@ -1,0 +1,101 @@
+"""The tables of a profile, and their form on the terminal."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from transforms.headless.profile import Cost, Line, Profile
+from wurst_dialect.diagnostics import SourceFile, printable
+
+MAX_CELL = 70
+"""A row has to fit a terminal."""
+
+_Key = TypeVar("_Key")
+
+
+class Table(NamedTuple):
+    title: str
+    headings: list[str]
+    rows: list[list[str]]
+    numbers: int
+    """How many columns, from the left, hold numbers."""
+
+
+@cache
+def _source(file: str) -> SourceFile:
+    try:
+        return SourceFile(file, Path(file).read_text("utf-8-sig"))
+    except (OSError, ValueError):
+        return SourceFile(file, "")
+
+
+def source_text(line: Line) -> str:
+    return printable(_source(line.file).line_text(line.number) or "")
+
+
+def place(file: str, line: int) -> str:
+    return f"{Path(file).name}:{line}" if file else ""
+
+
+def share(count: int, profile: Profile) -> str:
+    return f"{count / max(profile.instructions, 1):.1%}"
+
+
+def hottest(costs: Mapping[_Key, Cost]) -> list[tuple[_Key, Cost]]:
+    return sorted(costs.items(), key=lambda item: (-item[1].instructions, -item[1].with_callees))
+
+
+def summary(profile: Profile) -> str:
+    allocations = sum(finding.count for finding in profile.allocations)
+    return (
+        f"{profile.instructions:,} VM instructions, {profile.natives.total():,} native calls, "
+        f"{allocations:,} allocations"
+    )
+
+
+def tables(profile: Profile, top: int) -> list[Table]:
+    """The tables that have any rows."""
+
+    def figures(cost: Cost) -> list[str]:
+        own, total = share(cost.instructions, profile), share(cost.with_callees, profile)
+        return [f"{cost.instructions:,}", own, total, f"{cost.native_calls:,}", f"{cost.allocations:,}"]
+
+    costs = ["instructions", "own", "with callees", "natives", "allocations"]
+    functions = [[*figures(cost), f.name, Path(f.file).name] for f, cost in hottest(profile.functions)[:top]]
+    lines = [
+        [*figures(cost), place(*line), source_text(line).strip()]
+        for line, cost in hottest(profile.lines)[:top]
+        if line.file
+    ]
+    calls = [
+        [share(count, profile), place(site.place.file, site.place.line), site.subject, reason]
+        for site, count, reason in profile.calls[:top]
+    ]
+    allocations = [
+        [f"{count:,}", place(site.place.file, site.place.line), site.subject, reason]
+        for site, count, reason in profile.allocations[:top]
+    ]
+    natives = [[f"{count:,}", name] for name, count in profile.natives.most_common(top)]
+    found = [
+        Table("Hottest functions", [*costs, "function", "file"], functions, len(costs)),
+        Table("Hottest lines", [*costs, "line", "source"], lines, len(costs)),
+        Table("Hot calls that were not inlined", ["its line", "at", "callee", "why"], calls, 1),
+        Table("Allocations", ["count", "at", "of", "why it is not made of locals"], allocations, 1),
+        Table("Native calls", ["count", "native"], natives, 1),
+    ]
+    return [table for table in found if table.rows]
+
+
+def profile_text(profile: Profile, top: int) -> str:
+    text = [summary(profile)]
+    for title, headings, rows, numbers in tables(profile, top):
+        cells = [
+            [c if len(c) <= MAX_CELL else f"{c[: MAX_CELL - 3]}..." for c in row] for row in (headings, *rows)
+        ]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        text += ["", title]
+        for row in cells:
+            padded = [c.rjust(widths[i]) if i < numbers else c.ljust(widths[i]) for i, c in enumerate(row)]
+            text.append(("  " + "  ".join(padded)).rstrip())
+    return "\n".join(text) + "\n"

@@ -1,0 +1,90 @@
+"""What the profiler adds to a pipeline, and what it notes of the optimised program on the way."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, cast
+
+from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, ModuleOp
+from xdsl.ir import Operation, OpResult
+from xdsl.passes import ModulePass
+
+from lua_dialect import ops as lua
+from lua_dialect.builder import LuaBuilder
+from lua_dialect.runtime.profiler import COUNT_ALLOCATION
+from transforms.analysis.call_graph import CallGraph
+from transforms.pipelines import LOWERING
+from transforms.traces.enable import declare_support
+from wurst_dialect import ops
+from wurst_dialect.attributes import Frame, call_chain, source_location
+from wurst_dialect.builder import Builder
+from wurst_dialect.editing import walk
+from wurst_dialect.program import Program
+from wurst_dialect.types import INT
+
+PROBE_FILE = "<profiler>"
+"""Where the lines that count allocations say they are from. They are neither counted nor shown."""
+
+_ALLOCATIONS: dict[type, str] = {ops.LocalOp: "a local array", ops.HashtableNewOp: "a hashtable"}
+
+
+class Site(NamedTuple):
+    place: Frame
+    subject: str
+    """The class that is allocated, or the function that is called."""
+    targets: int = 1
+
+
+class Probes:
+    def __init__(self) -> None:
+        self.allocations: list[Site] = []
+        self.calls: list[Site] = []
+        """The calls of Wurst functions that are left in the script."""
+        self._gives_several: set[LocationAttr] = {UNKNOWN_LOC}
+
+    def around(self, passes: Iterable[ModulePass], module: ModuleOp) -> Iterator[ModulePass]:
+        """The same passes, to be applied one by one. The probes go in as the lowering comes by."""
+        for step in passes:
+            if step.name == LOWERING:
+                self._add(Program(module))
+            yield step
+        self._keep_frames(module)
+
+    def _add(self, program: Program) -> None:
+        graph = CallGraph(program)
+        declare_support(program, COUNT_ALLOCATION, (INT,), ())
+        for function in program.functions.values():
+            if len(function.return_types) > 1:
+                self._gives_several.add(function.location)
+            for op in walk(function):
+                kind = type(op)
+                if kind is ops.NewOp or kind in _ALLOCATIONS:
+                    self._count(op, _ALLOCATIONS.get(kind) or cast(ops.NewOp, op).symbol)
+                elif (type(op) is ops.CallOp or type(op) is ops.InvokeOp) and (
+                    chain := call_chain(op.location)
+                ):
+                    targets = [program.functions[name] for name in graph.targets(op)]
+                    if targets:
+                        name = targets[0].text("source_name") or targets[0].symbol
+                        self.calls.append(Site(chain[0], name, len(targets)))
+
+    def _count(self, allocation: ops.WurstOp, subject: str) -> None:
+        if chain := call_chain(allocation.location):
+            b = Builder.before(allocation)
+            b.location = source_location(PROBE_FILE, 1, 1)
+            b.call(COUNT_ALLOCATION, [b.constant(len(self.allocations), INT)])
+            self.allocations.append(Site(chain[0], subject))
+
+    def _keep_frames(self, module: ModuleOp) -> None:
+        """`return f()` takes its function off the stack. `return (f())` does not, but gives one value."""
+        b = LuaBuilder(cast(lua.ChunkOp, module.body.block.first_op))
+        for op in cast("list[Operation]", walk(module)):
+            if (
+                type(op) is lua.ReturnOp
+                and len(op.operands) == 1
+                and type(op.operands[0].owner) is lua.CallOp
+            ):
+                function = op
+                while type(function) is not lua.FunctionOp:
+                    function = cast(Operation, function.parent_op())
+                if function.location not in self._gives_several:
+                    b.move_before(op)
+                    op.operands[0] = b.paren(cast(OpResult, op.operands[0]))
