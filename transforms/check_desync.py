@@ -15,7 +15,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from transforms.analysis.desync import Desync, Step, find_desyncs
-from transforms.analysis.local_player import function_around
+from transforms.regions import function_of
 from wurst_dialect import ops
 from wurst_dialect.attributes import call_chain
 from wurst_dialect.diagnostics import Diagnostic
@@ -95,7 +95,7 @@ def _warning(desync: Desync, program: Program) -> Diagnostic:
     place = ""
     for step in desync.steps:
         # A generated wrapper has no place of its own.
-        if not function_around(step.op).has("generated") and (chain := call_chain(step.op.location)):
+        if not function_of(step.op).has("generated") and (chain := call_chain(step.op.location)):
             place = f"{chain[0].file}:{chain[0].line}: "
         if step is sink:
             notes.append(f"{place}`{sink.subject}` {harm}")

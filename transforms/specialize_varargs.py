@@ -22,7 +22,8 @@ from xdsl.pattern_rewriter import PatternRewriter
 
 from transforms import remarks
 from transforms.analysis.hierarchy import Hierarchy
-from transforms.regions import bodies, continues, exits, given, move_range, splice_as_block
+from transforms.analysis.reachability import ROOT_ATTRIBUTES
+from transforms.regions import bodies, unroll
 from transforms.rewriting import Driver, Pattern
 from wurst_dialect import attributes, editing, ops
 from wurst_dialect.builder import Builder
@@ -34,8 +35,6 @@ MAX_ARITY = 64
 
 MAX_COPY_SIZE = 100_000
 """In ops, and as much as a whole map. Loops over the same values that nest n deep unroll to arity ** n."""
-
-_ROOT_ATTRIBUTES = ("export", "test", "compiletime")
 
 
 def _is_variadic(values: Sequence[SSAValue]) -> bool:
@@ -96,7 +95,7 @@ class SpecializeVarargs(Pattern):
     def _copy(self, original: ops.FuncOp, arity: int) -> ops.FuncOp:
         copy = cast(ops.FuncOp, editing.clone(original, {}))
         copy.properties["sym_name"] = attributes.string(self.program.fresh_name(f"{original.symbol}_{arity}"))
-        copy.attributes = {k: v for k, v in copy.attributes.items() if k not in _ROOT_ATTRIBUTES}
+        copy.attributes = {k: v for k, v in copy.attributes.items() if k not in ROOT_ATTRIBUTES}
         copy.attributes.setdefault("source_name", attributes.string(original.symbol))
         *fixed, varargs = copy.parameters
         editing.set_arguments(copy.body, [*fixed, *[cast(VarargsType, varargs.type).element] * arity])
@@ -105,7 +104,7 @@ class SpecializeVarargs(Pattern):
             editing.set_name(element, f"{varargs.name_hint or 'arg'}{number}")
         for op in reversed(editing.walk(copy)):  # Inner loops first, so that each is unrolled once.
             if type(op) is ops.ForVarargsOp:
-                _unroll(op, elements)
+                unroll(op, elements)
             elif _is_variadic(op.inputs):
                 editing.set_operands(op, [*op.inputs[:-1], *elements])
         return self.program.add(copy, after=original)
@@ -114,32 +113,6 @@ class SpecializeVarargs(Pattern):
 def _unrolled_size(op: Operation, arity: int) -> int:
     inside = sum(_unrolled_size(nested, arity) for body in bodies(op) for nested in body.ops)
     return 1 + inside * (arity if type(op) is ops.ForVarargsOp else 1)
-
-
-def _unroll(loop: ops.ForVarargsOp, elements: Sequence[SSAValue]) -> None:
-    """A `break` leaves a block around all iterations, and a `continue` one around its own."""
-    b = Builder.before(loop)
-    whole = b.block_(loop.result_types) if exits(loop) else None
-    if whole is not None:
-        b = b.inside(whole.body)
-    carried = loop.initial_values
-    for element in elements:
-        iteration = cast(ops.ForVarargsOp, editing.clone(loop, {}))
-        for argument, value in zip(iteration.body.args[1:], (element, *carried), strict=True):
-            editing.replace_uses(argument, value)
-        for jump in exits(iteration):
-            editing.set_operand(jump, 0, cast(ops.BlockOp, whole).label)
-        body, ends = iteration.body, continues(iteration)
-        if ends == [editing.last_op(body)]:
-            carried = given(ends[0])
-            move_range(cast(Operation, body.first_op), ends[0], b.block, b.anchor)
-        else:
-            carried = splice_as_block(body, ends, b, loop.result_types).results
-        editing.erase(iteration)
-    if whole is not None:
-        b.exit(ops.BreakOp, whole.label, *carried)
-        carried = whole.results
-    editing.replace(loop, carried)
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,8 @@ from typing import Literal, NamedTuple, TypeAlias, cast
 
 from xdsl.ir import Operation, SSAValue
 
-from transforms.analysis.local_player import Callee, Facts, Index, callee_of, function_around, state_of
+from transforms.analysis.local_player import Callee, Facts, Index, callee_of, state_of
+from transforms.regions import function_of
 from wurst_dialect import ops
 from wurst_dialect.builder import constant_op
 from wurst_dialect.editing import defining_op, parent_of, users
@@ -100,7 +101,7 @@ class _Search:
         if function not in self._shared:
             calls = self._calls(function)
             self._shared[function] = len(calls) >= SHARED_CALLS or (
-                len(calls) > 1 and any(len(self._calls(function_around(c))) >= SHARED_CALLS for c in calls)
+                len(calls) > 1 and any(len(self._calls(function_of(c))) >= SHARED_CALLS for c in calls)
             )
         return self._shared[function]
 
@@ -137,7 +138,7 @@ class _Context(Facts):
     def _follow(self, source: str) -> None:
         for native_call in self.index.calls.get(source, ()):
             # A native's guard against null stands for the native.
-            holder = function_around(native_call)
+            holder = function_of(native_call)
             for call in self.index.calls.get(holder.symbol, ()) if holder.has("generated") else [native_call]:
                 self._results_because(Step("source", call, source, None), [call])
         self._spread()
@@ -211,7 +212,7 @@ class _Context(Facts):
             self._pass(callee_of(op), position)
             if type(op) is ops.InvokeOp and position == 0:
                 self._pass(callee_of(op), None)
-        elif type(op) is ops.IfOp and function_around(op).has("generated"):
+        elif type(op) is ops.IfOp and function_of(op).has("generated"):
             # A native's guard against null is not a choice of the program.
             return
         elif type(op) is ops.HashtableSaveOp:
@@ -276,7 +277,7 @@ class _Context(Facts):
             for callee in index.callees_of.get(function, ()):
                 is_vague = len(index.targets[callee]) > 1
                 calls = [
-                    c for c in index.calls[callee] if not (is_vague and search.is_shared(function_around(c)))
+                    c for c in index.calls[callee] if not (is_vague and search.is_shared(function_of(c)))
                 ]
                 self._results_because(self._step("returned", function), calls)
 

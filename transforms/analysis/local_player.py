@@ -18,6 +18,7 @@ from typing import TypeAlias, cast
 from xdsl.ir import Operation, SSAValue
 
 from transforms.analysis.hierarchy import Hierarchy
+from transforms.regions import LOOPS, function_of
 from wurst_dialect import ops
 from wurst_dialect.editing import parent_of, walk
 from wurst_dialect.program import Program
@@ -27,7 +28,6 @@ Callee: TypeAlias = str | tuple[str, str]
 """A symbol, or the class and selector of a method call."""
 
 _CALLS = frozenset({ops.CallOp, ops.InvokeOp, ops.ProtectedCallOp})
-_LOOPS = frozenset({ops.LoopOp, ops.ForOp, ops.ForVarargsOp})
 _HASHTABLES = ("hashtables",)
 
 
@@ -240,7 +240,7 @@ class Facts:
             self._write(op)
         elif op.EFFECT is ops.Effect.EXITS:
             if kind is ops.ReturnOp:
-                self._return(function_around(op).symbol)
+                self._return(function_of(op).symbol)
             else:
                 position -= kind is not ops.YieldOp
                 self._taint([receivers[position] for receivers in _receivers(op)])
@@ -292,27 +292,21 @@ class Facts:
             for receivers in _receivers(op):
                 self._taint(receivers)
             if kind is ops.ReturnOp and op.inputs:
-                self._return(function_around(op).symbol)
+                self._return(function_of(op).symbol)
             if kind is not ops.YieldOp:
                 self._leave(op)
 
     def _leave(self, exit_: ops.WurstOp) -> None:
         """Some clients skip all between an exit and its target, and the rest of each loop that it leaves."""
-        target = exit_.target if isinstance(exit_, ops.JumpOp) else function_around(exit_)
+        target = exit_.target if isinstance(exit_, ops.JumpOp) else function_of(exit_)
         inner = parent_of(exit_)
         while inner is not target:
             self._new_runs.append(inner.next_op)
-            if type(inner) in _LOOPS:
+            if type(inner) in LOOPS:
                 self._steer(inner)
             inner = parent_of(inner)
-        if type(exit_) is ops.BreakOp and type(target) in _LOOPS:
+        if type(exit_) is ops.BreakOp and type(target) in LOOPS:
             self._steer(target)
-
-
-def function_around(op: Operation) -> ops.FuncOp:
-    while type(op) is not ops.FuncOp:
-        op = parent_of(op)
-    return op
 
 
 def _carried_by(loop: ops.LabelledOp) -> list[Sequence[SSAValue]]:
