@@ -3,6 +3,7 @@
 python benchmarks/run.py tuned [FOLDER]                      release against Lua tuned by hand
 python benchmarks/run.py stdlib --lib DIR --jass-api DIR     spec against release, on the standard library
 python benchmarks/run.py passes [--lib DIR --jass-api DIR]   release with each pass left out
+python benchmarks/run.py traces [--lib DIR --jass-api DIR]   release with stack traces against without
 """
 
 import argparse
@@ -23,6 +24,7 @@ from transforms.headless.play import stages
 from transforms.headless.script import Script
 from transforms.headless.session import Session
 from transforms.pipelines import MinimalPipeline, ReleasePipeline, SpecPipeline, with_lowering
+from transforms.traces.enable import StackTracesPass
 from wurst_dialect.frontend import compile_program
 
 HERE = Path(__file__).parent
@@ -58,7 +60,7 @@ def in_game(source: Path, passes: Sequence[ModulePass], args: argparse.Namespace
     game = Game()
     # The game's own step limit needs a hook, which would slow every instruction down.
     game.implement(COUNTING_HOOK if counts else "debug.sethook = function() end")
-    module = compile_program([source], libs=args.lib, jass_api=args.jass_api)
+    module = compile_program([source, *args.config], libs=args.lib, jass_api=args.jass_api)
     session = Session(game, module, with_lowering(passes), game_numbers=False, stubs_any_native=True)
     start = time.process_time()
     for faults in stages(session, VIRTUAL_SECONDS):
@@ -125,14 +127,25 @@ def passes(args: argparse.Namespace) -> None:
         )
 
 
+def traces(args: argparse.Namespace) -> None:
+    def pair(source: Path) -> tuple[Measure, Measure]:
+        release = ReleasePipeline().passes()
+        return measure_of(source, [StackTracesPass(), *release], args), measure_of(source, release, args)
+
+    args.config = [HERE / "traced"]
+    sources = sources_in(HERE / "stdlib" if args.lib else args.folder)
+    compare({source.stem: pair(source) for source in sources}, args.rounds)
+
+
 def main() -> int:
-    commands = {command.__name__: command for command in (tuned, stdlib, passes)}
+    commands = {command.__name__: command for command in (tuned, stdlib, passes, traces)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("what", choices=commands)
     parser.add_argument("folder", nargs="?", type=Path, default=HERE / "programs")
     parser.add_argument("--lib", action="append", default=[], type=Path, help="the standard library")
     parser.add_argument("--jass-api", type=Path, help="the folder with common.j and blizzard.j")
     parser.add_argument("--rounds", type=int, default=9, help="alternating runs; the best of each counts")
+    parser.set_defaults(config=[])
     args = parser.parse_args()
     if args.what == "stdlib" and not (args.lib and args.jass_api):
         parser.error("stdlib needs --lib and --jass-api")

@@ -64,6 +64,7 @@ class Probes:
                     targets = [program.functions[name] for name in graph.targets(op)]
                     if targets:
                         name = targets[0].text("source_name") or targets[0].symbol
+                        name = name.replace("__wurst_safe_", "the null guard of ")
                         self.calls.append(Site(chain[0], name, len(targets)))
 
     def _count(self, allocation: ops.WurstOp, subject: str) -> None:

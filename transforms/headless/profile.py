@@ -156,7 +156,7 @@ class Profile:
 
     def _hot_calls(self, calls: Iterable[Site]) -> list[Finding]:
         found: list[Finding] = []
-        for site in dict.fromkeys(calls):
+        for site in {(site.place[:3], site.subject): site for site in calls}.values():
             cost = self.lines.get(Line(site.place.file, site.place.line))
             if cost is not None and cost.instructions >= HOT_SHARE * self.instructions:
                 found.append(Finding(site, cost.instructions, self._why_called(site)))

@@ -13,3 +13,4 @@ REPORT_FREE = "__wurst_report_free"
 """`(class_name: string)`: reports a `destroy` of an object that is not live."""
 
 TRACED = "traced"
+"""On a `free` or a native: its location matters, so two such ops are never the same."""

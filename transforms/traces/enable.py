@@ -58,7 +58,8 @@ def declare_support(
     if name in program.natives:
         program.remove(program.natives[name])
     native = program.add(ops.NativeOp.of(name, takes, returns, UNKNOWN_LOC))
-    native.attributes |= {"library": attributes.UNIT, "effect": attributes.string("writes")}
+    native.attributes |= dict.fromkeys(("library", TRACED), attributes.UNIT)
+    native.attributes["effect"] = attributes.string("writes")
 
 
 class _ReceiverChecks:
