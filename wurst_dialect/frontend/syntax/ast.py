@@ -18,7 +18,8 @@ _Class = TypeVar("_Class")
 
 @dataclass_transform(eq_default=False)
 def node(cls: type[_Class]) -> type[_Class]:
-    # Generating a `__repr__` for each class would add a third to this module's import time.
+    # Generating a `__repr__` and a docstring for each class would double this module's import time.
+    cls.__doc__ = cls.__doc__ or cls.__name__
     return dataclass(slots=True, eq=False, repr=False)(cls)
 
 

@@ -211,7 +211,8 @@ def _stray_character(source: SourceFile, offset: int) -> CompileError:
     if character in unclosed:
         return CompileError.at((source, offset), f"this {unclosed[character]} is never closed")
     shown = f"'{character}'" if character.isprintable() else f"U+{ord(character):04X}"
-    return CompileError.at((source, offset), f"unexpected character {shown}")
+    notes = [] if character.isascii() else ["only strings and comments can hold characters outside ASCII"]
+    return CompileError.at((source, offset), f"unexpected character {shown}", *notes)
 
 
 MODIFIERS = frozenset(

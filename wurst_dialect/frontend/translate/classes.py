@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from xdsl.dialects.builtin import LocationAttr
@@ -43,11 +44,9 @@ class ClassInstance:
     selectors: dict[Hashable, Selector] = field(default_factory=dict[Hashable, "Selector"])
     table: dict[Selector, str] = field(default_factory=dict["Selector", str])
 
+    @cached_property
     def ancestors(self) -> list[ClassInstance]:
-        found = {self: None}
-        for parent in self.parents:
-            found |= dict.fromkeys(parent.ancestors())
-        return list(found)
+        return list(dict.fromkeys([self, *(found for parent in self.parents for found in parent.ancestors)]))
 
 
 @dataclass(eq=False)
@@ -132,7 +131,7 @@ class Classes:
     def new(self, b: Builder, instance: ClassInstance) -> SSAValue:
         if not instance.is_made:
             instance.is_made = True
-            for ancestor in instance.ancestors():
+            for ancestor in instance.ancestors:
                 ancestor.made_subclasses.append(instance)
                 self._fill([instance], ancestor.selectors.values())
         op = b.make(ops.NewOp, (), (ir.OBJECT,), target=attributes.symbol(instance.op.symbol))

@@ -119,6 +119,7 @@ class Declarations:
             if arguments:
                 self.output.count_instance(function, arguments)
             own = dict(zip(function.template_params, arguments, strict=True))
+            self._reach_class(function, own)
             name = instance_name(_source_name(function).replace(".", "_"), arguments)
             self._functions[key] = self._define(function, own, name, None, function)
         return self._functions[key]
@@ -217,6 +218,7 @@ class Declarations:
         prefix = variable.owner.name if variable.owner else variable.package.name
         name = f"{prefix}_{variable.name}" if prefix else variable.name
         name = self._globals[key] = name if is_extern else self.output.fresh(instance_name(name, arguments))
+        self._reach_class(variable, bindings)
         declared, at = variable.type, location(variable.pos)
         is_array = isinstance(declared, types.ArrayType)
         element = self.output.type(declared.element if is_array else declared, bindings)
@@ -258,6 +260,11 @@ class Declarations:
             if not isinstance(node, _PLAIN_NODES) and not _is_total(node):
                 self.global_(variable, bindings)
                 return
+
+    def _reach_class(self, member: Symbol, bindings: Bindings) -> None:
+        """Any use of a copy of a `<T:>` class initialises its static fields."""
+        if member.owner is not None and member.owner.template_params:
+            self.classes.of(member.owner.type, bindings)
 
     def reach_statics(self, cls: Class, bindings: Bindings) -> None:
         for symbol in cls.members.all_symbols():

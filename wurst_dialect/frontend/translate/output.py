@@ -17,9 +17,9 @@ from wurst_dialect.frontend.semantics import types
 from wurst_dialect.frontend.semantics.symbols import Symbol
 from wurst_dialect.frontend.semantics.types import Bindings, Type
 
-# Generic code that calls itself with ever larger types has no finite translation. Real programs nest type
-# arguments three or four deep, and use their most popular container with a few hundred types.
-MAX_TYPE_DEPTH = 12
+# Generic code that calls itself with ever larger types has no finite translation. Real programs write a
+# type with a handful of names, and use their most popular container with a few hundred types.
+MAX_TYPE_SIZE = 50
 MAX_INSTANCES = 2000
 # Longer names tell a reader nothing more.
 MAX_NAME_LENGTH = 80
@@ -44,8 +44,8 @@ def instance_name(name: str, arguments: Iterable[Type]) -> str:
     return "_".join((name, *words))[: max(MAX_NAME_LENGTH, len(name))]
 
 
-def _depth(type_: Type) -> int:
-    return 1 + max(map(_depth, type_.args), default=0) if isinstance(type_, types.ClassType) else 0
+def _size(type_: Type) -> int:
+    return 1 + sum(map(_size, type_.args)) if isinstance(type_, types.ClassType) else 1
 
 
 class Output:
@@ -120,8 +120,8 @@ class Output:
         self._instances[symbol] += 1
         if self._instances[symbol] > MAX_INSTANCES:
             limit = f"with more than {MAX_INSTANCES} different types"
-        elif max(map(_depth, arguments)) > MAX_TYPE_DEPTH:
-            limit = f"with types nested more than {MAX_TYPE_DEPTH} deep"
+        elif max(map(_size, arguments)) > MAX_TYPE_SIZE:
+            limit = f"with a type that is made of more than {MAX_TYPE_SIZE} others"
         else:
             return
         self.pending.clear()
