@@ -17,6 +17,7 @@ from xdsl.passes import ModulePass
 
 from transforms import remarks
 from transforms.lowering.objects import lower_objects
+from transforms.lowering.releases import sleeping_ops
 from transforms.lowering.script import write_script
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
@@ -52,6 +53,7 @@ class ToLuaPass(ModulePass):
                 first = _LOWERED_BY.get(type(nested.results[0].type))
             if first is not None:
                 raise remarks.must_come_first(first, nested)
+        sleeping = sleeping_ops(program)
         class_tables = lower_objects(program)
         for nested in walk(op):
             # These change only a type, which Lua does not have.
@@ -59,13 +61,13 @@ class ToLuaPass(ModulePass):
                 replace(nested, nested.inputs)
             elif type(nested) in _COMPARISONS:
                 _repeat_at_tests(nested)
-        script = write_script(program, class_tables)
+        script = write_script(program, class_tables, sleeping)
         op.detach_region(0)
         op.add_region(script.detach_region(0))
 
 
 def _repeat_at_tests(comparison: ops.WurstOp) -> None:
-    """Comparing again costs Lua as much as testing a bool, and storing that bool costs two more instructions."""
+    """Comparing again costs Lua as much as testing a bool, and storing the bool costs two instructions."""
     result = comparison.results[0]
     tests = users(result)
     if (len(tests) > 1 or (tests and tests[0].parent is not comparison.parent)) and all(

@@ -5,6 +5,7 @@
 signature     a letter for each parameter, `>`, and the result's: integer, real, boolean, string, code, handle
 effect        `pure`, `reads`, `writes`, or `calls` if it may also run Wurst code before it returns, or yield.
               Moving, creating, damaging or ordering a unit and changing its abilities all fire triggers.
+              `sleeps` is `calls` for one that is meant to wait
 sync          what it means for a call to happen on some clients only: `display` is safe; `handle` creates or
               destroys a handle, `random` draws a random number, and `state` changes synchronised state.
               `loose` is `state` that may hold a local value, such as a force of the local player
@@ -42,7 +43,9 @@ def native_attributes(name: str, parameters: Sequence[str], result: str | None) 
     if signature != _signature(parameters, result):
         return {}
     found: dict[str, Attribute] = {}
-    if effect != "calls":
+    if effect == "sleeps":
+        found["sleeps"] = UNIT
+    elif effect != "calls":
         found["effect"] = string(effect)
     if sync != "-":
         found["sync"] = string(sync)

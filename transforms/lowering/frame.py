@@ -9,6 +9,7 @@ from lua_dialect.builder import LuaBuilder
 from transforms.lowering import support
 from transforms.lowering.expressions import Expressions
 from transforms.lowering.registers import allocate_registers
+from transforms.lowering.releases import releases
 from transforms.lowering.symbols import Symbols, is_entry
 from transforms.lowering.values import MAX_PLAIN_ARGUMENTS, ValueWriter
 from transforms.lowering.variables import Variable, Variables, copies_of
@@ -32,6 +33,7 @@ class Frame:
         self.values = ValueWriter(b, symbols, expressions, self.read)
         self._locals: dict[Variable, SSAValue] = {}
         self._spilled: dict[Variable, tuple[SSAValue, int]] = {}
+        self._releases: dict[ops.WurstOp, list[Variable]] = {}
         self._copied_early: dict[ops.WurstOp, list[Copy]] = {}
 
         parameters = list(function.parameters)
@@ -55,6 +57,8 @@ class Frame:
                 packed = b.call(self.symbols.refer(support.PACK), [b.vararg()])
                 self.packed_varargs = b.local(self._varargs.name_hint or "args", packed)
         registers = allocate_registers(self.variables, list(self._locals))
+        if registers is None and self.function in self.symbols.sleeping:
+            self._releases = releases(self.variables, self.symbols.sleeping)
         if registers is not None:
             shared = [sharers for sharers in registers.shared if sharers]
             names = [sharers[0].name if len(sharers) == 1 else "r" for sharers in shared]
@@ -104,6 +108,10 @@ class Frame:
             self.values.statement(op)
         else:
             self._assign([self.variables.of(result) for result in op.results], [self.values.expression(op)])
+
+    def release_before(self, op: ops.WurstOp) -> None:
+        for variable in self._releases.get(op, ()):
+            self._assign([variable], [self.b.const(None)])
 
     def declare_before(self, construct: ops.WurstOp) -> None:
         """Declares what a construct assigns inside itself."""

@@ -17,15 +17,17 @@ from wurst_dialect import ops
 from wurst_dialect.program import Program
 
 
-def write_script(program: Program, class_tables: dict[str, ClassTable]) -> ModuleOp:
-    return _ScriptWriter(program, class_tables).b.module
+def write_script(program: Program, class_tables: dict[str, ClassTable], sleeping: set[Operation]) -> ModuleOp:
+    return _ScriptWriter(program, class_tables, sleeping).b.module
 
 
 class _ScriptWriter:
-    def __init__(self, program: Program, class_tables: dict[str, ClassTable]) -> None:
+    def __init__(
+        self, program: Program, class_tables: dict[str, ClassTable], sleeping: set[Operation]
+    ) -> None:
         self.b = b = LuaBuilder()
         self.program = program
-        self.symbols = symbols = Symbols(b, program)
+        self.symbols = symbols = Symbols(b, program, sleeping)
         layout = plan_layout(program)
         natives = [name for name in layout.chunk_locals if is_game_name(program.symbols.get(name))]
         symbols.binds_on_entry = bool(natives) or len(layout.groups) > 1

@@ -92,6 +92,7 @@ class StatementWriter:
         for index in range(tail.start, len(statements) - 1):
             op = statements[index]
             b.location = op.location
+            self.frame.release_before(op)
             if not op.regions or op in self.expressions.forms:
                 self.frame.write_op(op)
                 continue

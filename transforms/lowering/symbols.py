@@ -2,7 +2,7 @@
 
 import re
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from lua_dialect.builder import LuaBuilder
 from lua_dialect.lexicon import KEYWORDS
@@ -34,9 +34,10 @@ def is_entry(symbol: ops.SymbolOp | None) -> bool:
 
 
 class Symbols:
-    def __init__(self, b: LuaBuilder, program: Program) -> None:
+    def __init__(self, b: LuaBuilder, program: Program, sleeping: set[Operation]) -> None:
         self.b = b
         self.program = program
+        self.sleeping = sleeping
         self.locals: dict[str, SSAValue] = {}
         """The names that stand for a Lua local where code is being built."""
         self.pieces: set[str] = set()
