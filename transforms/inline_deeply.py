@@ -28,7 +28,7 @@ from transforms.analysis.call_graph import CallGraph
 from transforms.analysis.frequency import HOT, frequency_of
 from transforms.canonicalize import simplify
 from transforms.devirtualize import devirtualize, dispatch_by_tests, fold_class_test
-from transforms.inlining.heuristics import MAX_HOT_SIZE, Caller, Heuristics, Tiers
+from transforms.inlining.heuristics import FREES_OBJECT, MAX_HOT_SIZE, Caller, Heuristics, Tiers
 from transforms.inlining.inliner import Decision, Inliner, keep
 from transforms.remove_dead_symbols import remove_dead_symbols
 from transforms.replace_objects import explain_allocations, replace_objects
@@ -41,8 +41,8 @@ from wurst_dialect.types import OBJECT
 MAX_ROUNDS = 12
 """Each round peels one level of objects held by objects. Real code has three or four."""
 
-MAX_NESTED_COPIES = 2
-"""How often one function may be inlined within its own inlined body, as for a loop over a list of lists."""
+MAX_NESTED_COPIES = 6
+"""How often a function may lie within its own inlined body, to remove a chain of iterators or closures."""
 
 MAX_SPECIALISED_SIZE = 3 * MAX_HOT_SIZE
 """A larger function is not copied just to save the dispatch of its closure."""
@@ -71,10 +71,10 @@ class InlineDeeply(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         program, tiers = Program(op), Tiers(self.high_limit, self.medium_limit, self.low_limit)
         inliner, untidy = Inliner(program, self.log), set[str]()
-        for growth in (None, self.growth):
+        for is_last in (False, True):
             graph = CallGraph(program)
             order = inliner.leaves_first(graph)
-            sweep = _Sweep(Heuristics(graph, inliner, tiers, growth), untidy)
+            sweep = _Sweep(Heuristics(graph, inliner, tiers, self.growth, is_last), untidy)
             for name in order:
                 sweep.optimise(name)
             # In a module with no roots, such as a fragment written by hand, everything would count as dead.
@@ -174,7 +174,7 @@ class _Sweep:
                     origins.update(dict.fromkeys(calls, inside))
                     pending += reversed(calls)
                 else:
-                    done.changed |= self.is_last and self.specialise(call, caller)
+                    done.changed |= self.specialise(call, caller)
                     done.kept.append((call, decision))
         done.may_fold |= done.changed and bool(caller.dissolving)
         return done
@@ -183,7 +183,8 @@ class _Sweep:
         decision = self.heuristics.decide(call, caller)
         if not decision.inline:
             return decision
-        if origin.callees.count(call.symbol) >= MAX_NESTED_COPIES:
+        most = MAX_NESTED_COPIES if decision.reason is FREES_OBJECT else 1
+        if origin.callees.count(call.symbol) >= most:
             return keep("recursive")
         limit = self.inliner.lua_limit(call, caller.body, origin.locals)
         return decision if limit is None else keep(limit)
@@ -218,9 +219,9 @@ class _Sweep:
 
     def specialise(self, call: ops.CallOp, caller: Caller) -> bool:
         """Points a hot call at a copy of its callee in which the classes of its closures are known."""
-        inliner, budget, name = self.inliner, self.heuristics.budget, call.symbol
+        inliner, budget, name = self.inliner, self.heuristics.copies, call.symbol
         callee = inliner.bodies.get(name)
-        if callee is None or callee.size > MAX_SPECIALISED_SIZE or budget is None:
+        if callee is None or callee.size > MAX_SPECIALISED_SIZE:
             return False
         known = self.heuristics.known_closures(call)
         if not known or callee.function.has("compiletime_native"):

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TypeVar, cast
 
 from transforms.analysis.hierarchy import Hierarchy
+from transforms.analysis.reachability import roots
 from wurst_dialect import ops
 from wurst_dialect.editing import walk
 from wurst_dialect.program import Program
@@ -12,7 +13,6 @@ from wurst_dialect.program import Program
 _Node = TypeVar("_Node", bound=Hashable)
 
 CALLING_OPS = frozenset({ops.CallOp, ops.InvokeOp, ops.ProtectedCallOp, ops.CompiletimeOp})
-_ROOT_ATTRIBUTES = ("export", "test", "compiletime")
 _FUNCTION_ATTRIBUTES = ("definition", "initializer")
 
 
@@ -66,7 +66,7 @@ class CallGraph:
         """Each function's calls of any kind, those of natives too, in order."""
         self.callbacks: dict[str, None] = {}
         """The functions that a `func_ref` names."""
-        self.roots: dict[str, None] = {}
+        self.roots = dict.fromkeys(roots(program))
         """The functions that may run with no op to name them: exports, tests, compile-time code."""
         instantiated: set[str] = set()
         for name, function in program.functions.items():
@@ -82,8 +82,6 @@ class CallGraph:
                     and (callback := cast(ops.FuncRefOp, op).symbol) in program.functions
                 ):
                     self.callbacks[callback] = None
-            if any(map(function.has, _ROOT_ATTRIBUTES)):
-                self.roots[name] = None
         for symbol in program.symbols.values():
             for attribute in _FUNCTION_ATTRIBUTES:
                 if (name := symbol.text(attribute)) is not None:

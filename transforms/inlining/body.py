@@ -17,7 +17,7 @@ SMALL_BODY = 8
 """A body below this size is inlined however many callers it has.
 
 It lies just above the largest of the four shapes that must always vanish: a wrapper of a native, its nil
-guard, a real's floor and the expansion of `div`. test/transforms/test_inline.py records their sizes.
+guard, a real's floor and the expansion of `div`. test/hot_path/test_inlining.py records their sizes.
 """
 
 _SIZES: dict[type, int] = {

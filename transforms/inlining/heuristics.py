@@ -37,6 +37,8 @@ OBJECT_WORTH = 2
 MAX_TYPE_TESTS = 6
 """On average half of the tests run; more than three cost as much as the dispatch that they replace."""
 
+FREES_OBJECT = "an object that it makes or takes can become locals"
+
 
 class Tiers(NamedTuple):
     """How large a caller may become, by the reason for inlining."""
@@ -66,9 +68,9 @@ def _worth_copying(frequency: float) -> float:
 
 
 class Heuristics:
-    """Without a budget, it only wants calls whose inlining removes about as much as it adds."""
+    """Until the last sweep it has no budget, and only wants calls that remove about as much as they add."""
 
-    def __init__(self, graph: CallGraph, inliner: Inliner, tiers: Tiers, growth: int | None) -> None:
+    def __init__(self, graph: CallGraph, inliner: Inliner, tiers: Tiers, growth: int, is_last: bool) -> None:
         """`growth` is the budget, in percent of the program's size."""
         self.inliner = inliner
         self.tiers = tiers
@@ -76,8 +78,11 @@ class Heuristics:
         self.escapes = EscapeAnalysis(graph.program, graph.hierarchy, self._inlining_cost)
         self.entries = function_frequencies(graph)
         self.budget: Budget | None = None
-        if growth is not None:
-            self.budget = Budget(sum(body.size for body in inliner.bodies.values()), growth, self._offers())
+        size = sum(body.size for body in inliner.bodies.values())
+        if is_last:
+            self.budget = Budget(size, growth, self._offers())
+        self.copies = self.budget or Budget(size, growth, ())
+        """The budget for functions that are copied for a closure."""
 
     def _inlining_cost(self, callee: str) -> float:
         return self.inliner.bodies[callee].size if self.inliner.own_barrier(callee) is None else math.inf
@@ -100,18 +105,19 @@ class Heuristics:
         made = self.escapes.origin(value)
         if made is None:
             return
-        reach = self.escapes.reach(value, made.class_name)
+        holders = set[SSAValue]()
+        reach = self.escapes.reach(value, made.class_name, holders)
         cost = made.cost + reach.cost
         if reach.returned or cost == math.inf:
             return
-        cls, tier = self.inliner.program.classes[made.class_name], self.tiers.medium
+        cls, tier = self.inliner.program.classes.get(made.class_name or ""), self.tiers.medium
         allowance = COLD_SIZE + OBJECT_WORTH * hot_size(frequency_of(owner(value), caller.entries))
-        if cls.has("closure"):
+        if cls is not None and cls.has("closure"):
             # The closure's own code has no other use, so it only moves.
             allowance += sum(self.inliner.bodies[method].size for method in cls.methods.values())
             tier = self.tiers.high
         if cost <= allowance and caller.body.size + cost <= tier:
-            caller.dissolving.add(value)
+            caller.dissolving |= holders
 
     def decide(self, call: ops.CallOp, caller: Caller) -> Decision:
         inliner, tiers, name = self.inliner, self.tiers, call.symbol
@@ -125,7 +131,7 @@ class Heuristics:
         if callee.function.has("inline"):
             return _within(tiers.high, callee, caller, "it is marked @inline")
         if not caller.dissolving.isdisjoint((*call.inputs, *call.results)):
-            return _within(tiers.high, callee, caller, "an object that it makes or takes can become locals")
+            return _within(tiers.high, callee, caller, FREES_OBJECT)
         frequency = frequency_of(call, caller.entries)
         if frequency == 0:
             return keep("cold_call_site")

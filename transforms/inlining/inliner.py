@@ -86,7 +86,9 @@ class Inliner:
     def leaves_first(self, graph: CallGraph) -> Iterator[str]:
         """Begins a sweep, and gives each function that is still there when its turn comes."""
         methods = (method for cls in self.program.classes.values() for method in cls.methods.values())
-        self._pinned = {*graph.roots, *graph.callbacks, *methods}
+        sites = (site for sites in graph.sites.values() for site in sites)
+        protected = (site.symbol for site in sites if type(site) is ops.ProtectedCallOp)
+        self._pinned = {*graph.roots, *graph.callbacks, *methods, *protected}
         # Invokes order the functions too, since they may become direct calls, but only direct calls are cut.
         groups = components((name for group in graph.components for name in group), self._direct_callees)
         self._unfinished_cycles = {name for group in groups if len(group) > 1 for name in group}
