@@ -61,7 +61,7 @@ def in_game(source: Path, passes: Sequence[ModulePass], args: argparse.Namespace
     # The game's own step limit needs a hook, which would slow every instruction down.
     game.implement(COUNTING_HOOK if counts else "debug.sethook = function() end")
     module = compile_program([source, *args.config], libs=args.lib, jass_api=args.jass_api)
-    session = Session(game, module, with_lowering(passes), game_numbers=False, stubs_any_native=True)
+    session = Session(game, module, with_lowering(passes), game_numbers=False, may_stub=lambda _: True)
     start = time.process_time()
     for faults in stages(session, VIRTUAL_SECONDS):
         session.expect_none(faults)
