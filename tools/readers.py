@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp, UnknownLoc
+from xdsl.dialects.builtin import LocationAttr, ModuleOp
 from xdsl.ir import Operation
 from xdsl.parser import Parser
 from xdsl.utils.exceptions import ParseError
@@ -26,6 +26,12 @@ class _LocatingParser(Parser):
     def __init__(self, ctx: Context, source: SourceFile) -> None:
         super().__init__(ctx, source.text, source.name)
         self.source = source
+        self._written_location: LocationAttr | None = None
+
+    def parse_optional_location(self) -> LocationAttr | None:
+        """The last thing that is parsed of every op."""
+        self._written_location = super().parse_optional_location()
+        return self._written_location
 
     def parse_operation(self) -> Operation:
         start = self.pos
@@ -36,7 +42,7 @@ class _LocatingParser(Parser):
         except Exception as error:
             # xDSL checks attributes and region shapes as it builds them, and raises whatever it meets.
             self.raise_error(f"malformed op: {_one_line(error)}", start)
-        if isinstance(op.location, UnknownLoc):
+        if self._written_location is None:
             op.location = source_location(self.source.name, *self.source.line_and_column(start))
         return op
 

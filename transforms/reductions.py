@@ -121,6 +121,17 @@ def _run_once(construct: ops.LabelledOp, survey: Survey) -> None:
     _splice(body, regions.jumps(construct), construct)
 
 
+def _is_lua_construct(op: Operation, survey: Survey) -> bool:
+    return op.name in ("lua.if", "lua.do", "lua.while")
+
+
+def _unwrap(construct: Operation, survey: Survey) -> None:
+    body = construct.regions[0].block
+    if body.first_op is not None:
+        regions.move_range(body.first_op, None, regions.block_of(construct), construct)
+    _remove(construct, survey)
+
+
 def _splice(body: Block, leaving: Sequence[ops.WurstOp], place: Operation) -> None:
     """Replaces an op by a body. An early exit falls through, or ends the body if it is the last op."""
     last, results = editing.last_op(body), _defaults(Builder.before(place), place.result_types)
@@ -230,6 +241,7 @@ REDUCTIONS = [
     _keep_arm(0),
     _keep_arm(1),
     Reduction(lambda op, _: isinstance(op, ops.LabelledOp), _run_once),
+    Reduction(_is_lua_construct, _unwrap),
     Reduction(_can_inline, _inline),
     Reduction(_computes_plain_value, _stop_after),
     _forward_operand(0),

@@ -1,6 +1,6 @@
 // RUN: wurst-opt %s -p wurst-lower-div-mod -t lua | filecheck %s
 // RUN: wurst-opt %s -p 'wurst-lower-div-mod{percent}' -t lua | filecheck %s --check-prefix=PERCENT
-// test/unit/test_div_mod.py runs these on every combination of signs.
+// test/hot_path/test_div_mod.py runs these on every combination of signs.
 
 wurst.func @quotient(%a: int, %b: int) -> int {
   %q = wurst.div %a, %b : int
