@@ -155,15 +155,24 @@ class _Writer:
     def for_(self, depth):
         label, counter, step = self.name(), self.name(), self.rng.choice([1, 1, 2, -1])
         self.open(None, f"for {label} {counter} = {self.bound()} to {self.bound()} step {step}")
+        if self.rng.random() < 0.5:
+            operator = self.rng.choice(["add", "sub", "mul"])
+            counter = self.op(f"{operator} {counter}, {self.constant(2)} : int")
         self.lines.append(f"wurst.store {self.slots['int'][2]}, {counter}")
         self.body((label, None, lambda: self.lines.append(f"wurst.continue {label}")), depth)
 
     def while_(self, depth):
         label, counter, stop = self.name(), self.name(), self.bound()
         test, step = self.rng.choice([("gt", 1), ("ge", 1), ("lt", -1), ("le", -1), ("ge", 2)])
-        name = self.open("int", f"loop {label} ({counter} = {self.bound()})")
+        flag, start = self.name(), self.bound()
+        false = self.op("constant false : bool")
+        name = self.open("int", f"loop {label} ({counter} = {start}, {flag} = {false})")
+        leaves, has_flag = self.op(f"{test} {counter}, {stop}"), self.rng.random() < 0.4
+        if has_flag:
+            true = self.op("constant true : bool")
+            leaves = self.op(f"if {leaves} -> bool {{ wurst.yield {true} }} else {{ wurst.yield {flag} }}")
         self.lines += [
-            f"wurst.if {self.op(f'{test} {counter}, {stop}')} {{",
+            f"wurst.if {leaves} {{",
             f"wurst.break {label}({counter})",
             "}",
         ]
@@ -171,7 +180,7 @@ class _Writer:
 
         def repeat():
             following = self.op(f"add {counter}, {self.constant(step)} : int")
-            self.lines.append(f"wurst.continue {label}({following})")
+            self.lines.append(f"wurst.continue {label}({following}, {self.value('bool', 0)})")
 
         self.body((label, "int", repeat), depth)
         if self.rng.random() < 0.5:

@@ -36,6 +36,7 @@ PASSES: dict[str, str] = {
     "wurst-thread-jumps": "thread_jumps:ThreadJumps",
     "wurst-merge-branches": "merge_branches:MergeBranches",
     "wurst-count-loops": "count_loops:CountLoops",
+    "wurst-shift-counters": "shift_counters:ShiftCounters",
     "wurst-unroll-loops": "unroll_loops:UnrollLoops",
     "wurst-unswitch-loops": "unswitch_loops:UnswitchLoops",
     "wurst-elide-ensures": "elide_ensures:ElideEnsuresPass",

@@ -3,8 +3,9 @@
     if %c { A; B; D } else { A; C; D }              ->    A; if %c { B } else { C }; D
     if %c { A } else { B }; if %c { C } else { D }  ->    if %c { A; C } else { B; D }
 
-The condition is computed before either arm, so each path keeps its effects in their order. Nothing moves
-across a condition that the full local-player graph reaches. Ops that a stack trace can name are not merged.
+The condition is computed before either arm, so each path keeps its effects in their order. Nothing leaves
+an `if` whose condition the full local-player graph reaches; joining keeps each op under the test that it had.
+Ops that a stack trace can name are not merged.
 """
 
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ from transforms.regions import (
     move_range,
     replace_uses_inside,
 )
+from transforms.traces import TRACED
 from wurst_dialect import ops
 from wurst_dialect.editing import defining_op, erase, last_op, move, replace, users, walk
 from wurst_dialect.program import Program
@@ -54,23 +56,24 @@ class _Merger:
         self.local_player = LocalPlayer(program)
 
     def rewrite(self, function: ops.FuncOp) -> bool:
-        changed = False
-        # The analysis knows the conditions as they are now, and is first asked before the first edit.
-        for choice, condition in [(op, op.inputs[0]) for op in walk(function) if type(op) is ops.IfOp]:
-            earlier = self._earlier_twin(choice)
-            if earlier is None and not self._shared_head(choice) and not self._shared_tail(choice):
-                continue
-            if self.local_player.is_client_local(condition):
-                remarks.missed(choice, "its condition is client-local")
-                continue
-            remarks.done(
-                choice, "its arms share code" if earlier is None else "an earlier `if` has this test"
-            )
-            if earlier is None:
-                self._move_out(choice)
-            else:
+        choices = [op for op in walk(function) if type(op) is ops.IfOp]
+        sharing: list[ops.IfOp] = []
+        # Before any edit, since the analysis knows only the values that are there now.
+        for choice in choices:
+            if self._shared_head(choice) or self._shared_tail(choice):
+                if self.local_player.is_client_local(choice.inputs[0]):
+                    remarks.missed(choice, "its condition is client-local")
+                else:
+                    sharing.append(choice)
+        for choice in sharing:
+            remarks.done(choice, "its arms share code")
+            self._move_out(choice)
+        changed = bool(sharing)
+        for choice in choices:
+            if (earlier := self._earlier_twin(choice)) is not None:
+                remarks.done(choice, "an earlier `if` has this test")
                 _join(earlier, choice)
-            changed = True
+                changed = True
         return changed
 
     def _are_same(self, a: Operation | None, b: Operation | None) -> bool:
@@ -79,7 +82,9 @@ class _Merger:
         a, b = cast(ops.WurstOp, a), cast(ops.WurstOp, b)
         if a.EFFECT is ops.Effect.EXITS or type(a) in _TRACED or a.inputs != b.inputs:
             return False
-        if type(a) is ops.CallOp and not self.program.symbols[a.symbol].has("effect"):
+        if type(a) is ops.CallOp and (
+            not (callee := self.program.symbols[a.symbol]).has("effect") or callee.has(TRACED)
+        ):
             return False
         # A comparison is cheaper as a test in each arm than as a stored bool.
         return (

@@ -14,17 +14,17 @@ from transforms import load_pass
 # Letters name the pipelines that run a step: Minimal, Spec, Release, and Emit, which gives the lua dialect.
 STEPS: list[tuple[str, str]] = [
     ("MSRE", "wurst-run-compiletime"),  # First, so that no pass spends time on code that dies here.
+    ("MSR", "wurst-remove-dead-symbols"),
     ("SR", "wurst-elide-ensures"),
     ("SR", "wurst-specialize-varargs"),  # Before inlining, which takes no vararg function.
     ("MSRE", "wurst-scalarize-tuples"),  # It splits slots, so that only scalars are merged.
     ("MSRE", "wurst-promote-slots"),
     ("SR", "wurst-canonicalize"),
     ("SR", "wurst-propagate-constants"),  # Flags and constants make functions small enough to inline.
-    ("MSR", "wurst-remove-dead-symbols"),
+    ("SR", "wurst-remove-dead-symbols"),  # So that the inliner counts only live callers.
     ("SR", "wurst-devirtualize"),  # A direct call can be inlined, and frees its method from the class.
     ("S", "wurst-inline"),
     ("R", "wurst-inline-deeply"),
-    ("R", "wurst-propagate-constants"),  # The calls that are left may now all pass one constant.
     ("R", "wurst-trim-signatures"),
     ("R", "wurst-thread-jumps"),
     ("R", "wurst-unroll-loops"),  # Before loads are forwarded from one iteration to the next.
@@ -33,6 +33,7 @@ STEPS: list[tuple[str, str]] = [
     ("R", "wurst-lower-hashtables{split_globals=true}"),  # The next steps share and hoist its rows.
     ("R", "wurst-forward-loads"),
     ("R", "wurst-fold-conditions"),
+    ("SR", "wurst-merge-branches"),
     ("R", "wurst-remove-receiver-checks"),  # Two reads of one receiver are now one value.
     ("R", "wurst-use-ranges"),  # A division that is known not to fail pins no store down.
     ("R", "wurst-hoist-save-restore"),  # Promotion would take the pairs apart.
@@ -44,7 +45,7 @@ STEPS: list[tuple[str, str]] = [
     ("R", "wurst-lower-natives"),  # Late, since a call is easier to share and move than its expansion.
     ("R", "wurst-lower-div-mod{percent=true}"),
     ("R", "wurst-cse"),
-    ("SR", "wurst-merge-branches"),
+    ("R", "wurst-shift-counters"),  # Equal offsets are now one op.
     ("R", "wurst-thread-jumps"),  # An `and` whose right side has gained statements.
     ("R", "wurst-drop-bool-defaults"),
     ("R", "wurst-mark-hot"),

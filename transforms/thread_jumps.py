@@ -9,10 +9,11 @@
                                                     }
 
 The test, and the few ops before it, are repeated at each exit, where constants fold them. The arms are not
-copied, and every path runs the same ops in the same order.
+copied, and every path runs the same ops in the same order. A flag that ends a loop is first tested
+where it is set, so that it can be threaded too.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -23,6 +24,7 @@ from transforms.canonical.evaluation import EVALUATED, UNKNOWN, constant_of, eva
 from transforms.canonical.scalars import NEVER_NULL
 from transforms.canonicalize import simplify
 from transforms.function_pass import FunctionPass, Rewrite
+from transforms.loop_flags import leave_on_flag
 from transforms.regions import (
     BOUNDED_LOOPS,
     bodies,
@@ -41,8 +43,8 @@ from wurst_dialect.types import BOOL
 MAX_REPEATED = 3
 """Ops between the construct and the `if`: a comparison, a `not`, and one more."""
 
-MAX_ROUNDS = 4
-"""A round threads every other link of a chain of `and`s, so this many settle sixteen."""
+MAX_ROUNDS = 5
+"""A round threads every other link of a chain of `and`s, so this many settle a flag and sixteen."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,9 @@ class ThreadJumps(FunctionPass):
     def prepare(self, program: Program) -> Rewrite:
         def rewrite(function: ops.FuncOp) -> bool:
             for _ in range(MAX_ROUNDS):
-                if not _thread_all(function):
+                body = walk(function)
+                loops = [op for op in body if type(op) is ops.LoopOp and leave_on_flag(op, program)]
+                if not loops and not _thread_all([op for op in body if type(op) is ops.IfOp]):
                     break
                 simplify(function, program)
             return False
@@ -62,9 +66,8 @@ class ThreadJumps(FunctionPass):
         return rewrite
 
 
-def _thread_all(function: ops.FuncOp) -> bool:
+def _thread_all(pending: list[ops.IfOp]) -> bool:
     made: set[Operation] = set()
-    pending = [op for op in walk(function) if type(op) is ops.IfOp]
     for consumer in pending:
         between: list[ops.WurstOp] = []
         op = cast("ops.WurstOp | None", consumer.prev_op)
@@ -98,6 +101,18 @@ def _is_short_circuit(op: ops.WurstOp) -> bool:
     )
 
 
+def _ways_out(construct: ops.WurstOp) -> Iterator[Sequence[SSAValue]]:
+    """What a construct gives on each path, through the `if`s that come just before its exits."""
+    for end in exits(construct):
+        inner = cast("ops.WurstOp | None", end.prev_op)
+        if type(inner) is not ops.IfOp or not inner.results:
+            yield given(end)
+            continue
+        for values in _ways_out(inner):
+            chosen: dict[SSAValue, SSAValue] = dict(zip(inner.results, values, strict=True))
+            yield [chosen.get(value, value) for value in given(end)]
+
+
 class _Threading:
     """A construct, the ops after it, and the `if` after those."""
 
@@ -110,15 +125,15 @@ class _Threading:
         """The arm that is taken when the construct gives these values."""
         sources: dict[SSAValue, SSAValue] = dict(zip(self.producer.results, values, strict=True))
         known = {result: constant_of(value) for result, value in sources.items()}
+        never_null = [result for result, value in sources.items() if type(defining_op(value)) in NEVER_NULL]
         for op in self.between:
             kind = type(op)
             if kind in EVALUATED:
                 operands = [known.get(value, constant_of(value)) for value in op.inputs]
                 if UNKNOWN not in operands:
                     known[op.results[0]] = evaluate(kind, operands)
-                elif kind in (ops.EqOp, ops.NeOp) and not operands[1]:
-                    if type(defining_op(sources.get(op.inputs[0], op.inputs[0]))) in NEVER_NULL:
-                        known[op.results[0]] = kind is ops.NeOp
+                elif kind in (ops.EqOp, ops.NeOp) and not operands[1] and op.inputs[0] in never_null:
+                    known[op.results[0]] = kind is ops.NeOp
         outcome = known.get(self.consumer.inputs[0], UNKNOWN)
         return None if outcome is UNKNOWN else bool(outcome)
 
@@ -129,7 +144,7 @@ class _Threading:
         source = defining_op(tested)
         if (source is not producer and source not in self.between) or ops.LocalOp in map(type, self.between):
             return False
-        outcomes = [self._outcome(given(end)) for end in exits(producer)]
+        outcomes = [self._outcome(values) for values in _ways_out(producer)]
         undecided = outcomes.count(None)
         if source is producer:
             # A bool costs three instructions to keep, so even a test that stays is better at the exits.
@@ -138,8 +153,10 @@ class _Threading:
             return undecided < len(outcomes) or (tested.has_one_use() and type(producer) not in BOUNDED_LOOPS)
         if undecided == len(outcomes):
             return False
-        # Where some exits still test, the gain is too small for an arm that has to be reached by `goto`.
-        return not undecided or all(
+        if not undecided or type(producer) is not ops.IfOp:
+            return True
+        # Where some exits still test, the gain is too small to trade a plain `if` for a `goto`.
+        return all(
             arm.first_op is arm.last_op or outcomes.count(taken) + undecided == 1
             for arm, taken in zip(bodies(self.consumer), (True, False), strict=True)
         )

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 from transforms import remarks
 from transforms.canonical.evaluation import constant_of
+from transforms.canonicalize import simplify
 from transforms.function_pass import FunctionPass, Rewrite
 from transforms.regions import LOOPS, unroll
 from wurst_dialect import ops
@@ -35,12 +36,18 @@ class UnrollLoops(FunctionPass):
     name = "wurst-unroll-loops"
 
     def prepare(self, program: Program) -> Rewrite:
-        return _rewrite
+        def rewrite(function: ops.FuncOp) -> bool:
+            # An outer loop is measured once the copies inside it are folded.
+            while _unroll_innermost(function):
+                simplify(function, program)
+            return False
+
+        return rewrite
 
 
-def _rewrite(function: ops.FuncOp) -> bool:
+def _unroll_innermost(function: ops.FuncOp) -> bool:
     changed = False
-    for op in reversed(walk(function)):
+    for op in walk(function):
         if type(op) is not ops.ForOp:
             continue
         first, last = map(constant_of, op.inputs[:2])

@@ -12,6 +12,7 @@ from xdsl.pattern_rewriter import PatternRewriter
 
 from transforms.canonical.evaluation import UNKNOWN, constant_of
 from transforms.canonical.merges import drop_needless_merges
+from transforms.canonical.scalars import OPPOSITE
 from transforms.regions import (
     BOUNDED_LOOPS,
     CONSTRUCTS,
@@ -38,14 +39,17 @@ from transforms.rewriting import pattern
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import (
+    clone,
     defining_op,
     last_op,
+    move,
     ops_of,
     parent_of,
     replace_uses,
     set_name,
     set_operand,
     set_results,
+    users,
 )
 from wurst_dialect.types import ANY, BOOL, REAL, ScalarType
 
@@ -142,6 +146,34 @@ def guard_before_same_exit(op: ops.IfOp, rewriter: PatternRewriter) -> None:
             return
         set_operand(second, index, value)
     replace_exit(first, ops.YieldOp, (), rewriter.erase)
+
+
+@pattern(ops.IfOp)
+def compare_at_test(op: ops.IfOp, rewriter: PatternRewriter) -> None:
+    """Gives an `if` its own comparison. In Lua that is one instruction, and a stored bool is four."""
+    condition = op.inputs[0]
+    test = defining_op(condition)
+    if test is None or type(test) not in OPPOSITE or (test.parent is op.parent and condition.has_one_use()):
+        return
+    inner: Operation = op
+    while inner.parent is not test.parent:
+        if type(inner := parent_of(inner)) in LOOPS:
+            return
+    if all(type(user) is ops.IfOp for user in users(condition)):
+        set_operand(op, 0, Builder.before(op).add(clone(test, {})).results[0])
+        rewriter.notify_op_modified(op)
+
+
+@pattern(ops.BlockOp)
+def condition_into_block(op: ops.BlockOp, rewriter: PatternRewriter) -> None:
+    """Brings a bool that is computed just before a block next to the `if` in it that tests it."""
+    previous = op.prev_op
+    if previous is None or len(previous.results) != 1 or type(previous) is ops.ConstantOp:
+        return
+    user = previous.results[0].get_user_of_unique_use()
+    if (type(user) is ops.IfOp or type(user) is ops.NotOp) and is_inside(user, op):
+        move(previous, op.body, op.body.first_op)
+        rewriter.notify_op_modified(op)
 
 
 @pattern(*CONSTRUCTS)
@@ -284,9 +316,11 @@ PATTERNS = [
     needless_merges,
     redundant_select,
     guard_before_same_exit,
+    compare_at_test,
     block_before_return,
     block_to_ifs,
     block_before_break,
+    condition_into_block,
     trivial_loop,
     trivial_for,
     loop_before_break,
