@@ -123,14 +123,9 @@ class _Sweep:
         for _ in range(MAX_ROUNDS):
             folded = [fold_class_test(test, self.flow) for test in body.class_tests]
             done = self.inline_calls(Caller(body, self.heuristics.entries[name]), origins)
-            kept = done.kept
+            kept, may_fold = done.kept, done.may_fold or any(folded)
             replaced = replace_objects(function, done.allocations, program, hierarchy)
-            if (
-                replaced
-                or done.may_fold
-                or any(folded)
-                or (self.is_last and (done.changed or name in self.untidy))
-            ):
+            if replaced or may_fold or (self.is_last and (done.changed or name in self.untidy)):
                 self.untidy.discard(name)
                 simplify(function, program)
             elif done.changed:
@@ -140,7 +135,7 @@ class _Sweep:
             body = inliner.measure(function)
             self.heuristics.escapes.forget(name)
             # Only what is known of objects can change a decision that was already made.
-            if not (replaced or (name not in self.untidy and (body.allocations or body.class_tests))):
+            if not (replaced or (may_fold and (body.allocations or body.class_tests))):
                 break
         inliner.finish(name)
         if self.reports:
@@ -163,6 +158,7 @@ class _Sweep:
                 origins.update(dict.fromkeys(direct, origin))
                 pending += reversed(direct)
                 done.changed |= bool(direct)
+                done.may_fold |= bool(direct)
             elif type(call) is ops.CallOp and (self.reports or call.symbol in inliner.bodies):
                 if len(call.results) == 1 and call.results[0].type is OBJECT:
                     heuristics.plan_object(call.results[0], caller)

@@ -21,8 +21,11 @@ STEPS: list[tuple[str, str]] = [
     ("MSRE", "wurst-promote-slots"),
     ("SR", "wurst-canonicalize"),
     ("SR", "wurst-propagate-constants"),  # Flags and constants make functions small enough to inline.
+    (
+        "R",
+        "wurst-devirtualize",
+    ),  # A method that no invoke needs leaves its class, and can move to its caller.
     ("SR", "wurst-remove-dead-symbols"),  # So that the inliner counts only live callers.
-    ("SR", "wurst-devirtualize"),  # A direct call can be inlined, and frees its method from the class.
     ("S", "wurst-inline"),
     ("R", "wurst-inline-deeply"),
     ("R", "wurst-trim-signatures"),

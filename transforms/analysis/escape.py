@@ -127,6 +127,8 @@ class EscapeAnalysis:
         self._depth = 0
         closures = [name for name, cls in program.classes.items() if cls.has("closure")]
         self._closure_types = {ancestor for name in closures for ancestor in hierarchy.ancestors(name)}
+        self.callables = {name for type_ in self._closure_types for name in hierarchy.instances(type_)}
+        """The closures, and the classes that can stand where one does."""
 
     def forget(self, function: str) -> None:
         """Call it when a function has changed."""

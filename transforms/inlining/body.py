@@ -49,6 +49,7 @@ class Body:
         self.names = Counter[str]()
         """How many of its ops name each function or native."""
         self.makes_callback = False
+        self.has_loop = False
         self._scan(function.body, 0)
 
     def _scan(self, block: Block, depth: int) -> None:
@@ -59,8 +60,9 @@ class Body:
             if kind not in _NOTED:
                 continue
             if op.regions:
-                for body in bodies(op):
-                    self._scan(body, depth + 1)
+                self.has_loop |= kind in LOOPS
+                for region in op.regions:
+                    self._scan(region.block, depth + 1)
             elif kind in _NAMES_FUNCTION:
                 self.names[cast(ops.SymbolUser, op).symbol] += 1
                 self.makes_callback |= kind is ops.FuncRefOp
@@ -125,6 +127,13 @@ class Body:
             changes[start] += 1
             changes[end] -= 1
         return max(accumulate(changes))
+
+
+def is_guarded(op: Operation) -> bool:
+    """Whether an `if` lies between an op and its loop or function."""
+    while type(op := parent_of(op)) is ops.BlockOp:
+        pass
+    return type(op) is ops.IfOp
 
 
 def depth_of(op: Operation) -> int:

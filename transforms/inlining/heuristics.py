@@ -11,7 +11,7 @@ from transforms.analysis.call_graph import CallGraph
 from transforms.analysis.class_flow import ClassFlow
 from transforms.analysis.escape import EscapeAnalysis
 from transforms.analysis.frequency import HOT, frequency_of, function_frequencies
-from transforms.inlining.body import SMALL_BODY, Body
+from transforms.inlining.body import SMALL_BODY, Body, is_guarded
 from transforms.inlining.budget import Budget
 from transforms.inlining.inliner import Decision, Inliner, keep
 from transforms.regions import owner
@@ -97,7 +97,8 @@ class Heuristics:
                         yield frequency, size
                 elif call.symbol in bodies and not self.inliner.is_last_call(call.symbol):
                     frequency = frequency_of(call, self.entries[name])
-                    if (size := self._inlining_cost(call.symbol)) <= _worth_copying(frequency):
+                    size = self._inlining_cost(call.symbol)
+                    if size <= _worth_copying(frequency) and not _is_slow_path(call, bodies[call.symbol]):
                         yield frequency, size
 
     def plan_object(self, value: SSAValue, caller: Caller) -> None:
@@ -135,13 +136,18 @@ class Heuristics:
         frequency = frequency_of(call, caller.entries)
         if frequency == 0:
             return keep("cold_call_site")
-        if callee.size < SMALL_BODY and frequency_of(call) >= HOT:
+        if callee.size < SMALL_BODY and caller.body.has_loop and frequency_of(call) >= HOT:
             return _within(tiers.high, callee, caller, "its body is small, and the call is in a loop")
         if callee.size <= COLD_SIZE and self.known_closures(call):
             return _within(tiers.high, callee, caller, "it calls a closure whose class is known here")
+        is_last_call = inliner.is_last_call(name)
+        if self.budget is None and not is_last_call:
+            return keep("growth_budget_spent")
         if callee.size >= SMALL_BODY and self._would_block(call, caller):
             return keep("caller_is_inlined_first")
-        if inliner.is_last_call(name) and (callee.size <= COLD_SIZE or (self.budget and frequency >= HOT)):
+        if _is_slow_path(call, callee):
+            return keep(f"rating_too_high({callee.size}.0>={COLD_SIZE + 1}.0)")
+        if is_last_call and (callee.size <= COLD_SIZE or (self.budget and frequency >= HOT)):
             return _within(tiers.low, callee, caller, "this is its only call")
         return self._decide_by_gain(call, caller, frequency)
 
@@ -183,6 +189,7 @@ class Heuristics:
             for position, argument in enumerate(call.inputs)
             if argument.type is OBJECT
             and (name := self.flow.exact_class(argument)) is not None
+            and name in self.escapes.callables
             and self.escapes.parameter(call.symbol, position, name).dispatched
         }
 
@@ -213,6 +220,11 @@ class Heuristics:
         limit = hot_size(max(HOT, frequency / len(targets)))
         inlined = [size for size in map(self._inlining_cost, targets) if size <= limit]
         return sum(inlined) + 2 * len(targets) if 2 * len(inlined) >= len(targets) else math.inf
+
+
+def _is_slow_path(call: ops.CallOp, callee: Body) -> bool:
+    """A long, looping callee under a condition, such as the growing of a list, gains nothing from inlining."""
+    return callee.size > COLD_SIZE and callee.has_loop and is_guarded(call)
 
 
 def _within(tier: int, callee: Body, caller: Caller, reason: str) -> Decision:

@@ -229,6 +229,7 @@ class Inliner:
             replace_uses(old, new)
         erase(call)
         caller.size += callee.size - 1
+        caller.has_loop |= callee.has_loop
         caller.names.update(callee.names)
         self.count_call(caller, name, -1)
         if moves:
