@@ -6,19 +6,19 @@ local N, box = game.natives, game.box
 -- Strings and handles get their numbers above every object's, and below 2^31.
 local FIRST_INDEX = 1 << 30
 
-local heap = { classes = {}, is_freed = {}, hashtables = {}, indexed = {} }
-local places = {}
+local heap = { classes = {}, hashtables = {}, indexed = {} }
+local places, is_freed = {}, {}
 local indices, index_count, hashtable_count = {}, 0, 0
 local initialising = 0
 
 function N.__wurst_initialising(change) initialising = initialising + change end
-function N.__wurst_is_live(id) return heap.classes[id] ~= nil and not heap.is_freed[id] end
+function N.__wurst_is_live(id) return heap.classes[id] ~= nil and not is_freed[id] end
 function N.__wurst_mark_id(id) return id == 0 and 0 or id + 0.0 end
 function N.__wurst_from_index(index) return heap.indexed[index] end
 
 function N.__wurst_free(id)
   if not N.__wurst_is_live(id) then box.stop("failure", "this object is null, or was already destroyed") end
-  heap.is_freed[id] = true
+  is_freed[id] = true
 end
 
 function N.__wurst_to_index(value)
@@ -45,6 +45,7 @@ local function slot(place, count, keys)
   local holder, key = places, place
   for i = 1, count do
     holder[key] = holder[key] or {}
+    if keys[i] == nil then return {}, 0 end -- A null hashtable keeps nothing.
     holder, key = holder[key], heap.hashtables[keys[i]] or keys[i]
   end
   return holder, key

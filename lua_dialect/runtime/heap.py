@@ -15,7 +15,6 @@ from lua_dialect.runtime.sandbox import from_lua, to_lua
 class Instance:
     number: int
     class_name: str
-    is_live: bool
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,7 @@ class Heap:
     def meaning(self, number: Any) -> Instance | Indexed | int:
         """What an id stands for; the number itself if nothing has it."""
         if (class_name := self._heap.classes[number]) is not None:
-            return Instance(int(number), from_lua(class_name), not self._heap.is_freed[number])
+            return Instance(int(number), from_lua(class_name))
         target = self._heap.indexed[number]
         return int(number) if target is None else Indexed(self._stored(target))
 

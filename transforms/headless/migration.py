@@ -14,6 +14,7 @@ from xdsl.ir import Attribute, SSAValue
 
 from lua_dialect.runtime.heap import Entry, Hashtable, Heap, Indexed, Instance, Opaque, Stored
 from transforms.analysis.hierarchy import Hierarchy
+from transforms.emulate_numbers import to_binary32
 from transforms.headless.excerpt import assemble, leaf_types
 from transforms.headless.recording import hashtable_place
 from wurst_dialect import attributes, ops
@@ -49,6 +50,12 @@ def migrate(
         for place in places:
             for step in steps:
                 Builder.before(place).call(step.symbol, ())
+
+
+def _shortest(real: float) -> float:
+    """The real as a person would write it. It is the same in the game, and equals that literal on any Lua."""
+    rounded = (float(f"{real:.{digits}g}") for digits in range(1, 10))
+    return next((short for short in rounded if to_binary32(short) == real), real)
 
 
 class _Migration:
@@ -90,14 +97,11 @@ class _Migration:
             return []
         creation = Builder(new_block())
         for thing in sorted(self.homes, key=lambda thing: thing.number):
-            creation.location = self.contents.location = self.origins[thing]
+            creation.location = self.origins[thing]
             if isinstance(thing, Hashtable):
                 made = creation.op(ops.HashtableNewOp)
             else:
                 made = creation.on(ops.NewOp, thing.class_name)
-                if not thing.is_live:
-                    freed = self.reference(self.contents, thing)
-                    self.contents.make(ops.FreeOp, [freed], target=attributes.symbol(thing.class_name))
             creation.set(*self.home(creation, thing), made)
         location = next(iter(self.origins.values())) if first is None else first.location
         return [
@@ -129,7 +133,7 @@ class _Migration:
         elif isinstance(meant, Instance | Hashtable):
             value = self.reference(b, meant, is_id=type_ is INT)
         elif not isinstance(meant, Opaque):
-            return b.constant(meant, type_)
+            return b.constant(_shortest(meant) if isinstance(meant, float) else meant, type_)
         elif self.is_lenient:
             return b.default(type_)
         else:

@@ -62,7 +62,14 @@ def observe(
     """
     game = Game(step_limit, records_calls=True)
     game.implement(natives)
-    session = Session(game, module, with_lowering(passes), game_numbers=game_numbers, stubs_any_native=True, source=source)
+    session = Session(
+        game,
+        module,
+        with_lowering(passes),
+        game_numbers=game_numbers,
+        may_stub=lambda native: True,
+        source=source,
+    )
     faults = [fault for found in stages(session, seconds) for fault in found]
     messages = [session.diagnose(fault) for fault in faults]
     return Behaviour(game.take_output(), game.calls(), faults, messages, session.script.text)

@@ -15,6 +15,7 @@ from xdsl.ir import SSAValue
 from lua_dialect.runtime.game import Game
 from lua_dialect.runtime.heap import Heap
 from transforms.headless.excerpt import Excerpt, compile_time_functions, leaves
+from transforms.headless.script import is_of_the_game, is_query
 from transforms.headless.session import DEFINED_OBJECTS, Session, describe_build
 from transforms.pipelines import with_lowering
 from wurst_dialect import attributes, ops
@@ -23,7 +24,7 @@ from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.editing import replace
 from wurst_dialect.ops.storage import HASHTABLE_STORES
 from wurst_dialect.program import Program
-from wurst_dialect.types import ANY, BOOL, INT, OBJECT
+from wurst_dialect.types import ANY, BOOL, HANDLE, INT, OBJECT
 
 _ROOT_CLASS = "__wurst_object"
 
@@ -41,7 +42,7 @@ def run_and_record(program: Program, is_production: bool) -> Heap:
     steps = [(excerpt.export_step(function), function) for function in compile_time_functions(program)]
     excerpt.finish()
     excerpt.join_families()
-    session = Session(game, excerpt.program.module, with_lowering([]), source=program)
+    session = Session(game, excerpt.program.module, with_lowering([]), source=program, may_stub=_may_stub)
     try:
         session.run_compile_time_code(steps)
     finally:
@@ -49,6 +50,11 @@ def run_and_record(program: Program, is_production: bool) -> Heap:
     if ids := game.defined_objects():
         program.module.attributes[DEFINED_OBJECTS] = ArrayAttr(map(attributes.integer, ids))
     return heap
+
+
+def _may_stub(native: ops.NativeOp) -> bool:
+    """A made-up answer would end up in the script. A made-up handle cannot."""
+    return is_of_the_game(native) and (not is_query(native) or HANDLE in native.return_types)
 
 
 class _RecordingExcerpt(Excerpt):

@@ -25,6 +25,10 @@ def is_of_the_game(native: ops.NativeOp) -> bool:
     return any(PurePath(at.filename.data).name.lower() in _JASS_API_FILES for at in frames(native.location))
 
 
+def is_query(native: ops.NativeOp) -> bool:
+    return native.text("effect") in ("pure", "reads")
+
+
 class Script:
     """Takes a module of either dialect through `passes`, which include the lowering. That uses the module up."""
 

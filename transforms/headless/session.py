@@ -2,7 +2,7 @@
 
 import datetime
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import cast
 
 from xdsl.dialects.builtin import ArrayAttr, IntAttr, ModuleOp, StringAttr
@@ -12,7 +12,7 @@ from lua_dialect.runtime.game import Game, Native
 from lua_dialect.runtime.sandbox import Fault
 from transforms.emulate_numbers import to_binary32
 from transforms.headless.excerpt import OWN_NATIVE, Excerpt
-from transforms.headless.script import Script, is_of_the_game
+from transforms.headless.script import Script, is_of_the_game, is_query
 from transforms.pipelines import with_lowering
 from wurst_dialect import ops
 from wurst_dialect.attributes import Frame, call_chain, source_location
@@ -38,10 +38,10 @@ class Session:
         *,
         source: Program | None = None,
         game_numbers: bool = True,
-        stubs_any_native: bool = False,
+        may_stub: Callable[[ops.NativeOp], bool] = is_of_the_game,
     ) -> None:
         self.game = game
-        self._stubs_any_native = stubs_any_native
+        self._may_stub = may_stub
         program = Program(module)
         # This comes first, since the pipeline drops the links to definitions.
         library, self._definitions, initialisers = _library_for(program, source or program)
@@ -84,9 +84,9 @@ class Session:
             default=None if result is None else result.default,
             gives_handle=result is HANDLE,
             takes_handle=next(iter(native.parameter_types), None) is HANDLE,
-            is_query=native.text("effect") in ("pure", "reads"),
+            is_query=is_query(native),
             definition=self._definitions.get(native.symbol),
-            may_stub=self._stubs_any_native or is_of_the_game(native),
+            may_stub=self._may_stub(native),
         )
 
     def expect_none(self, faults: Sequence[Fault], near: ops.SymbolOp | None = None) -> None:

@@ -23,6 +23,14 @@ for _, place in ipairs({ "", "Lvl", "LvlData" }) do
   end
 end
 
+-- Compile-time code may ask no other question of a game that is not there. These have upstream's answers.
+for name in ([[GetUnitGoldCost GetUnitWoodCost GetUnitBuildTime GetUnitPointValueByType GetFoodUsed
+    BlzGetUnitIntegerField BlzGetUnitWeaponIntegerField]]):gmatch("%S+") do
+  N[name] = function() return 0 end
+end
+function N.BlzGetAbilityIcon() return "" end
+N.BlzGetAbilityExtendedTooltip = N.BlzGetAbilityIcon
+
 -- The fewest digits that tell the real from its neighbours, with an exponent if it is very large or small.
 function N.R2S(r)
   local size = math.abs(r)

@@ -12,7 +12,19 @@ local players = {}
 for number = 0, SLOTS - 1 do
   players[number] = { number = number, name = "Player " .. number + 1, alliances = {} }
 end
-players[0].controller = USER
+
+-- The slots that `config` gives a controller are taken. Without one, as in tests, users take them all.
+local is_configured = false
+
+function N.SetPlayerController(player, controller) player.controller, is_configured = controller, true end
+
+local function is_playing(player)
+  if is_configured then return player.controller ~= nil end
+  return player.number < PLAYERS
+end
+
+function N.GetPlayerSlotState(player) return is_playing(player) and PLAYING or EMPTY end
+function N.GetPlayerController(player) return player.controller or is_playing(player) and USER or NO_CONTROL end
 
 function N.Player(number) return players[number] end
 function N.GetLocalPlayer() return players[0] end
@@ -25,15 +37,11 @@ function N.GetPlayerNeutralPassive() return PLAYERS + 3 end
 
 game.property("GetPlayerId", nil, 0, "number")
 game.property("GetPlayerName", "SetPlayerName", "", "name")
-game.property("GetPlayerController", "SetPlayerController", NO_CONTROL, "controller")
 game.property("GetPlayerColor", "SetPlayerColor", nil)
 game.property("GetPlayerTeam", "SetPlayerTeam", 0)
 game.property("GetPlayerStartLocation", "SetPlayerStartLocation", -1)
 game.keyed_property("GetPlayerState", "SetPlayerState", 0)
 game.keyed_property("GetPlayerTechMaxAllowed", "SetPlayerTechMaxAllowed", -1)
-
--- Every slot that `config` gives a controller is taken.
-function N.GetPlayerSlotState(player) return player.controller and PLAYING or EMPTY end
 
 function N.SetPlayerAlliance(player, other, kind, value)
   if other and kind then
@@ -66,7 +74,7 @@ local function enumerate(force, filter, is_wanted)
   force.members = {}
   for number = 0, PLAYERS - 1 do
     local player = players[number]
-    if player.controller and is_wanted(player) and game.holds(filter, { filter_player = player }) then
+    if is_playing(player) and is_wanted(player) and game.holds(filter, { filter_player = player }) then
       force.members[player] = true
     end
   end

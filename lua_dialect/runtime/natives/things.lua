@@ -4,7 +4,7 @@ local game = ...
 local N = game.natives
 
 function N.CreateItem(type_id, x, y) return { type_id = type_id, x = x, y = y, life = 75.0 } end
-function N.CreateDestructable(type_id, x, y) return { type_id = type_id, x = x, y = y, life = 50.0 } end
+function N.CreateDestructable(type_id, x, y) return { type_id = type_id, x = x, y = y, life = 100.0 } end
 function N.SetItemPosition(item, x, y) item.x, item.y = x, y end
 function N.RemoveItem(widget) widget.type_id, widget.life = 0, 0.0 end
 N.RemoveDestructable, N.KillDestructable = N.RemoveItem, N.KillUnit

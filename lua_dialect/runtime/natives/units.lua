@@ -37,6 +37,7 @@ function N.CreateUnit(owner, type_id, x, y, facing)
   if not exists(type_id) then return nil end
   local unit = { owner = owner, type_id = type_id, facing = facing % 360, abilities = {}, groups = {} }
   unit.life, unit.max_life, unit.mana, unit.max_mana = FULL_LIFE, FULL_LIFE, 0.0, 0.0
+  unit.name = (">i4"):pack(type_id)
   units[#units + 1] = unit
   move(unit, x, y, true)
   return unit
@@ -47,7 +48,8 @@ function N.CreateUnitAtLoc(owner, type_id, at, facing) return at and N.CreateUni
 
 function N.RemoveUnit(unit)
   game.remove(units, unit)
-  unit.type_id, unit.life, unit.is_dead = 0, 0.0, true
+  unit.life, unit.is_dead = 0.0, true
+  game.after(0, function() unit.type_id = 0 end) -- The game removes it only when no script is running.
   for group in pairs(unit.groups) do N.GroupRemoveUnit(group, unit) end
 end
 
@@ -98,7 +100,7 @@ game.property("IsUnitHidden", nil, false, "is_hidden")
 game.property("IsUnitPaused", "PauseUnit", false)
 game.property("BlzIsUnitInvulnerable", "SetUnitInvulnerable", false)
 game.property("GetUnitUserData", "SetUnitUserData", 0)
-game.property("GetUnitName", "BlzSetUnitName", "")
+game.property("GetUnitName", "BlzSetUnitName", "", "name")
 game.property("GetUnitFlyHeight", "SetUnitFlyHeight", 0.0)
 game.property("GetUnitMoveSpeed", "SetUnitMoveSpeed", 0.0)
 game.property("GetHeroLevel", "SetHeroLevel", 1)
