@@ -15,7 +15,7 @@ from wurst_dialect import ops
 from wurst_dialect.editing import ops_of
 from wurst_dialect.program import Program
 
-GAME, LOCALS, ROWS, MADE_ROWS, ENTRIES, INDEXES, _MEANWHILE, _FIRST_FREE = (1 << n for n in range(8))
+GAME, LOCALS, ROWS, MADE_ROWS, ENTRIES, INDEXES, _FIRST_FREE = (1 << n for n in range(7))
 """`LOCALS` is a function's own slots and arrays. A save adds to `ROWS`; only a flush changes `MADE_ROWS`."""
 
 EVERYTHING = -1
@@ -27,7 +27,10 @@ class Footprint(NamedTuple):
 
 
 NOTHING = Footprint(0, 0)
+_ANYTHING = Footprint(EVERYTHING, EVERYTHING & ~LOCALS)
+_BY_SYMBOL = frozenset({ops.GetOp, ops.SetOp, ops.CallOp, ops.NewOp, ops.FreeOp})
 _FIXED: dict[type, Footprint] = {
+    **dict.fromkeys((ops.YieldOp, ops.BreakOp, ops.ContinueOp, ops.ReturnOp), NOTHING),
     ops.LoadOp: Footprint(LOCALS, 0),
     ops.StoreOp: Footprint(0, LOCALS),
     ops.HashtableLoadOp: Footprint(ROWS | ENTRIES, 0),
@@ -51,36 +54,48 @@ class Effects:
         self.graph = graph = graph or CallGraph(program)
         self._places: dict[object, int] = {}
         self._known: dict[Operation, Footprint] = {}
+        self._by_symbol: dict[tuple[type, str], Footprint] = {}
         self._summaries: dict[str, Footprint] = {}
         self._game = GAME
         for name, storage in program.storage.items():
             if storage.has("extern") and not storage.has("constant"):
                 self._game |= self.place(name)
-        # First with a placeholder for whatever runs meanwhile, which is only known at the end.
-        self._meanwhile = _MEANWHILE
+        reentering = self._reentering_functions()
         for component in graph.components:
-            self._summaries.update(dict.fromkeys(component, NOTHING))
-            reads = writes = 0
-            for name in component:
-                footprint = self._inside(program.functions[name])
-                reads, writes = reads | footprint.reads, writes | footprint.writes
-            self._summaries.update(dict.fromkeys(component, Footprint(reads, writes & ~LOCALS)))
-        self._meanwhile = self._written_meanwhile()
-        self._known.clear()
-        for name, (reads, writes) in self._summaries.items():
-            if writes & _MEANWHILE:
-                self._summaries[name] = Footprint(reads, writes | self._meanwhile)
-
-    def _written_meanwhile(self) -> int:
-        """What callbacks write, and the entry points too if a callback can yield to them."""
-        graph = self.graph
-        written = 0
+            if component[0] not in reentering:
+                self._summarise(component)
+        # If a callback can be interrupted in turn, any code at all may run meanwhile.
+        self._meanwhile = self._game
         for name in graph.callbacks:
-            written |= self._summaries.get(name, NOTHING).writes
-        if written & _MEANWHILE:
-            for name in graph.roots:
-                written |= self._summaries[name].writes
-        return written
+            self._meanwhile |= self._summaries.get(name, _ANYTHING).writes
+        for component in graph.components:
+            if component[0] in reentering:
+                self._summarise(component, is_saturated=self._meanwhile == _ANYTHING.writes)
+
+    def _reentering_functions(self) -> set[str]:
+        """Those that may reach a native that runs Wurst code or yields."""
+        graph = self.graph
+        natives = {name for name, native in self.program.natives.items() if not native.has("effect")}
+        found: set[str] = set()
+        for component in graph.components:
+            for name in component:
+                if not found.isdisjoint(graph.callees[name]) or any(
+                    s.symbol in natives for s in graph.sites[name]
+                ):
+                    found.update(component)
+                    break
+        return found
+
+    def _summarise(self, component: list[str], is_saturated: bool = False) -> None:
+        reads, writes = _ANYTHING if is_saturated else NOTHING
+        if not is_saturated:
+            self._summaries.update(dict.fromkeys(component, NOTHING))
+            for name in component:
+                footprint = self._inside(self.program.functions[name])
+                reads, writes = reads | footprint.reads, writes | footprint.writes
+            if self.graph.is_recursive(component):
+                self._known.clear()  # Those were worked out with the empty summaries above.
+        self._summaries.update(dict.fromkeys(component, Footprint(reads, writes & ~LOCALS)))
 
     def place(self, name: object) -> int:
         """The bit of a storage symbol."""
@@ -94,18 +109,22 @@ class Effects:
 
     def of(self, op: ops.WurstOp) -> Footprint:
         """With all that is nested in it or that it calls."""
-        kind = type(op)
-        if kind is ops.GetOp:
-            return Footprint(self.place(cast(ops.GetOp, op).symbol), 0)
-        if kind is ops.SetOp or kind is ops.ClearOp:
-            return Footprint(0, self.place(cast(ops.AccessOp, op).symbol))
         if op.EFFECT is ops.Effect.PURE:
             return NOTHING
         if op.regions:
             if op not in self._known:
                 self._known[op] = self._inside(op)
             return self._known[op]
-        return _FIXED.get(kind) or self._of_other(op)
+        kind = type(op)
+        if kind not in _BY_SYMBOL:
+            return _FIXED.get(kind) or self._of_other(op)
+        key = kind, cast(ops.SymbolUser, op).symbol
+        found = self._by_symbol.get(key)
+        if found is None:
+            found = self._of_other(op)
+            if kind is not ops.CallOp or key[1] in self.program.natives:
+                self._by_symbol[key] = found
+        return found
 
     def _inside(self, op: Operation) -> Footprint:
         reads = writes = 0
@@ -118,6 +137,12 @@ class Effects:
         return Footprint(reads, writes)
 
     def _of_other(self, op: ops.WurstOp) -> Footprint:
+        kind = type(op)
+        if kind is ops.GetOp or kind is ops.SetOp or kind is ops.ClearOp:
+            place = self.place(cast(ops.AccessOp, op).symbol)
+            return Footprint(place, 0) if kind is ops.GetOp else Footprint(0, place)
+        if kind is ops.CallOp and (summary := self._summaries.get(cast(ops.CallOp, op).symbol)):
+            return summary
         effect = own_effect(op, self.program)
         if op.EFFECT is ops.Effect.CALLS and effect is not ops.Effect.PURE:
             return self._of_call(cast(ops.CallingOp, op))
@@ -132,7 +157,7 @@ class Effects:
         if native is not None:
             effect = native.text("effect")
             if effect is None:
-                return Footprint(EVERYTHING, self._game | self._meanwhile | _MEANWHILE)
+                return Footprint(EVERYTHING, self._meanwhile)
             return Footprint(self._game, self._game if effect == "writes" else 0)
         # A method call on null fails.
         reads, writes = EVERYTHING if type(call) is ops.InvokeOp else 0, 0

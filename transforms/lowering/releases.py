@@ -4,7 +4,6 @@ A function's locals go when it returns, but once it is inlined they last as long
 and the game cannot reuse a handle that a local holds. Such a local is set to nil before a wait.
 """
 
-
 from xdsl.dialects.builtin import CallSiteLoc
 from xdsl.ir import Operation
 

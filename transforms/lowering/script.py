@@ -70,7 +70,7 @@ class _ScriptWriter:
         if names:
             with b.inside(b.new_block()) as body:
                 for name in names:
-                    self.define(name, self.symbols.global_(name))
+                    self.define(name, self.symbols.hidden_global(name))
             slot = b.index(b.global_(BIND), b.binary("+", b.unary("#", b.global_(BIND)), b.const(1)))
             b.assign([slot], [b.function(body)])
 

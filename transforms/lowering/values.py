@@ -37,6 +37,7 @@ _OPERATORS: dict[type, str] = {
     ops.GeOp: ">=",
 }
 _NEGATED = {"==": "~=", "~=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_COMPUTING = (lua.BinaryOp, lua.UnaryOp, lua.IndexOp, lua.CallOp)
 _CONVERTS_INTS = (ops.AddOp, ops.SubOp, ops.MulOp, ops.RealDivOp)
 
 
@@ -65,13 +66,16 @@ class ValueWriter:
         return self.read(value)
 
     def _operand(self, op: ops.WurstOp) -> SSAValue:
-        """Lua knows only the line of an error, so a statement takes the location of what may fail inside it."""
-        program = self.symbols.program
+        """An error names only a line, so a statement takes the location of what may fail inside it."""
+        b, program = self.b, self.symbols.program
         if op.EFFECT is ops.Effect.CALLS and cast(ops.SymbolUser, op).symbol not in program.natives:
-            self.b.location = op.location
+            b.location = op.location
         expression = self.expression(op)
         if op.EFFECT is ops.Effect.MAY_FAIL and own_effect(op, program) is ops.Effect.MAY_FAIL:
-            self.b.location = cast(Operation, expression.owner).location = op.location
+            b.location = op.location
+        # For the profiler. A condition keeps the statement's location, since the printer gives that to `if`.
+        if type(built := expression.owner) in _COMPUTING and op.results[0].type is not BOOL:
+            cast(Operation, built).location = op.location
         return expression
 
     def negated(self, condition: SSAValue) -> SSAValue:
