@@ -34,7 +34,7 @@ _LOWERED_BY: dict[type, str] = {
     **dict.fromkeys((ops.TupleOp, ops.ExtractOp, ops.InsertOp, TupleType), "wurst-scalarize-tuples"),
     SlotType: "wurst-promote-slots",
 }
-_COMPARISONS = frozenset({ops.EqOp, ops.NeOp, ops.LtOp, ops.LeOp, ops.GtOp, ops.GeOp})
+_COMPARISONS = frozenset({ops.EqOp, ops.NeOp, ops.LtOp, ops.LeOp, ops.GtOp, ops.GeOp, ops.NotOp})
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class ToLuaPass(ModulePass):
                 raise remarks.must_come_first(first, nested)
         sleeping = sleeping_ops(program)
         class_tables = lower_objects(program)
-        for nested in walk(op):
+        for nested in reversed(walk(op)):
             # These change only a type, which Lua does not have.
             if type(nested) is ops.CastOp or type(nested) is ops.EraseOp:
                 replace(nested, nested.inputs)
@@ -69,10 +69,11 @@ class ToLuaPass(ModulePass):
 def _repeat_at_tests(comparison: ops.WurstOp) -> None:
     """Comparing again costs Lua as much as testing a bool, and storing the bool costs two instructions."""
     result = comparison.results[0]
-    tests = users(result)
-    if (len(tests) > 1 or (tests and tests[0].parent is not comparison.parent)) and all(
-        type(test) is ops.IfOp for test in tests
-    ):
-        for test in tests:
-            set_operand(test, 0, Builder.before(test).add(clone(comparison, {})).results[0])
+    all_users = users(result)
+    if len(all_users) == 1 and all_users[0].parent is comparison.parent:
+        return
+    for user in all_users:
+        if type(user) is ops.IfOp or type(user) is ops.NotOp:
+            set_operand(user, 0, Builder.before(user).add(clone(comparison, {})).results[0])
+    if result.first_use is None:
         erase(comparison)

@@ -1,6 +1,7 @@
 """Walking, moving, erasing and cloning wurst IR.
 
 These keep xDSL's own links and use lists, but skip its checks on each step, which cost more than the edits.
+For the same reason the hottest avoid `typing.cast`, which is a call.
 """
 
 # pyright: reportPrivateUsage=false
@@ -21,19 +22,19 @@ def ops_of(block: Block) -> list[WurstOp]:
     while op is not None:
         found.append(op)
         op = op._next_op
-    return cast("list[WurstOp]", found)
+    return found  # pyright: ignore[reportReturnType]
 
 
 def walk(root: Operation) -> list[WurstOp]:
     """The ops nested in `root`, each before those nested in it, in a list that stays as it is."""
     found: list[Operation] = []
     _collect(root, found)
-    return cast("list[WurstOp]", found)
+    return found  # pyright: ignore[reportReturnType]
 
 
 def _collect(root: Operation, found: list[Operation]) -> None:
     for region in root.regions:
-        op = cast(Block, region._first_block)._first_op
+        op = region._first_block._first_op  # pyright: ignore[reportOptionalMemberAccess]
         while op is not None:
             found.append(op)
             if op.regions:
@@ -48,7 +49,7 @@ def users(value: SSAValue) -> list[WurstOp]:
     while use is not None:
         found.append(use._operation)
         use = use._next_use
-    return cast("list[WurstOp]", found)
+    return found  # pyright: ignore[reportReturnType]
 
 
 def defining_op(value: SSAValue) -> WurstOp | None:

@@ -11,7 +11,7 @@ Operand types are never written, since structured IR defines every value before 
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from operator import attrgetter
-from typing import TYPE_CHECKING, ClassVar, Self, cast
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, SymbolRefAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, SSAValues, Use
@@ -132,7 +132,7 @@ class WurstOp(IRDLOperation):
             results = Values((Result(result_types[0], op, 0),))
         else:
             results = Values([Result(type_, op, index) for index, type_ in enumerate(result_types)])
-        op.results = cast("SSAValues[OpResult]", results)
+        op.results = results  # pyright: ignore[reportAttributeAccessIssue]
         op.properties = {} if properties is None else properties
         op.attributes = {}
         op.location = location
@@ -199,7 +199,7 @@ class SymbolUser(WurstOp):
 
     @property
     def symbol(self) -> str:
-        return cast(SymbolRefAttr, self.properties["target"]).root_reference.data
+        return self.properties["target"].root_reference.data  # pyright: ignore
 
     @classmethod
     def parse_inputs(cls, parser: Parser, properties: dict[str, Attribute]) -> Sequence[SSAValue]:

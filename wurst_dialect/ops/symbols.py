@@ -54,7 +54,7 @@ class SymbolOp(WurstOp):
 
     @property
     def symbol(self) -> str:
-        return cast(StringAttr, self.properties["sym_name"]).data
+        return self.properties["sym_name"].data  # pyright: ignore
 
     def has(self, attribute: str) -> bool:
         return attribute in self.attributes

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import ClassVar, Self, cast
 
 from xdsl.dialects.builtin import BytesAttr, FloatAttr, IntAttr, StringAttr, UnitAttr
-from xdsl.ir import Attribute, Data, SSAValue
+from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import (
     AnyAttr,
     VarConstraint,
@@ -61,7 +61,7 @@ def constant_value(attribute: Attribute, type_: Attribute) -> Constant:
         return attribute.data.decode("utf-8", "surrogateescape")
     if type_ is REAL:
         return cast(FloatAttr, attribute).value.data
-    value = cast("Data[Constant]", attribute).data
+    value: Constant = attribute.data  # pyright: ignore
     return bool(value) if type_ is BOOL else value
 
 
