@@ -100,7 +100,7 @@ class _Listings:
         profile = self.profile
         most = max(profile.lua_instructions[index] for index in body)
         for index in body:
-            lines = [Line(frame.file, frame.line) for frame in profile.chains[index]]
+            lines = list({Line(f.file, f.line): None for part in profile.parts[index] for f in part})
             yield self._row(lines, profile.lua_instructions[index], most, "", profile.lua[index])
 
     def _wurst_rows(self, body: list[int]) -> Iterator[str]:
@@ -108,9 +108,11 @@ class _Listings:
         profile = self.profile
         functions: dict[Function, Counter[int]] = defaultdict(Counter)
         for index in body:
-            for depth, frame in enumerate(profile.chains[index]):
-                count = 0 if depth else profile.lua_instructions[index]
-                functions[Function(frame.function, frame.file)][frame.line] += count
+            parts = profile.parts[index]
+            for part in parts:
+                for depth, frame in enumerate(part):
+                    count = 0 if depth else profile.lua_instructions[index] // len(parts)
+                    functions[Function(frame.function, frame.file)][frame.line] += count
         most = max((count for counts in functions.values() for count in counts.values()), default=0)
         for (name, file), counts in sorted(functions.items(), key=lambda item: -item[1].total()):
             numbers = sorted(counts)

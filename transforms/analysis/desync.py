@@ -249,7 +249,7 @@ class _Context(Facts):
 
     def _write(self, op: Operation) -> None:
         state = state_of(op)
-        if isinstance(state, SSAValue):
+        if type(op) is ops.StoreOp:
             self._taint_results(self.index.reads.get(state, ()))
         elif isinstance(state, str) and not (self.question and self.question.is_shared):
             self._store(_Storage(state, False, self._part), self._step("stored", state).chain())

@@ -14,7 +14,7 @@ from transforms.analysis.call_graph import CallGraph
 from transforms.pipelines import LOWERING
 from transforms.traces.enable import declare_support
 from wurst_dialect import ops
-from wurst_dialect.attributes import Frame, call_chain, source_location
+from wurst_dialect.attributes import Frame, call_chain, inlined_location, source_location
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import walk
 from wurst_dialect.program import Program
@@ -23,6 +23,7 @@ from wurst_dialect.types import INT
 PROBE_FILE = "<profiler>"
 """Where the lines that count allocations say they are from. They are neither counted nor shown."""
 
+_OPERATIONS = (lua.BinaryOp, lua.UnaryOp, lua.IndexOp, lua.CallOp, lua.ParenOp)
 _ALLOCATIONS: dict[type, str] = {ops.LocalOp: "a local array", ops.HashtableNewOp: "a hashtable"}
 
 
@@ -39,6 +40,7 @@ class Probes:
         self.calls: list[Site] = []
         """The calls of Wurst functions that are left in the script."""
         self._gives_several: set[LocationAttr] = {UNKNOWN_LOC}
+        self._parts: dict[int, list[LocationAttr]] = {}
 
     def around(self, passes: Iterable[ModulePass], module: ModuleOp) -> Iterator[ModulePass]:
         """The same passes, to be applied one by one. The probes go in as the lowering comes by."""
@@ -47,6 +49,11 @@ class Probes:
                 self._add(Program(module))
             yield step
         self._keep_frames(module)
+        self._note_parts(module)
+
+    def parts_of(self, line: LocationAttr) -> list[list[Frame]]:
+        """For the location of a line of the script, the chain of calls of each operation on it."""
+        return [chain for part in self._parts.get(id(line), ()) if (chain := call_chain(part))]
 
     def _add(self, program: Program) -> None:
         graph = CallGraph(program)
@@ -73,6 +80,26 @@ class Probes:
             b.location = source_location(PROBE_FILE, 1, 1)
             b.call(COUNT_ALLOCATION, [b.constant(len(self.allocations), INT)])
             self.allocations.append(Site(chain[0], subject))
+
+    def _note_parts(self, module: ModuleOp) -> None:
+        """After inlining, one statement holds the operations of several Wurst lines."""
+
+        def operations(op: Operation) -> list[LocationAttr]:
+            nested = [value.owner for value in op.operands if type(value.owner) in _OPERATIONS]
+            inside = [location for operand in nested for location in operations(cast(Operation, operand))]
+            return [*inside, op.location] if type(op) in _OPERATIONS else inside
+
+        for op in cast("list[Operation]", walk(module)):
+            # The printer gives each line the location of its statement, or of its `if`'s condition.
+            if (
+                not op.results
+                or (use := op.results[0].first_use) is None
+                or type(op) is lua.LocalOp
+                or (type(use.operation) is lua.IfOp and type(op) in _OPERATIONS)
+            ):
+                parts = operations(op) if type(op) is not lua.IfOp else []
+                op.location = inlined_location(op.location, UNKNOWN_LOC)  # The same, but of this op alone.
+                self._parts[id(op.location)] = parts
 
     def _keep_frames(self, module: ModuleOp) -> None:
         """`return f()` takes its function off the stack. `return (f())` does not, but gives one value."""

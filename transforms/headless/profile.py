@@ -98,6 +98,11 @@ class Profile:
     def __init__(self, session: ProfiledSession) -> None:
         self.lua, self.chains = session.lua, session.chains
         """The script's lines, and the Wurst positions of each."""
+        self.parts = [
+            session.probes.parts_of(location) or [chain]
+            for location, chain in zip(session.script.locations, self.chains, strict=True)
+        ]
+        """For each line, the positions of each of its operations."""
         self.flame = Flame()
         self.functions: dict[Function, Cost] = defaultdict(Cost)
         self.lines: dict[Line, Cost] = defaultdict(Cost)
@@ -106,8 +111,14 @@ class Profile:
         self.natives = Counter[str]()
         game = session.profiled
         for stack, count in game.stacks():
-            if not self.is_probe(stack[0] - 1):
-                self._add_stack(stack, count)
+            if self.is_probe(stack[0] - 1):
+                continue
+            self.lua_instructions[next((n for n in stack if self.chains[n - 1]), stack[0]) - 1] += count
+            callers = [frame for number in stack[1:] for frame in self.chains[number - 1]]
+            # A sample names only its line, so the operations there take equal shares.
+            parts = self.parts[stack[0] - 1]
+            for index, part in enumerate(parts):
+                self._add_stack([*part, *callers] or [ADDED_CODE], (count + index) // len(parts))
         for name, line, count in game.native_calls():
             self.natives[name] += count
             for cost in self._costs(self.chains[line - 1][0]):
@@ -138,9 +149,7 @@ class Profile:
     def _costs(self, frame: Frame) -> tuple[Cost, Cost]:
         return self.functions[Function(frame.function, frame.file)], self.lines[Line(frame.file, frame.line)]
 
-    def _add_stack(self, stack: list[int], count: int) -> None:
-        frames = [frame for line in stack for frame in self.chains[line - 1]] or [ADDED_CODE]
-        self.lua_instructions[next((line for line in stack if self.chains[line - 1]), stack[0]) - 1] += count
+    def _add_stack(self, frames: list[Frame], count: int) -> None:
         for cost in self._costs(frames[0]):
             cost.instructions += count
         functions = [Function(frame.function, frame.file) for frame in reversed(frames)]

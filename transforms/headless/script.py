@@ -43,7 +43,7 @@ class Script:
                     EmulateNumbers().apply(context, module)
                 self._note_game_names(Program(module))
             step.apply(context, module)
-        self.text, self._locations = print_lua_with_locations(module)
+        self.text, self.locations = print_lua_with_locations(module)
 
     def _note_game_names(self, program: Program) -> None:
         self.natives += [native for native in program.natives.values() if not native.has("library")]
@@ -51,4 +51,4 @@ class Script:
 
     def frames_at(self, line: int) -> list[Frame]:
         """The Wurst code behind a line, and then each call that it was inlined through."""
-        return call_chain(self._locations[line - 1])
+        return call_chain(self.locations[line - 1])
