@@ -123,6 +123,15 @@ def test_a_library_body_is_parsed_on_first_use():
         _ = file.packages[0].decls[0].body.statements
 
 
+@pytest.mark.parametrize(
+    ("member", "is_passive"),
+    [("int because = 1", True), ("static int a = 1", False), ("use M", False), ("int a = compiletime(1)", False)],
+)
+def test_only_a_class_that_does_nothing_unasked_is_skipped(member, is_passive):
+    file = parse_file(SourceFile("t.wurst", f"package P\nclass C\n\t{member}\n"), is_library=True)
+    assert file.packages[0].decls[0].is_passive == is_passive
+
+
 def test_one_run_shows_several_errors():
     text = "package P\ninit\n\tif x = 1\n\t\tskip\n\telse\n\t\tskip\n\tlet step = 2\nfunction f(int)\n\tskip\nlet y ="
     assert errors(text) == [

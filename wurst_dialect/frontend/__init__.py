@@ -3,6 +3,7 @@
 Every function here raises `CompileError` for a faulty program, and adds warnings to `warnings` if given.
 """
 
+import gc
 import os
 import sys
 from collections.abc import Generator, Sequence
@@ -76,7 +77,8 @@ def _checked(
     jass_api: Folder | None,
     warnings: list[Diagnostic] | None,
 ) -> Generator[tuple[Program, list[ast.File]]]:
-    limit = sys.getrecursionlimit()
+    limit, collects = sys.getrecursionlimit(), gc.isenabled()
+    gc.disable()  # nearly all that is made here stays alive, and searching it would triple the time
     sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
     try:
         files = load_program(inputs, libs, jass_api)
@@ -89,3 +91,5 @@ def _checked(
                 warnings += program.warnings
     finally:
         sys.setrecursionlimit(limit)
+        if collects:
+            gc.enable()

@@ -215,12 +215,12 @@ class Package:
         return self.name
 
     def all_symbols(self) -> Iterator[Symbol]:
-        """`symbols`, with the members of each class after it. Initialisation follows this order."""
+        """`symbols` in the order of initialisation: a class that is not passive has its members after it."""
 
         def walk(symbols: Sequence[Symbol]) -> Iterator[Symbol]:
             for symbol in symbols:
                 yield symbol
-                if isinstance(symbol, Class):
+                if isinstance(symbol, Class) and not symbol.decl.is_passive:
                     yield from walk(symbol.members.all_symbols())
 
         return walk(self.symbols)

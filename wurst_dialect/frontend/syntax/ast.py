@@ -29,7 +29,8 @@ class Node:
 
     def __repr__(self) -> str:
         names: tuple[str, ...] = getattr(self, "__match_args__", ())
-        return f"{type(self).__name__}({', '.join(repr(getattr(self, name)) for name in names[1:])})"
+        shown = (repr(getattr(self, name.lstrip("_"))) for name in names[1:] if name != "is_passive")
+        return f"{type(self).__name__}({', '.join(shown)})"
 
 
 def walk(root: object) -> Iterator[Node]:
@@ -500,7 +501,16 @@ class ClassDecl(Decl):
     type_params: Sequence[TypeParam]
     extends: TypeExpr | None
     implements: Sequence[TypeExpr]
-    members: list[Decl]
+    _members: list[Decl] | Callable[[], list[Decl]]
+    is_passive: bool = False
+    """Whether it is known to have no static, annotated or compile-time member. Such a class of a library
+    matters only where it is used, and its members are parsed then."""
+
+    @property
+    def members(self) -> list[Decl]:
+        if callable(self._members):
+            self._members = self._members()
+        return self._members
 
 
 @node

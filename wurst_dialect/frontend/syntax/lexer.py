@@ -1,7 +1,8 @@
 """Source text to tokens, with indentation turned into INDENT and DEDENT.
 
 A token's kind is its own text for keywords and punctuation. For a library, the lexer steps over each
-function body with one regular expression and leaves a BODY token, since most bodies are never needed.
+function body, and each class that only matters when used, with one regular expression and leaves a BODY
+token, since most are never needed.
 """
 
 import re
@@ -140,12 +141,14 @@ def tokenize(source: SourceFile, *, skip_bodies: bool = False, body: tuple[int, 
                 if is_jass or not (previous in _CONTINUES_AFTER or kind in _CONTINUES_BEFORE):
                     if previous is not NEWLINE and previous is not BODY:
                         tokens.add(NEWLINE, line_end)
-                    if skip_bodies and _opens_body(kinds, line_start):
+                    if skip_bodies and (opener := _opener(kinds, line_start)) in _BODY_OWNERS:
                         start = breaking.start(_LINE_BREAK)
                         if is_jass:
                             position = _end_of_jass_body(text, start)
                         elif table is _IN_PACKAGE:
                             position = _end_of_wurst_body(text, start, breaking[_LINE_BREAK], levels[-1])
+                            if opener == "class" and _ACTIVE_MEMBER.search(text, start, position):
+                                position = 0
                         if position > start:
                             tokens.add(BODY, start)
                             tokens.body_ends[start] = position
@@ -218,13 +221,15 @@ def _stray_character(source: SourceFile, offset: int) -> CompileError:
 MODIFIERS = frozenset(
     ("public", "private", "protected", "readonly", "static", "override", "abstract", "constant")
 )
-_BODY_OWNERS = frozenset(("function", "construct", "ondestroy", "init"))
+_BODY_OWNERS = frozenset(("function", "construct", "ondestroy", "init", "class"))
+_ACTIVE_MEMBER = re.compile(r"static|compiletime|@(?!deprecated)|use\s(?<!\wuse\s)")
 
 
-def _opens_body(kinds: list[str], index: int) -> bool:
+def _opener(kinds: list[str], index: int) -> str | None:
+    """The first token of a line after its modifiers."""
     while index < len(kinds) and (kinds[index] in MODIFIERS or kinds[index] is ANNOTATION):
         index += 1
-    return index < len(kinds) and kinds[index] in _BODY_OWNERS
+    return kinds[index] if index < len(kinds) else None
 
 
 _JASS_BODY = re.compile(rf"""(?:[^\n/"']++|//[^\n]*+|{_BLOCK_COMMENT}|{_JASS_STRING}|{_CHARACTERS}|/(?!\*)|\n(?![ \t]*endfunction\b))*+""")  # fmt: skip  # noqa: E501

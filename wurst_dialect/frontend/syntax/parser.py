@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeVar
 
-from wurst_dialect.diagnostics import CompileError, SourceFile
+from wurst_dialect.diagnostics import CompileError, Diagnostic, SourceFile
 from wurst_dialect.frontend.syntax import ast
 from wurst_dialect.frontend.syntax.lexer import (
     ANNOTATION,
@@ -67,20 +67,20 @@ class _Parser(StatementParser):
                 self.expect(NEWLINE)
             statements = self.jass_body() if is_jass else self.block()
             return ast.Body(statements, not statements, _mentions_compiletime(source, start, self.pos()[1]))
-        self.expect(NEWLINE)
-        start = self.advance()[1]
-        extent = start, self.body_ends[start]
-        rule = _Parser.jass_body if is_jass else _Parser._skipped_block
-        return ast.Body(
-            lambda: _Parser(source, tokenize(source, body=extent)).run(rule),
-            False,
-            _mentions_compiletime(source, *extent),
-        )
+        parse = self._skipped(_Parser.jass_body if is_jass else lambda p: p.whole_block(p.statement))
+        return ast.Body(parse, False, _mentions_compiletime(source, start, self.pos()[1]))
 
-    def _skipped_block(self) -> list[ast.Stmt]:
-        statements = self.indented_items(self.statement)
+    def _skipped(self, rule: Callable[["_Parser"], _Result]) -> Callable[[], _Result]:
+        """Steps over a body that the lexer skipped, and returns how to parse it."""
+        self.expect(NEWLINE)
+        source, start = self.advance()
+        extent = start, self.body_ends[start]
+        return lambda: _Parser(source, tokenize(source, skip_bodies=True, body=extent)).run(rule)
+
+    def whole_block(self, item: Callable[[], _Result]) -> list[_Result]:
+        items = self.indented_items(item)
         self.expect(END)
-        return statements
+        return items
 
     # Wurst
 
@@ -231,10 +231,19 @@ class _Parser(StatementParser):
         extends = self.type() if kind == "class" and self.accept("extends") else None
         has_interfaces = kind != "module" and self.accept("implements" if kind == "class" else "extends")
         interfaces = self.separated(self.type) if has_interfaces else ()
-        members = self.indented(self._member)
+        is_passive = self.kinds[self.index + 1] is BODY
+        if is_passive:
+            members = self._skipped(lambda p: p._checked_members(p.whole_block(p._member)))
+        else:
+            members = self._checked_members(self.indented(self._member))
+        return ast.ClassDecl(
+            pos, modifiers, name, kind, type_params, extends, interfaces, members, is_passive
+        )
+
+    def _checked_members(self, members: list[ast.Decl]) -> list[ast.Decl]:
         for extra in [member for member in members if isinstance(member, ast.OnDestroyDecl)][1:]:
-            self.errors += CompileError.at(extra.pos, f"{name} already has an ondestroy block").diagnostics
-        return ast.ClassDecl(pos, modifiers, name, kind, type_params, extends, interfaces, members)
+            self.errors.append(Diagnostic.at(extra.pos, "there can be only one `ondestroy` block"))
+        return members
 
     def _member(self) -> ast.Decl:
         if self.kinds[self.index] == "ondestroy":

@@ -67,6 +67,7 @@ class ExpressionTranslator:
         self.locals: dict[Local, SSAValue] = {}
         """A local's value, or its slot or array."""
         self.is_compiletime = False
+        self._constants: dict[object, ops.WurstOp] = {}
 
     def block_value(self, expr: tree.Block) -> SSAValue | None:
         raise NotImplementedError
@@ -140,7 +141,19 @@ class ExpressionTranslator:
         type_, value = self.type(expr.type), expr.value
         if value is None:
             return self.b.default(type_)
-        return self.b.constant(float(value) if type_ is ir.REAL else value, type_)
+        # One op for each value, at the top of the function: a quarter of all ops would be constants.
+        key = (type_.name, repr(value))
+        if key not in self._constants:
+            last = next(reversed(self._constants.values()), None)
+            top = (
+                Builder.after(last)
+                if last
+                else Builder(self.op.body, self.op.body.first_op, self.op.location)
+            )
+            self._constants[key] = cast(
+                ops.WurstOp, top.constant(float(value) if type_ is ir.REAL else value, type_).owner
+            )
+        return self._constants[key].results[0]
 
     def _tuple(self, expr: tree.MakeTuple) -> SSAValue:
         return self.b.op(ops.TupleOp, *self.values(expr.items), to=self.type(expr.type))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from xdsl.dialects.builtin import FileLineColLoc, LocationAttr, ModuleOp
@@ -28,6 +29,7 @@ _Symbol = TypeVar("_Symbol", bound=ops.SymbolOp)
 _NUMBERED = re.compile(r"(?:_\d+)+$")
 
 
+@lru_cache(maxsize=16)  # a statement and its call often stand at one place
 def location(pos: Pos) -> LocationAttr:
     source, offset = pos
     return attributes.source_location(source.name, *source.line_and_column(offset))

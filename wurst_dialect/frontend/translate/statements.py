@@ -13,6 +13,7 @@ from xdsl.ir import Block, SSAValue
 
 from wurst_dialect import attributes, ops
 from wurst_dialect import types as ir
+from wurst_dialect.builder import constant_op
 from wurst_dialect.editing import detach, last_op
 from wurst_dialect.frontend.semantics import tree, types
 from wurst_dialect.frontend.semantics.symbols import Local
@@ -93,7 +94,7 @@ class BodyTranslator(ExpressionTranslator):
             self.locals[local] = self._slot(local, value)
         else:
             self.locals[local] = value
-            if value.name_hint is None:
+            if value.name_hint is None and constant_op(value) is None:
                 name_value(value, local.name)
 
     def _slot(self, local: Local, value: SSAValue | None) -> SSAValue:
