@@ -8,6 +8,7 @@ Source programs never give most of these shapes, but the inliner and pass author
 import random
 
 PAIR = "tuple<a: int, b: bool>"
+TESTS = ["eq", "ne", "lt", "le", "gt", "ge"]
 FUNCTIONS = 4
 VARIABLES = {"int": 4, "bool": 2, PAIR: 1}
 
@@ -81,9 +82,7 @@ class _Writer:
             )
         if type_ == "bool":
             leaves = [load, lambda: self.op(f"constant {self.rng.choice(['true', 'false'])} : bool")]
-            compare = lambda: self.op(
-                f"{self.rng.choice(['eq', 'ne', 'lt', 'le', 'gt', 'ge'])} {part('int')}, {self.value('int', 0)}"
-            )
+            compare = lambda: self.op(f"{self.rng.choice(TESTS)} {part('int')}, {self.value('int', 0)}")
             others = [
                 lambda: self.op(f"not {part('bool')}"),
                 lambda: self.op(f"eq {part(PAIR)}, {part(PAIR)}"),

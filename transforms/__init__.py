@@ -35,6 +35,7 @@ PASSES: dict[str, str] = {
     "wurst-fold-conditions": "fold_conditions:FoldConditions",
     "wurst-thread-jumps": "thread_jumps:ThreadJumps",
     "wurst-merge-branches": "merge_branches:MergeBranches",
+    "wurst-join-branches": "join_branches:JoinBranches",
     "wurst-count-loops": "count_loops:CountLoops",
     "wurst-shift-counters": "shift_counters:ShiftCounters",
     "wurst-unroll-loops": "unroll_loops:UnrollLoops",

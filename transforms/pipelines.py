@@ -36,7 +36,8 @@ STEPS: list[tuple[str, str]] = [
     ("R", "wurst-lower-hashtables{split_globals=true}"),  # The next steps share and hoist its rows.
     ("R", "wurst-forward-loads"),
     ("R", "wurst-fold-conditions"),
-    ("SR", "wurst-merge-branches"),
+    ("S", "wurst-merge-branches"),  # It saves text but no time, so release builds do not wait for it.
+    ("R", "wurst-join-branches"),
     ("R", "wurst-remove-receiver-checks"),  # Two reads of one receiver are now one value.
     ("R", "wurst-use-ranges"),  # A division that is known not to fail pins no store down.
     ("R", "wurst-hoist-save-restore"),  # Promotion would take the pairs apart.

@@ -49,6 +49,16 @@ def following(op: Operation) -> ops.WurstOp:
     return cast(ops.WurstOp, op.next_op)
 
 
+def ops_since_construct(op: Operation, limit: int) -> tuple[ops.WurstOp | None, list[ops.WurstOp]]:
+    """The construct before an op, if at most `limit` ops stand between them, and those ops."""
+    between: list[ops.WurstOp] = []
+    while (previous := cast("ops.WurstOp | None", op.prev_op)) is not None and len(between) <= limit:
+        if previous.regions:
+            return previous, between[::-1]
+        between.append(op := previous)
+    return None, []
+
+
 def given(exit_: ops.WurstOp) -> Sequence[SSAValue]:
     """The values that an exit passes on, without its label."""
     return exit_.inputs[1:] if type(exit_) in JUMPS else exit_.inputs

@@ -45,11 +45,10 @@ def remove_dead_symbols(program: Program) -> list[ops.FuncOp]:
         reach.add(roots(program))
         settled = True
         for name, function in program.functions.items():
-            if name in reach.live and (
-                dead := [s for s in scanned[name].stores if s.symbol not in reach.live]
-            ):
-                for store in dead:
-                    erase(store)
+            if name in reach.live and not reach.live.issuperset(scanned[name].stores):
+                for storage, stores in scanned[name].stores.items():
+                    for store in () if storage in reach.live else stores:
+                        erase(store)
                 remove_dead_code(function, program)
                 del scanned[name]
                 changed[name], settled = function, False

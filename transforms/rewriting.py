@@ -14,7 +14,7 @@ A pattern is an xDSL `RewritePattern`, so it also runs under `PatternRewriteWalk
 # pyright: reportPrivateUsage=false
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from xdsl.dialects.builtin import UnknownLoc
 from xdsl.ir import Block, Operation, SSAValue
@@ -24,7 +24,7 @@ from xdsl.rewriter import InsertPoint
 from wurst_dialect import ops
 from wurst_dialect.editing import erase, replace_uses
 
-_Op = TypeVar("_Op", bound=ops.WurstOp)
+_Fold = Callable[[Any], SSAValue | None]
 _Rewrite = Callable[[Any, PatternRewriter], None]
 
 
@@ -40,16 +40,16 @@ class Pattern(RewritePattern):
             self.rewrite(op, rewriter)
 
 
-def pattern(*op_types: type[ops.WurstOp]) -> Callable[[Callable[[_Op, PatternRewriter], None]], Pattern]:
+def pattern(*op_types: type[ops.WurstOp]) -> Callable[[_Rewrite], Pattern]:
     """Makes a pattern of a function."""
     return lambda rewrite: Pattern(op_types, rewrite)
 
 
-def fold(*op_types: type[ops.WurstOp]) -> Callable[[Callable[[_Op], SSAValue | None]], Pattern]:
+def fold(*op_types: type[ops.WurstOp]) -> Callable[[_Fold], Pattern]:
     """Makes a pattern of a function that gives the value to use in place of an op's one result, or None."""
 
-    def decorate(folded: Callable[[_Op], SSAValue | None]) -> Pattern:
-        def rewrite(op: _Op, rewriter: PatternRewriter) -> None:
+    def decorate(folded: _Fold) -> Pattern:
+        def rewrite(op: Operation, rewriter: PatternRewriter) -> None:
             if (value := folded(op)) is not None:
                 rewriter.replace(op, (), (value,))
 

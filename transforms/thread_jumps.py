@@ -1,4 +1,4 @@
-"""`wurst-thread-jumps`: lets each exit of a construct go straight to its arm of the `if` that tests its result.
+"""`wurst-thread-jumps`: sends each exit of a construct straight to its arm of the `if` on its result.
 
     %found = block %search {                        block %done {
       for … { if %same { break %search(%true) } }     block %hit {
@@ -31,6 +31,7 @@ from transforms.regions import (
     exits,
     given,
     move_range,
+    ops_since_construct,
     replace_exit,
     replace_uses_inside,
 )
@@ -42,6 +43,9 @@ from wurst_dialect.types import BOOL
 
 MAX_REPEATED = 3
 """Ops between the construct and the `if`: a comparison, a `not`, and one more."""
+
+MAX_LOOKAHEAD = 12
+"""Ops after a condition that are searched for a read that it has made: a few statements."""
 
 MAX_ROUNDS = 5
 """A round threads every other link of a chain of `and`s, so this many settle a flag and sixteen."""
@@ -69,12 +73,8 @@ class ThreadJumps(FunctionPass):
 def _thread_all(pending: list[ops.IfOp]) -> bool:
     made: set[Operation] = set()
     for consumer in pending:
-        between: list[ops.WurstOp] = []
-        op = cast("ops.WurstOp | None", consumer.prev_op)
-        while op is not None and not op.regions and len(between) < MAX_REPEATED:
-            between.insert(0, op)
-            op = cast("ops.WurstOp | None", op.prev_op)
-        if op is not None and op.regions and op.results and op not in made:
+        op, between = ops_since_construct(consumer, MAX_REPEATED)
+        if op is not None and op.results and op not in made:
             threading = _Threading(op, between, consumer)
             if threading.pays():
                 remarks.done(consumer, "each way here goes straight to its arm")
@@ -99,6 +99,22 @@ def _is_short_circuit(op: ops.WurstOp) -> bool:
             for inner in ops_of(arm)[:-1]
         )
     )
+
+
+def _is_read_again(condition: ops.WurstOp, consumer: ops.IfOp) -> bool:
+    """Whether an element that the right side of an `and` or `or` reads looks to be read just after it.
+
+    The first read is only in scope there once the two sides are separate tests.
+    """
+    read = {op.symbol for op in walk(condition) if type(op) is ops.GetOp and op.inputs}
+    for op in (*(arm.first_op for arm in bodies(consumer)), consumer.next_op) if read else ():
+        for _ in range(MAX_LOOKAHEAD):
+            if op is None or op.regions:
+                break
+            if type(op) is ops.GetOp and op.symbol in read:
+                return True
+            op = op.next_op
+    return False
 
 
 def _ways_out(construct: ops.WurstOp) -> Iterator[Sequence[SSAValue]]:
@@ -149,7 +165,7 @@ class _Threading:
         if source is producer:
             # A bool costs three instructions to keep, so even a test that stays is better at the exits.
             if _is_short_circuit(producer):
-                return False
+                return _is_read_again(producer, self.consumer)
             return undecided < len(outcomes) or (tested.has_one_use() and type(producer) not in BOUNDED_LOOPS)
         if undecided == len(outcomes):
             return False

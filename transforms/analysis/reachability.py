@@ -27,16 +27,19 @@ class References:
 
     def __init__(self, code: Iterable[ops.WurstOp]) -> None:
         self.symbols: list[str] = []
+        self.updated: list[str] = []
         self.made: list[str] = []
         self.invoked: list[tuple[str, str]] = []
-        self.stores: list[ops.SymbolUser] = []
+        self.stores: defaultdict[str, list[ops.SymbolUser]] = defaultdict(list)
         for op in cast("Iterable[ops.SymbolUser]", code):
             if "target" not in op.properties:
                 continue
             kind = type(op)
             if kind is ops.SetOp or kind is ops.ClearOp:
-                self.stores.append(op)
-            elif kind is not ops.GetOp or not _only_updates(op):
+                self.stores[op.symbol].append(op)
+            elif kind is ops.GetOp and _only_updates(op):
+                self.updated.append(op.symbol)
+            else:
                 self.symbols.append(op.symbol)
                 if kind is ops.NewOp:
                     self.made.append(op.symbol)
@@ -61,11 +64,14 @@ class Reachability:
 
     def __init__(self, program: Program, hierarchy: Hierarchy, scanned: dict[str, References]) -> None:
         self.live: set[str] = set()
+        self.updated: set[str] = set()
+        """Storage that is read to be counted up or down, which alone does not make it live."""
         self.selectors: defaultdict[str, set[str]] = defaultdict(set)
         """For each class, the selectors that can be invoked on an object made as that class."""
         self._program, self._hierarchy, self._scanned = program, hierarchy, scanned
         self._instances: defaultdict[str, set[str]] = defaultdict(set)
         self._invoked: defaultdict[str, set[str]] = defaultdict(set)
+        self._extern = {name for name, storage in program.storage.items() if storage.has("extern")}
         self._pending: list[str] = []
 
     def add_ops(self, code: Iterable[ops.WurstOp]) -> None:
@@ -95,7 +101,8 @@ class Reachability:
 
     def _take(self, found: References) -> None:
         self._pending += found.symbols
-        self._pending += [s.symbol for s in found.stores if self._program.storage[s.symbol].has("extern")]
+        self._pending += self._extern.intersection(found.stores)
+        self.updated.update(found.updated)
         for made in found.made:
             if made not in self._instances[made]:
                 for ancestor in self._hierarchy.ancestors(made):

@@ -47,7 +47,7 @@ class _Startup:
             if op.EFFECT is ops.Effect.PURE and type(op) is not ops.FuncRefOp:
                 continue
             if type(op) is ops.SetOp and len(op.inputs) == 1:
-                if op.symbol not in self.has_run.live:
+                if op.symbol not in self.has_run.live and op.symbol not in self.has_run.updated:
                     self.stored.add(op.symbol)
                 continue
             if (callee := self._first_call(op)) is not None and depth < MAX_DEPTH:

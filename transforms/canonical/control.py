@@ -48,6 +48,7 @@ from wurst_dialect.editing import (
     replace_uses,
     set_name,
     set_operand,
+    set_operands,
     set_results,
     users,
 )
@@ -264,9 +265,8 @@ def loop_before_break(op: ops.LabelledOp, rewriter: PatternRewriter) -> None:
         return
     if not passes_results:
         for jump in exits(op):
-            values = dict(zip(op.results, given(jump), strict=True))
-            operands = [op.label, *(values.get(value, value) for value in given(after))]  # pyright: ignore
-            replace_exit(jump, ops.BreakOp, operands, rewriter.erase)
+            values: dict[SSAValue, SSAValue] = dict(zip(op.results, given(jump), strict=True))
+            set_operands(jump, [op.label, *(values.get(value, value) for value in given(after))])
         rewriter.erase(after)
         set_results(op, block.result_types)
         Builder.after(op).exit(ops.BreakOp, block.label, *op.results)

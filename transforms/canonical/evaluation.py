@@ -67,14 +67,18 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Any:
     return evaluate
 
 
-def _division(compute: Callable[[Any, Any], Any]) -> Any:
+def _on_ints(compute: Callable[[int, int], float]) -> Any:
     def evaluate(a: float, b: float) -> Constant:
-        if type(a) is int:
-            return wrap(int(compute(a, b))) if b else UNKNOWN
-        # `div` and `mod` use these on reals only to round.
-        return compute(a, b) if abs(b) == 1 and is_exact(a) and compute is operator.floordiv else UNKNOWN
+        return wrap(int(compute(a, b))) if type(a) is int and type(b) is int and b else UNKNOWN
 
     return evaluate
+
+
+def _floor_div(a: float, b: float) -> Constant:
+    if type(a) is int:
+        return wrap(int(a // b)) if b else UNKNOWN
+    # `mod` uses it on reals only to round.
+    return a // b if abs(b) == 1 and is_exact(a) else UNKNOWN
 
 
 def _negated(a: float) -> Constant:
@@ -102,13 +106,13 @@ _EVALUATORS: dict[type[ops.WurstOp], Callable[..., Constant]] = {
     ops.SubOp: _arithmetic(operator.sub, lambda a, b, rest: a - rest == b and rest + b == a),
     ops.MulOp: _arithmetic(operator.mul, lambda a, b, product: True),
     ops.RealDivOp: _arithmetic(lambda a, b: a / b if b else math.nan, lambda a, b, ratio: ratio * b == a),
-    ops.FloorDivOp: _division(operator.floordiv),
-    ops.FloorModOp: _division(operator.mod),
-    ops.RemainderOp: _division(math.fmod),
+    ops.FloorDivOp: _floor_div,
+    ops.FloorModOp: _on_ints(operator.mod),
+    ops.RemainderOp: _on_ints(math.fmod),
     ops.NegOp: _negated,
-    ops.BitAndOp: operator.and_,
-    ops.BitOrOp: operator.or_,
-    ops.BitXorOp: operator.xor,
+    ops.BitAndOp: int.__and__,
+    ops.BitOrOp: int.__or__,
+    ops.BitXorOp: int.__xor__,
     ops.EqOp: _comparison(operator.eq),
     ops.NeOp: _comparison(operator.ne),
     ops.LtOp: _comparison(operator.lt),
