@@ -27,7 +27,7 @@ from wurst_dialect.types import BOOL
 MAX_HOISTED = 40
 """Each hoisted value holds one of Lua's 200 locals all through the loop."""
 
-MAX_CONDITIONS = 2
+MAX_CONDITIONS = 3
 """Under more conditions than this an op is too unlikely to run for hoisting to pay in a short loop."""
 
 _HARMLESS_READS = (ops.GetOp, ops.LoadOp, ops.RowOp, ops.RowLoadOp, ops.FromIndexOp, ops.TypeIdOp)

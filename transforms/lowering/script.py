@@ -29,6 +29,7 @@ class _ScriptWriter:
         self.program = program
         self.symbols = symbols = Symbols(b, program, sleeping)
         layout = plan_layout(program)
+        self.hot_names = {*layout.chunk_locals, *(name for group in layout.groups for name in group.aliases)}
         natives = [name for name in layout.chunk_locals if is_game_name(program.symbols.get(name))]
         symbols.binds_on_entry = bool(natives) or len(layout.groups) > 1
 
@@ -84,7 +85,13 @@ class _ScriptWriter:
         elif storage.index_types:
             self.define(
                 storage.symbol,
-                support.new_table(b, self.symbols.refer, storage.type, len(storage.index_types)),
+                support.new_table(
+                    b,
+                    self.symbols.refer,
+                    storage.type,
+                    len(storage.index_types),
+                    storage.symbol in self.hot_names,
+                ),
             )
         elif isinstance(storage, ops.GlobalOp) and storage.initial_value is not None:
             self.define(storage.symbol, lua_constant(b, storage.initial_value))

@@ -14,6 +14,7 @@ from xdsl.ir import Block, SSAValue
 from lua_dialect import ops as lua
 from lua_dialect.builder import LuaBuilder
 from transforms.lowering import support
+from transforms.lowering.cases import Arm, case_of, leading_cases, write_search
 from transforms.lowering.expressions import Expressions
 from transforms.lowering.frame import Frame
 from transforms.lowering.symbols import Symbols
@@ -145,45 +146,66 @@ class StatementWriter:
         """The two arms of an `if`, and whether `rest` has become one of them."""
         after = self.after[op]
         arms = [self.tail_of(region.block, after) for region in op.regions]
-        if after == ("done", op) and rest.falls is not None and not op.results:
+        if after == ("done", op) and not op.results and self.depth < MAX_GUARD_NESTING:
             for taken, other in ((0, 1), (1, 0)):
-                exit = arms[taken].statements[-1]
-                if (
-                    type(exit) is not ops.YieldOp
-                    and self.destination(exit) == rest.falls
-                    and self.is_empty(arms[other])
-                ):
-                    if self.depth >= MAX_GUARD_NESTING:
-                        break
+                if self.is_empty(arms[other]) and self.wants_else(op, arms[taken].statements[-1], rest):
                     arms[taken], arms[other] = Tail(arms[taken].statements, 0, rest.falls), rest
                     return arms[0], arms[1], True
         return arms[0], arms[1], False
+
+    def wants_else(self, guard: ops.IfOp, exit: ops.WurstOp, rest: Tail) -> bool:
+        """Whether an `else` spares the guard its `goto`, or joins it to the other cases of a switch."""
+        if type(exit) is ops.YieldOp:
+            return False
+        if rest.falls is not None and self.destination(exit) == rest.falls:
+            return True
+        if (case := case_of(guard, self.expressions)) is None:
+            return False
+        nearby = (
+            case_of(op, self.expressions) for op in rest.statements[max(rest.start - 2, 0) : rest.start + 1]
+        )
+        return sum(other is not None and other[0] is case[0] for other in nearby) > 1
 
     def write_if(self, op: ops.IfOp, rest: Tail) -> bool:
         """Returns whether it wrote `rest` too."""
         self.frame.declare_before(op)
         first, second, took_rest = self.arms(op, rest)
-        conditions: list[SSAValue] = []
-        bodies: list[Block] = []
-        location = op.location
+        arms: list[Arm] = []
         while True:
-            self.b.location = op.location
-            if self.is_empty(first) and not self.is_empty(second):
-                conditions.append(self.values.negated(op.inputs[0]))
-                bodies.append(self.nested(second))
-                break
-            conditions.append(self.values.value(op.inputs[0]))
-            bodies.append(self.nested(first))
-            if self.is_empty(second):
-                break
-            following = self.plain_if(second)
+            # An empty arm in the middle of a chain stays, so that the chain does.
+            runs_if = (
+                self.is_empty(second)
+                or not self.is_empty(first)
+                or (bool(arms) and self.plain_if(second) is not None)
+            )
+            first, second = (first, second) if runs_if else (second, first)
+            arms.append(Arm(op, runs_if, self.nested(first)))
+            following = None if self.is_empty(second) else self.plain_if(second)
             if following is None or following[3] is not None:
-                bodies.append(self.nested(second))
                 break
             op, first, second, _ = following
-        self.b.location = location
-        self.b.if_(conditions, bodies)
+        otherwise = [] if self.is_empty(second) else [self.nested(second)]
+        found = leading_cases(arms, self.expressions) if self.symbols.is_hot(self.function) else None
+        if found is None:
+            self.write_chain(arms, otherwise)
+        else:
+            subject, cases = found
+            with self.b.inside(self.b.new_block()) as remaining:
+                self.write_chain(arms[len(cases) :], otherwise)
+            self.b.location = arms[0].test.location
+            write_search(self.b, lambda: self.values.value(subject), cases, remaining)
         return took_rest
+
+    def write_chain(self, arms: list[Arm], otherwise: list[Block]) -> None:
+        conditions: list[SSAValue] = []
+        for test, runs_if, _ in arms:
+            self.b.location = test.location
+            conditions.append((self.values.value if runs_if else self.values.negated)(test.inputs[0]))
+        if arms:
+            self.b.location = arms[0].test.location
+            self.b.if_(conditions, [*(arm.body for arm in arms), *otherwise])
+        elif otherwise:
+            self.write_scope(otherwise[0])
 
     def plain_if(self, tail: Tail) -> tuple[ops.IfOp, Tail, Tail, Tail | None] | None:
         """The `if` that opens a tail, unless it needs a declaration first: its arms, and what is left."""

@@ -21,6 +21,9 @@ Refer = Callable[[str], SSAValue]
 ABORT = "__wurst_abort"
 """The error value that ends a callback silently."""
 
+JASS_ARRAY_SIZE = 32768
+"""Reads fill an array only up to here, so that probing with handle ids or hashes takes no memory."""
+
 REPORT = "__wurst_report"
 ON_ERROR = "__wurst_on_error"
 EMPTY_ROW = "__wurst_empty_row"
@@ -65,12 +68,17 @@ def callback(b: LuaBuilder, refer: Refer, function: ops.CallableOp) -> SSAValue:
     return b.function(body, is_variadic)
 
 
-def new_table(b: LuaBuilder, refer: Refer, element: Attribute, dimensions: int) -> SSAValue:
-    """An array whose unset elements read as the default, through a metatable that its type shares."""
+def new_table(
+    b: LuaBuilder, refer: Refer, element: Attribute, dimensions: int, fills: bool = False
+) -> SSAValue:
+    """An array whose unset elements read as the default, through a metatable that its type shares.
+
+    One that `fills` keeps a default that it has given, so that the next read of it is no call.
+    """
     kind = _DEFAULT_NAMES.get(element, "nil")
     if dimensions == 1 and kind == "nil":
         return b.table()
-    metatable = f"__wurst_{kind}_default" if dimensions == 1 else f"__wurst_{kind}_rows"
+    metatable = f"__wurst_{kind}_{'rows' if dimensions > 1 else 'fill' if fills else 'default'}"
     return b.call(b.global_("setmetatable"), [b.table(), refer(metatable)])
 
 
@@ -83,6 +91,18 @@ def _on_miss(b: LuaBuilder, write_body: Callable[[SSAValue, SSAValue], SSAValue]
 
 def _default(element: Attribute, b: LuaBuilder, refer: Refer) -> SSAValue:
     return _on_miss(b, lambda table, key: b.const(cast(ScalarType, element).default))
+
+
+def _fill(element: Attribute, b: LuaBuilder, refer: Refer) -> SSAValue:
+    def keep_default(table: SSAValue, key: SSAValue) -> SSAValue:
+        default = b.const(cast(ScalarType, element).default)
+        with b.inside(b.new_block()) as in_range:
+            b.assign([b.index(table, key)], [default])
+        bounds = b.binary(">=", key, b.const(0)), b.binary("<", key, b.const(JASS_ARRAY_SIZE))
+        b.if_([b.binary("and", *bounds)], [in_range])
+        return default
+
+    return _on_miss(b, keep_default)
 
 
 def _rows(element: Attribute, b: LuaBuilder, refer: Refer) -> SSAValue:
@@ -170,6 +190,7 @@ _NEEDED: dict[type, str] = {
 }
 
 PIECES: dict[str, Callable[[LuaBuilder, Refer], SSAValue]] = {
+    **{f"__wurst_{kind}_fill": partial(_fill, type_) for type_, kind in _DEFAULT_NAMES.items()},
     **{f"__wurst_{kind}_default": partial(_default, type_) for type_, kind in _DEFAULT_NAMES.items()},
     **{
         f"__wurst_{kind}_rows": partial(_rows, type_)
