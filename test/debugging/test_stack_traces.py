@@ -111,7 +111,7 @@ function divides()
 @noinline function outer()
     fire(function aborts)
     fire(function aborts)
-    ExecuteFunc("aborts") // execute
+    ExecuteFunc("aborts")
     show("after") // after
 init
     outer()
@@ -122,9 +122,9 @@ init
     ) == [
         "failing < fail < aborts",
         "failing < fail < aborts",
-        "failing < fail < aborts < outer:execute < T.init",
+        "failing < fail < aborts",
         "after < outer:after < T.init",
-        "failing < fail < divides < T.init",
+        "failing < fail < divides",
         "error",
         "end < T.init",
     ]

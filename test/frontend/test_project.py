@@ -32,19 +32,33 @@ def write(root, files):
 def test_only_imported_dependencies_enter(tmp_path):
     files = load_program([write(tmp_path, PROJECT)])
     names = [file.source.name.replace("\\", "/").rpartition("/")[2] for file in files]
-    assert names == ["common.j", "blizzard.j", "war3map.j", "Game.wurst", "Used.wurst", "Wurst.wurst", "Greeting.wurst"]
+    assert names == [
+        "common.j",
+        "blizzard.j",
+        "war3map.j",
+        "Game.wurst",
+        "Used.wurst",
+        "Wurst.wurst",
+        "Greeting.wurst",
+    ]
     assert "wurst.get @Greeting_greeting" in str(compile_program([tmp_path]))
 
 
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"wurst.build": "dependencies:\n- https://example.org/a/other"}, r"other is not installed\n.*--lib DIR"),
+        (
+            {"wurst.build": "dependencies:\n- https://example.org/a/other"},
+            r"other is not installed\n.*--lib DIR",
+        ),
         ({"wurst.build": "a: b\n c: d"}, r"wurst.build:2:3: error: this is not valid YAML"),
         ({"wurst.build": "dependencies: 3"}, "must be a list of URLs"),
         ({"_build/common.j": None}, r"common.j of the Jass API is not in this folder\n.*--jass-api"),
         ({"wurst/B.wurst": "package B\nimport Old"}, r"Old.jurst: error: Jurst is not supported"),
-        ({"wurst/B.wurst": b"package B\r\n// gr\xfc\xdf"}, r"B.wurst:2:6: error: byte 0xFC is not valid UTF-8"),
+        (
+            {"wurst/B.wurst": b"package B\r\n// gr\xfc\xdf"},
+            r"B.wurst:2:6: error: byte 0xFC is not valid UTF-8",
+        ),
         ({"wurst/B.wurst": "package B".encode("utf-16")}, "this file is UTF-16"),
         ({"wurst/A.wurst": "package", "wurst/B.wurst": "package"}, r"(?s)A.wurst:1:8.*B.wurst:1:8"),
     ],

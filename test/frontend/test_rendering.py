@@ -8,7 +8,9 @@ SOURCE = SourceFile("a.wurst", "init\n\tlet total = cuont + 1\n")
 
 def test_line_caret_and_notes():
     other = Diagnostic.at((SOURCE, 0), "in this block", severity="note")
-    assert Diagnostic.at((SOURCE, 18), "unknown name", "did you mean `count`?", other).render().splitlines() == [
+    assert Diagnostic.at(
+        (SOURCE, 18), "unknown name", "did you mean `count`?", other
+    ).render().splitlines() == [
         "a.wurst:2:14: error: unknown name",
         " 2 |     let total = cuont + 1",
         "   |                 ^^^^^",

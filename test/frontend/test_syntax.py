@@ -65,7 +65,14 @@ def test_jass_binds_or_tighter_than_and():
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("0xFFFFFFFF", -1), ("-2147483648", -(2**31)), ("010", 8), ("'\\n'", 10), ("'''", 39), (r'"a\\n\"\n"', 'a\\n"\n')],
+    [
+        ("0xFFFFFFFF", -1),
+        ("-2147483648", -(2**31)),
+        ("010", 8),
+        ("'\\n'", 10),
+        ("'''", 39),
+        (r'"a\\n\"\n"', 'a\\n"\n'),
+    ],
 )
 def test_literals(text, value):
     assert expression(text).value == value
@@ -125,7 +132,14 @@ def test_a_library_body_is_parsed_on_first_use():
 
 @pytest.mark.parametrize(
     ("member", "is_passive"),
-    [("int because = 1", True), ("static int a = 1", False), ("use M", False), ("int a = compiletime(1)", False)],
+    [
+        ("int because = 1", True),
+        ("static int a = 1", False),
+        ("use M", False),
+        ('static constant a = "a"', True),
+        ('static constant a = "a"\n\t\t+ f()', False),
+        ("int a = compiletime(1)", False),
+    ],
 )
 def test_only_a_class_that_does_nothing_unasked_is_skipped(member, is_passive):
     file = parse_file(SourceFile("t.wurst", f"package P\nclass C\n\t{member}\n"), is_library=True)
@@ -161,7 +175,9 @@ def test_bad_tokens(line, column, message):
 
 
 def test_uneven_indentation():
-    assert errors("package P\ninit\n    skip\n  skip\n") == [(4, 3, "this line's indentation matches no enclosing block")]
+    assert errors("package P\ninit\n    skip\n  skip\n") == [
+        (4, 3, "this line's indentation matches no enclosing block")
+    ]
 
 
 def test_limits_are_refused_and_all_below_them_compiles():

@@ -222,7 +222,12 @@ MODIFIERS = frozenset(
     ("public", "private", "protected", "readonly", "static", "override", "abstract", "constant")
 )
 _BODY_OWNERS = frozenset(("function", "construct", "ondestroy", "init", "class"))
-_ACTIVE_MEMBER = re.compile(r"static|compiletime|@(?!deprecated)|use\s(?<!\wuse\s)")
+# What can make a class act without being used. Static functions and literal constants cannot.
+_ACTIVE_MEMBER = re.compile(
+    rf"static(?! function| constant \w+ *= *(?:{_WURST_STRING}|{_CHARACTERS})"
+    rf"(?:\s|//.*|{_BLOCK_COMMENT})*+(?!castTo|div|mod|and|or)(?:[A-Za-z]|\Z))"
+    r"|compiletime|@(?!deprecated)|use\s(?<!\wuse\s)"
+)
 
 
 def _opener(kinds: list[str], index: int) -> str | None:

@@ -34,7 +34,8 @@ class Declarations:
         self.program = program
         self._api_sources = {file.source for file in files if file.is_library and is_jass_file(file.source)}
         self.symbols = {package: list(package.all_symbols()) for package in (program.jass, *program.packages)}
-        self.output = Output(s.name for found in self.symbols.values() for s in found if self._is_in_game(s))
+        in_game = [s.name for found in self.symbols.values() for s in found if self._is_in_game(s)]
+        self.output = Output([intrinsics.EXECUTE, *in_game])
         self.classes = Classes(self)
         self.natives = Natives(self.output)
         self.initializers: dict[Variable, list[str]] = {}

@@ -21,6 +21,7 @@ Emitter: TypeAlias = Callable[[Builder, Sequence[SSAValue]], SSAValue | None]
 """Builds the ops that stand for a function's body, from its parameters."""
 
 ENTRY_POINTS = ("main", "config")
+EXECUTE = "ExecuteFunc"
 
 
 class Magic(Enum):
