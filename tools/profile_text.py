@@ -47,11 +47,12 @@ def hottest(costs: Mapping[_Key, Cost]) -> list[tuple[_Key, Cost]]:
 
 
 def summary(profile: Profile) -> str:
-    allocations = sum(finding.count for finding in profile.allocations)
-    return (
-        f"{profile.instructions:,} VM instructions, {profile.natives.total():,} native calls, "
-        f"{allocations:,} allocations"
-    )
+    counts = {
+        "VM instruction": profile.instructions,
+        "native call": profile.natives.total(),
+        "allocation": sum(finding.count for finding in profile.allocations),
+    }
+    return ", ".join(f"{count:,} {what}{'s' * (count != 1)}" for what, count in counts.items())
 
 
 def tables(profile: Profile, top: int) -> list[Table]:

@@ -54,6 +54,20 @@ init
     )
 
 
+def test_a_store_to_one_element_of_a_tuple():
+    assert_warns_at_marks(
+        DECLARATIONS
+        + """
+point target
+init
+	if me == Player(0)
+		target.x = 1
+	SetUnitX(hero, target.x) // fault
+	SetUnitY(hero, target.y)
+"""
+    )
+
+
 def test_recursion():
     assert_warns_at_marks(
         DECLARATIONS

@@ -111,7 +111,7 @@ function divides()
 @noinline function outer()
     fire(function aborts)
     fire(function aborts)
-    ExecuteFunc("aborts")
+    ExecuteFunc("aborts") // execute
     show("after") // after
 init
     outer()
@@ -122,9 +122,9 @@ init
     ) == [
         "failing < fail < aborts",
         "failing < fail < aborts",
-        "failing < fail < aborts",
+        "failing < fail < aborts < outer:execute < T.init",
         "after < outer:after < T.init",
-        "failing < fail < divides",
+        "failing < fail < divides < T.init",
         "error",
         "end < T.init",
     ]

@@ -238,6 +238,11 @@ class _Context(Facts):
         self._taint(op.results)
 
     def _control(self, op: ops.WurstOp) -> None:
+        if (
+            type(op) in (ops.SetOp, ops.StoreOp)
+            and type(changed := defining_op(op.inputs[-1])) is ops.InsertOp
+        ):
+            self._part = changed.index  # `place.z = 0` stores the whole tuple, but changes one element.
         super()._control(op)
         if type(op) is ops.NewOp and (cls := self.index.program.classes[op.symbol]).has("closure"):
             for method in cls.methods.values():

@@ -10,6 +10,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
@@ -40,6 +41,9 @@ _REASONS = {
     "caller_is_inlined_first": "that would keep its caller from being inlined",
     "too_many_locals": "its caller would come near Lua's 200 locals",
     "nested_too_deeply": "its caller would come near Lua's limit on nesting",
+    "it escapes through a wurst.set": "it is stored",
+    "it escapes through a wurst.eq": "it is compared with another object",
+    "it escapes through a wurst.ne": "it is compared with another object",
 }
 _KEPT_CALL = re.compile(r"stays a call[^:]*: (\w*)(.*)")
 _KEPT_OBJECT = re.compile(r"is allocated: (.*)")
@@ -159,7 +163,8 @@ class Profile:
             self.lines[line].with_callees += count
         node = self.flame
         node.instructions += count
-        for function in functions:
+        # A function that calls itself is one box, or a deep recursion would fill the page.
+        for function, _ in groupby(functions):
             node = node.callees.setdefault(function, Flame())
             node.instructions += count
 
@@ -182,4 +187,4 @@ class Profile:
 
     def _why_allocated(self, site: Site) -> str:
         match = self._last_remark(site, _KEPT_OBJECT)
-        return "" if match is None else match[1]
+        return "" if match is None else _REASONS.get(match[1], match[1])

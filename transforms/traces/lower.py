@@ -25,6 +25,7 @@ from xdsl.ir import SSAValue
 from xdsl.passes import ModulePass
 
 from transforms.analysis.call_graph import CallGraph
+from transforms.analysis.reachability import ROOT_ATTRIBUTES
 from transforms.lowering.trace_support import FRAME_BELOW, FRAME_TEXT, NEW_FRAME
 from transforms.traces import REPORT_FREE, REPORT_RECEIVER, TRACE, TRACED
 from transforms.traces.enable import declare_support
@@ -35,7 +36,6 @@ from wurst_dialect.program import Program
 from wurst_dialect.types import ANY, BOOL, INT, STRING, VarargsType
 
 _OBSERVERS = {TRACE: ((), (STRING,)), REPORT_RECEIVER: ((BOOL, STRING), ()), REPORT_FREE: ((STRING,), ())}
-_ROOT_ATTRIBUTES = ("export", "test", "compiletime")
 
 
 @dataclass(frozen=True)
@@ -194,7 +194,7 @@ class _Frames:
         for name, entry in entries.items():
             function = program.functions[name]
             function.properties["sym_name"], entry.properties["sym_name"] = entry.sym_name, function.sym_name
-            for attribute in _ROOT_ATTRIBUTES:
+            for attribute in ROOT_ATTRIBUTES:
                 if function.has(attribute):
                     entry.attributes[attribute] = function.attributes.pop(attribute)
         for cls in program.classes.values():
