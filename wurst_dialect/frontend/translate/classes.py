@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from xdsl.dialects.builtin import LocationAttr
+from xdsl.dialects.builtin import IntegerAttr, LocationAttr, i64
 from xdsl.ir import Attribute, SSAValue
 
 from wurst_dialect import attributes, ops
@@ -118,7 +118,10 @@ class Classes:
             declared = variable.type
             is_array = isinstance(declared, types.ArrayType)
             element = self.output.type(declared.element if is_array else declared, owner.type.bindings)
-            self.output.add(ops.FieldOp.of(name, owner.op.symbol, element, is_array, location(variable.pos)))
+            field = ops.FieldOp.of(name, owner.op.symbol, element, is_array, location(variable.pos))
+            if is_array and declared.size:
+                field.attributes["size"] = IntegerAttr(declared.size, i64)
+            self.output.add(field)
         return name
 
     def _ancestor(self, type_: Type, member: Variable | Function, bindings: Bindings) -> ClassInstance:

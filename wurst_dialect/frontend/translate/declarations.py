@@ -43,6 +43,7 @@ class Declarations:
         self.reflection: dict[Magic, ops.FuncOp] = {}
         self.compiletime: list[tuple[Symbol, int, ops.FuncOp]] = []
         """Each `compiletime(...)`, with the declaration and the offset where it stands."""
+        self.executions: list[ops.ProtectedCallOp] = []
         self._functions: dict[Hashable, ops.FuncOp] = {}
         self._callees: dict[Function, str | Emitter] = {}
         self._globals: dict[Hashable, str] = {}

@@ -290,7 +290,8 @@ class ExpressionTranslator:
         return self._plain_call(tree.Call(expr.pos, expr.type, function, expr.args, types.NO_BINDINGS))
 
     def _execute(self, expr: tree.Execute) -> None:
-        self.declarations.natives.execute(self.b, self.declarations.function(expr.function))
+        target = attributes.symbol(self.declarations.function(expr.function))
+        self.declarations.executions.append(self.b.make(ops.ProtectedCallOp, target=target))
 
     def _function_ref(self, expr: tree.FunctionRef) -> SSAValue:
         if expr.function.kind == "closure":

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from xdsl.ir import Attribute, SSAValue
 
-from wurst_dialect import attributes, ops
+from wurst_dialect import ops
 from wurst_dialect import types as ir
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError
@@ -21,40 +21,25 @@ class Natives:
     def __init__(self, output: Output) -> None:
         self.output = output
         self._declared: dict[str, ops.NativeOp] = {}
-        self._executed: str | None = None
 
     def declare(self, function: Function) -> ops.NativeOp:
         takes = [self.output.type(param.type) for param in function.params]
         returns = self.output.result_types(function.returns)
         names = [_jass_name(param.type) for param in function.params]
         facts = native_attributes(function.name, names, _jass_name(function.returns) if returns else None)
-        op = self._add(ops.NativeOp.of(function.name, takes, returns, location(function.pos)), facts)
+        op = self.add(ops.NativeOp.of(function.name, takes, returns, location(function.pos)), facts)
         if (list(op.parameter_types), op.return_types) != (takes, returns):
             raise CompileError.at(
                 function.pos, f"the native `{function.name}` is also declared with other types"
             )
         return op
 
-    def _add(self, op: ops.NativeOp, facts: Mapping[str, Attribute]) -> ops.NativeOp:
+    def add(self, op: ops.NativeOp, facts: Mapping[str, Attribute]) -> ops.NativeOp:
         """The first declaration of this name."""
         if op.symbol not in self._declared:
             op.attributes |= facts
             self._declared[op.symbol] = self.output.add(op)
         return self._declared[op.symbol]
-
-    def execute(self, b: Builder, function: str) -> None:
-        """Runs a function in a thread of its own, so that the caller goes on if it sleeps.
-
-        The game finds it by the name of a Lua global. One global serves all, since it is read at once.
-        """
-        if self._executed is None:
-            self._executed = self.output.fresh("__wurst_executed")
-            holder = self.output.add(ops.GlobalOp.of(self._executed, ir.CODE, (), b.location))
-            holder.attributes["extern"] = attributes.UNIT
-            native = ops.NativeOp.of(intrinsics.EXECUTE, (ir.STRING,), (), b.location)
-            self._add(native, native_attributes(intrinsics.EXECUTE, ["string"], None))
-        b.set(self._executed, (), b.on(ops.FuncRefOp, function))
-        b.call(intrinsics.EXECUTE, (b.constant(self._executed, ir.STRING),))
 
     def wrap(self, function: Function, emit: intrinsics.Emitter, guarded: Sequence[int]) -> str:
         """A function that returns the default if one of the `guarded` parameters is null."""

@@ -15,6 +15,7 @@ from wurst_dialect.frontend.translate import intrinsics
 from wurst_dialect.frontend.translate.declarations import Declarations
 from wurst_dialect.frontend.translate.output import location
 from wurst_dialect.frontend.translate.reflection import define_reflection
+from wurst_dialect.frontend.translate.threads import start_threads_for_sleepers
 from wurst_dialect.types import VarargsType
 
 # Within a class, upstream runs compile-time code by kind first. Object ids depend on that order.
@@ -62,6 +63,7 @@ class _Roots:
             self._declare_own_classes()
         classes.finish_calls()
         define_reflection(classes, classes.assign_type_ids(), declarations.reflection)
+        start_threads_for_sleepers(declarations.executions, declarations.natives)
         self._number_compiletime_code()
         jass = [file.source for file in self.files if file.jass_decls]
         self.output.sort(jass + [package.decl.pos[0] for package in self.program.packages if package.decl])
