@@ -19,6 +19,7 @@ PASSES: dict[str, str] = {
     "wurst-use-ranges": "use_ranges:UseRangesPass",
     "wurst-lower-natives": "lower_natives:LowerNativesPass",
     "wurst-drop-bool-defaults": "drop_bool_defaults:DropBoolDefaultsPass",
+    "wurst-shape-local-arrays": "shape_local_arrays:ShapeLocalArraysPass",
     "wurst-mark-hot": "mark_hot:MarkHotPass",
     "wurst-run-compiletime": "run_compiletime:RunCompiletime",
     "wurst-emulate-numbers": "emulate_numbers:EmulateNumbers",

@@ -10,15 +10,13 @@ from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from wurst_dialect import attributes, ops
 from wurst_dialect.editing import parent_of, walk
 from wurst_dialect.program import Program
-from wurst_dialect.types import BOOL
-
-UNSET_IS_NIL = "unset_is_nil"
+from wurst_dialect.types import BOOL, ArrayType
 
 
 @dataclass(frozen=True)
@@ -28,26 +26,25 @@ class DropBoolDefaultsPass(ModulePass):
     name = "wurst-drop-bool-defaults"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        storage = Program(op).storage
-        arrays = {
+        arrays: dict[str | SSAValue, Operation] = {
             name: array
-            for name, array in storage.items()
+            for name, array in Program(op).storage.items()
             if array.type is BOOL and len(array.index_types) == 1
         }
-        for nested in walk(op) if arrays else ():
-            if (
-                type(nested) is ops.GetOp
-                and nested.symbol in arrays
-                and not is_only_tested(nested.results[0])
-            ):
-                del arrays[nested.symbol]
-        for array in arrays.values():
-            array.attributes[UNSET_IS_NIL] = attributes.UNIT
+        for nested in walk(op):
+            if type(nested) is ops.LocalOp and nested.results[0].type == ArrayType(BOOL):
+                arrays[nested.results[0]] = nested
+            elif type(nested) is ops.GetOp or type(nested) is ops.LoadOp:
+                array = nested.symbol if type(nested) is ops.GetOp else nested.inputs[0]
+                if array in arrays and not _is_only_tested(nested.results[0]):
+                    del arrays[array]
+        for declaration in arrays.values():
+            declaration.attributes["unset_is_nil"] = attributes.UNIT
 
 
-def is_only_tested(value: SSAValue) -> bool:
+def _is_only_tested(value: SSAValue) -> bool:
     return all(
         type(user := use.operation) in (ops.IfOp, ops.NotOp)
-        or (type(user) is ops.YieldOp and is_only_tested(parent_of(user).results[use.index]))
+        or (type(user) is ops.YieldOp and _is_only_tested(parent_of(user).results[use.index]))
         for use in value.uses
     )

@@ -95,6 +95,8 @@ class _Hoister:
             return surely_runs if type(op) is ops.CallOp else op.results[0].type is not BOOL
         if effect is not ops.Effect.READS and type(op) is not ops.RowCreateOp:
             return False
+        if type(op) is ops.LoadOp and "size" in regions.owner(op.inputs[0]).attributes:
+            return False  # Its index is only known to be in range where it stands.
         return (surely_runs or type(op) in _HARMLESS_READS) and not self.effects.of(op).reads & self.written
 
 

@@ -51,6 +51,7 @@ STEPS: list[tuple[str, str]] = [
     ("R", "wurst-cse"),
     ("R", "wurst-shift-counters"),  # Equal offsets are now one op.
     ("R", "wurst-thread-jumps"),  # An `and` whose right side has gained statements.
+    ("R", "wurst-shape-local-arrays"),
     ("R", "wurst-drop-bool-defaults"),
     ("R", "wurst-mark-hot"),
     ("SE", "wurst-lower-div-mod"),
@@ -58,6 +59,7 @@ STEPS: list[tuple[str, str]] = [
     ("E", "wurst-lower-hashtables"),
     ("E", "wurst-lower-stack-traces"),  # Only the calls that are left need to be recorded.
     ("E", "wurst-to-lua"),
+    ("E", "lua-drop-array-defaults"),
 ]
 
 # The steps of `lua-release`, which take any Lua.

@@ -18,6 +18,7 @@ from xdsl.passes import ModulePass
 from transforms import remarks
 from transforms.lowering.objects import lower_objects
 from transforms.lowering.releases import sleeping_ops
+from transforms.lowering.rows import share_rows
 from transforms.lowering.script import write_script
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
@@ -53,6 +54,7 @@ class ToLuaPass(ModulePass):
                 first = _LOWERED_BY.get(type(nested.results[0].type))
             if first is not None:
                 raise remarks.must_come_first(first, nested)
+        share_rows(program)
         sleeping = sleeping_ops(program)
         class_tables = lower_objects(program)
         for nested in reversed(walk(op)):

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import ClassVar, cast
 
-from xdsl.dialects.builtin import UNKNOWN_LOC
+from xdsl.dialects.builtin import UNKNOWN_LOC, IntegerAttr
 from xdsl.ir import Attribute, SSAValue
 
 from transforms.analysis.hierarchy import Hierarchy
@@ -33,6 +33,14 @@ MAX_CLASS_TESTS = 3
 
 RESET_LOOKAHEAD = 400
 """How many ops after a `new` are searched for stores that make a reset needless. It bounds the search."""
+
+MAX_PRESIZED = 16
+"""A member array up to this size is built whole with its object, which is cheaper than growing it."""
+
+
+def is_presized(field: ops.StorageOp) -> bool:
+    size = field.attributes.get("size")
+    return size is not None and cast(IntegerAttr, size).value.data <= MAX_PRESIZED
 
 
 class DispatchOp(ops.SymbolUser):
@@ -166,7 +174,7 @@ class _ObjectLowering:
         for field in self.resets[cast(ops.NewOp, op)]:
             if len(field.index_types) == 1:
                 b.set(field.symbol, [instance], b.default(field.type))
-            elif family.is_freed:
+            elif family.is_freed or is_presized(field):
                 b.make(ops.ClearOp, [instance], target=attributes.symbol(field.symbol))
         return [instance]
 

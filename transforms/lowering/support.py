@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import cast
 
+from xdsl.dialects.builtin import IntegerAttr
 from xdsl.ir import Attribute, SSAValue
 
 from lua_dialect.builder import LuaBuilder
@@ -69,17 +70,28 @@ def callback(b: LuaBuilder, refer: Refer, function: ops.CallableOp) -> SSAValue:
 
 
 def new_table(
-    b: LuaBuilder, refer: Refer, element: Attribute, dimensions: int, fills: bool = False
+    b: LuaBuilder,
+    refer: Refer,
+    element: Attribute,
+    dimensions: int,
+    fills: bool = False,
+    table: SSAValue | None = None,
 ) -> SSAValue:
     """An array whose unset elements read as the default, through a metatable that its type shares.
 
     One that `fills` keeps a default that it has given, so that the next read of it is no call.
     """
-    kind = _DEFAULT_NAMES.get(element, "nil")
+    kind, table = _DEFAULT_NAMES.get(element, "nil"), table or b.table()
     if dimensions == 1 and kind == "nil":
-        return b.table()
+        return table
     metatable = f"__wurst_{kind}_{'rows' if dimensions > 1 else 'fill' if fills else 'default'}"
-    return b.call(b.global_("setmetatable"), [b.table(), refer(metatable)])
+    return b.call(b.global_("setmetatable"), [table, refer(metatable)])
+
+
+def filled_table(b: LuaBuilder, element: Attribute, size: Attribute) -> SSAValue:
+    """A table with the default at each index from 0 up to `size`."""
+    default = b.const(cast(ScalarType, element).default)
+    return b.table([(b.const(0), default), *[(None, default)] * (cast(IntegerAttr, size).value.data - 1)])
 
 
 def _on_miss(b: LuaBuilder, write_body: Callable[[SSAValue, SSAValue], SSAValue]) -> SSAValue:

@@ -10,7 +10,7 @@ from lua_dialect.builder import LuaBuilder
 from transforms.analysis.purity import own_effect
 from transforms.lowering import support
 from transforms.lowering.expressions import Expressions, Form
-from transforms.lowering.objects import DispatchOp, LookUpOp
+from transforms.lowering.objects import DispatchOp, LookUpOp, is_presized
 from transforms.lowering.symbols import Symbols
 from wurst_dialect import attributes, ops
 from wurst_dialect.editing import defining_op, last_op
@@ -202,10 +202,23 @@ class ValueWriter:
         return self._helper_call(support.needed_by(op), *map(self.value, op.inputs))
 
     def write_local_array(self, op: ops.LocalOp) -> SSAValue:
-        array = support.new_table(self.b, self.symbols.refer, cast(ArrayType, op.results[0].type).element, 1)
+        element = cast(ArrayType, op.results[0].type).element
+        if "size" in op.attributes:
+            return support.filled_table(self.b, element, op.attributes["size"])
+        if "unset_is_nil" in op.attributes:
+            return self.b.table()
+        array = support.new_table(self.b, self.symbols.refer, element, 1)
         if type(creation := array.owner) is lua.CallOp:
             creation.attributes["lua.array_defaults"] = attributes.UNIT
         return array
+
+    def write_clear(self, op: ops.ClearOp) -> None:
+        """A row that is set to nil is made again on its first use."""
+        field, row = self.symbols.program.storage[op.symbol], self.b.const(None)
+        if is_presized(field):
+            filled = support.filled_table(self.b, field.type, field.attributes["size"])
+            row = support.new_table(self.b, self.symbols.refer, field.type, 1, table=filled)
+        self.b.assign([self.write_named(op)], [row])
 
     def write_set(self, op: ops.SetOp) -> None:
         target = self._element(self.symbols.refer(op.symbol), op.inputs[:-1])
@@ -247,7 +260,7 @@ _EXPRESSIONS: dict[type, Callable[[ValueWriter, Any], SSAValue]] = {
 }
 _STATEMENTS: dict[type, Callable[[ValueWriter, Any], object]] = {
     ops.SetOp: ValueWriter.write_set,
-    ops.ClearOp: lambda w, op: w.b.assign([w.write_named(op)], [w.b.const(None)]),
+    ops.ClearOp: ValueWriter.write_clear,
     ops.StoreOp: ValueWriter.write_indexed_store,
     ops.RowSaveOp: ValueWriter.write_indexed_store,
 }

@@ -1,0 +1,74 @@
+"""Looks the row of a member array up once for each object.
+
+    C_cells[o][i] + C_cells[o][j]          local cells = C_cells[o]; cells[i] + cells[j]
+
+An object's row is replaced only when its id is given out anew, and from then on what the old
+reference reads is unspecified. So the row may be read as soon as the object is known.
+"""
+
+from xdsl.ir import Operation, SSAValue
+
+from transforms import regions
+from wurst_dialect import attributes, ops
+from wurst_dialect.builder import Builder
+from wurst_dialect.editing import defining_op, parent_of, replace, set_name, walk
+from wurst_dialect.program import Program
+from wurst_dialect.types import ANY
+
+
+def share_rows(program: Program) -> None:
+    """The new ops keep no types, so this is only for the lowering."""
+    arrays = {
+        name for name, op in program.storage.items() if type(op) is ops.FieldOp and len(op.index_types) > 1
+    }
+    for function in program.functions.values():
+        if not arrays or not function.has("heat"):
+            continue
+        accesses: dict[tuple[str, SSAValue], list[ops.WurstOp]] = {}
+        for op in walk(function):
+            if (
+                (type(op) is ops.GetOp or type(op) is ops.SetOp)
+                and op.symbol in arrays
+                and _is_one_object(op.inputs[0])
+            ):
+                accesses.setdefault((op.symbol, op.inputs[0]), []).append(op)
+        for (symbol, instance), found in accesses.items():
+            place = _place_for(instance, found)
+            if len(found) > 1 or any(type(op) in regions.LOOPS for op in _path(found[0], place)):
+                row = (
+                    Builder.before(place)
+                    .make(ops.GetOp, [instance], [ANY], target=attributes.symbol(symbol))
+                    .results[0]
+                )
+                set_name(row, symbol.rpartition("_")[2])
+                for access in found:
+                    kind = ops.LoadOp if access.results else ops.StoreOp
+                    replace(
+                        access,
+                        Builder.before(access)
+                        .make(kind, [row, *access.inputs[1:]], access.result_types)
+                        .results,
+                    )
+
+
+def _is_one_object(instance: SSAValue) -> bool:
+    """An id that is a constant, or was cast from an int, may stand for several objects in turn."""
+    return type(defining_op(instance)) not in (ops.ConstantOp, ops.CastOp)
+
+
+def _path(op: Operation, top: Operation | None = None) -> list[Operation]:
+    """The op and the constructs around it, outermost first, from `top` on."""
+    path = [op]
+    while path[-1] is not top and type(parent := parent_of(path[-1])) is not ops.FuncOp:
+        path.append(parent)
+    return path[::-1]
+
+
+def _place_for(instance: SSAValue, accesses: list[ops.WurstOp]) -> Operation:
+    """The last op that comes before all the accesses, and is in no loop that the object is not in."""
+    first, last = _path(accesses[0]), _path(accesses[-1])
+    for depth, op in enumerate(first[:-1]):
+        splits = op is not last[depth] or first[depth + 1].parent is not last[depth + 1].parent
+        if splits or (type(op) in regions.LOOPS and not regions.defined_inside(instance, op)):
+            return op
+    return accesses[0]
