@@ -13,7 +13,9 @@ PROJECT = {
     "_build/common.j": "native Say takes string s returns nothing\n",
     "_build/blizzard.j": "",
     "_build/dependencies/std/wurst/Wurst.wurst": "package Wurst\nimport public Greeting\n",
-    "_build/dependencies/std/wurst/Greeting.wurst": 'package Greeting\nimport NoWurst\npublic let greeting = "hi"',
+    "_build/dependencies/std/wurst/Greeting.wurst": (
+        'package Greeting\nimport NoWurst\npublic let greeting = "hi"'
+    ),
     "_build/dependencies/std/wurst/Used.wurst": "package Used\nfunction unreached()\n\tno such syntax\n",
     "_build/dependencies/std/wurst/Unused.wurst": "not Wurst at all",
     "_build/dependencies/std/wurst/Old.jurst": "library Old\nendlibrary",

@@ -147,7 +147,8 @@ def test_only_a_class_that_does_nothing_unasked_is_skipped(member, is_passive):
 
 
 def test_one_run_shows_several_errors():
-    text = "package P\ninit\n\tif x = 1\n\t\tskip\n\telse\n\t\tskip\n\tlet step = 2\nfunction f(int)\n\tskip\nlet y ="
+    text = "package P\ninit\n\tif x = 1\n\t\tskip\n\telse\n\t\tskip\n"
+    text += "\tlet step = 2\nfunction f(int)\n\tskip\nlet y ="
     assert errors(text) == [
         (3, 7, "expected the end of the line, found '='"),
         (7, 6, "expected a name, found 'step'"),
@@ -182,7 +183,8 @@ def test_uneven_indentation():
 
 def test_limits_are_refused_and_all_below_them_compiles():
     def program(value):
-        return f"package P\nnative f(int i)\nvar v = 1\nfunction int.g() returns int\n\treturn 1\ninit\n\tf({value})"
+        head = "package P\nnative f(int i)\nvar v = 1\nfunction int.g() returns int\n\treturn 1\n"
+        return f"{head}init\n\tf({value})"
 
     inner = MAX_NESTING - 3
     for value in ("(" * inner + "v" + ")" * inner, "v" + " + v" * MAX_CHAIN, "v" + ".g()" * MAX_CHAIN):
