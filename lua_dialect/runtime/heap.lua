@@ -1,7 +1,7 @@
 -- The record of what compile-time code stores. A place is a field, a global or a hashtable's store.
 
 local game = ...
-local N, box = game.natives, game.box
+local N = game.natives
 
 -- Strings and handles get their numbers above every object's, and below 2^31.
 local FIRST_INDEX = 1 << 30
@@ -13,13 +13,9 @@ local initialising = 0
 
 function N.__wurst_initialising(change) initialising = initialising + change end
 function N.__wurst_is_live(id) return heap.classes[id] ~= nil and not is_freed[id] end
+function N.__wurst_free(id) is_freed[id] = true end
 function N.__wurst_mark_id(id) return id == 0 and 0 or id + 0.0 end
 function N.__wurst_from_index(index) return heap.indexed[index] end
-
-function N.__wurst_free(id)
-  if not N.__wurst_is_live(id) then box.stop("failure", "this object is null, or was already destroyed") end
-  is_freed[id] = true
-end
 
 function N.__wurst_to_index(value)
   if value == nil or value == "" then return 0 end

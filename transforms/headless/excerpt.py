@@ -17,11 +17,17 @@ from transforms.run_compiletime import COMPILE_TIME_ATTRIBUTES
 from wurst_dialect import ops
 from wurst_dialect.attributes import UNIT
 from wurst_dialect.builder import Builder
-from wurst_dialect.editing import clone, erase, new_block, ops_of, replace, users, walk
+from wurst_dialect.editing import clone, defining_op, erase, new_block, ops_of, replace, users, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL, TupleType
 
 _DROPPED_ATTRIBUTES = (*COMPILE_TIME_ATTRIBUTES, "export", "test", "constant")
+
+OWN_NATIVE = "__wurst_native_"
+"""Goes before the name of a native that stands in for a `compiletime_native` function."""
+
+_OBJECT_SETTER = "ObjectDefinition_set"
+"""We write no object data, so calls of these natives are left out. They are half of a map's compile-time code."""
 
 
 def leaves(b: Builder, values: Sequence[SSAValue]) -> Iterator[SSAValue]:
@@ -63,6 +69,11 @@ class Excerpt:
         self.program = Program(ModuleOp([]))
         self._initialises_externs = initialises_externs
         self._hierarchy = Hierarchy(source, ())
+        self._ignored = {
+            name
+            for name, function in source.functions.items()
+            if (function.text("compiletime_native") or "").startswith(_OBJECT_SETTER)
+        }
         self._unscanned: list[ops.FuncOp] = []
         self._methods: dict[str, dict[str, str]] = {}
         """The classes that are instantiated, each with the methods that are invoked on it."""
@@ -162,6 +173,8 @@ class Excerpt:
                 b = Builder.before(op)
                 b.call(self.once(op.symbol), ())
                 replace(op, [b.get(result_of(op.symbol, r.index), (), r.type) for r in op.results])
+            elif type(op) is ops.CallOp and op.symbol in self._ignored:
+                _erase_with_operands(op)
             else:
                 if "target" in op.properties:
                     self._follow(cast(ops.SymbolUser, op))
@@ -175,6 +188,8 @@ class Excerpt:
         self.need(name)
         if type(op) is ops.GetOp or type(op) is ops.SetOp:
             self._initialise_before(op)
+        elif type(op) is ops.FreeOp:
+            self._require_live(op)
         elif type(op) is ops.NewOp and name not in self._methods:
             self._methods[name] = {}
             for ancestor in self._hierarchy.ancestors(name):
@@ -185,6 +200,13 @@ class Excerpt:
             self._selectors[name][op.selector] = None
             for instance in self._instances[name]:
                 self._keep_method(instance, op.selector)
+
+    def _require_live(self, free: ops.FreeOp) -> None:
+        """In the game a second `destroy` is only reported. Here it must not pass unseen."""
+        b = Builder.before(free)
+        is_live = b.make(ops.IsLiveOp, free.inputs, [BOOL], target=free.properties["target"])
+        self.call_native(b, "__wurst_require_live", is_live.results)
+        self.adapt(is_live)
 
     def _keep_method(self, cls: str, selector: str) -> None:
         if (function := self._hierarchy.implementation(cls, selector)) is not None:
@@ -204,12 +226,17 @@ class Excerpt:
             b.call(self.once(initializer), ())
 
 
-OWN_NATIVE = "__wurst_native_"
-"""Goes before the name of a native that stands in for a `compiletime_native` function."""
-
-
 def result_of(function: str, index: int) -> str:
     return f"__wurst_result{index}_{function}"
+
+
+def _erase_with_operands(op: ops.WurstOp) -> None:
+    sources = [defining_op(value) for value in op.inputs]
+    erase(op)
+    for source in sources:
+        is_pure = source is not None and source.parent is not None and source.EFFECT is ops.Effect.PURE
+        if source is not None and is_pure and source.results[0].first_use is None:
+            _erase_with_operands(source)
 
 
 def _assume_true(op: ops.IsCompiletimeOp) -> None:

@@ -5,6 +5,10 @@ local N, box = game.natives, game.box
 
 function N.compileError(message) box.stop("failure", message) end
 
+function N.__wurst_require_live(is_live)
+  if not is_live then box.stop("failure", "this object is null, or was already destroyed") end
+end
+
 -- No object data is written, but an id that is defined twice is still the program's fault.
 local defined = {}
 
@@ -15,12 +19,6 @@ function N.createObjectDefinition(file_type, id, base)
   end
   if id ~= base then defined[key], game.defined_objects[id] = true, true end
   return key
-end
-
-for _, place in ipairs({ "", "Lvl", "LvlData" }) do
-  for _, kind in ipairs({ "Int", "Real", "Unreal", "String" }) do
-    N["ObjectDefinition_set" .. place .. kind] = game.nothing
-  end
 end
 
 -- Compile-time code may ask no other question of a game that is not there. These have upstream's answers.

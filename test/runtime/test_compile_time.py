@@ -1,0 +1,270 @@
+"""What compile-time code computes reaches run time, in every pipeline."""
+
+import pytest
+from support import run, same_in_every_pipeline
+
+from wurst_dialect.diagnostics import CompileError
+
+PRELUDE = """type hashtable extends handle
+type timer extends handle
+package Test
+native println(string s)
+@extern native I2S(int i) returns string
+@extern native CreateTimer() returns timer
+@extern native TimerStart(timer t, real timeout, boolean periodic, code callback)
+@extern native GetTerrainType(real x, real y) returns int
+@extern native InitHashtable() returns hashtable
+@extern native SaveInteger(hashtable h, int p, int c, int v)
+@extern native LoadInteger(hashtable h, int p, int c) returns int
+@extern native SaveStr(hashtable h, int p, int c, string v) returns boolean
+@extern native LoadStr(hashtable h, int p, int c) returns string
+@extern native RemoveSavedInteger(hashtable h, int p, int c)
+@extern native FlushChildHashtable(hashtable h, int p)
+function compiletime<T:>(T value) returns T
+    return value
+function show(int i)
+    println(I2S(i))
+"""
+
+
+def printed(source):
+    return same_in_every_pipeline(PRELUDE + source).output.split()
+
+
+def refusal(source):
+    with pytest.raises(CompileError) as caught:
+        run(PRELUDE + source, "minimal")
+    return caught.value.diagnostics[0]
+
+
+def test_order_lazy_globals_and_single_evaluation():
+    source = """
+var counter = 10
+function next() returns int
+    counter++
+    return counter
+let late = next()
+@compiletime function advances()
+    next()
+function unreachable() returns int
+    return compiletime(next())
+let first = compiletime(next())
+let second = compiletime(first * 100 + late)
+init
+    counter = 0
+    show(first)
+    show(second)
+    show(late)
+"""
+    assert printed(source) == ["13", "1314", "11"]
+
+
+def test_a_store_takes_the_place_of_the_initialiser():
+    source = """
+var calls = 0
+function counted() returns int
+    calls++
+    return 1
+var x = counted()
+int array xs = [counted(), 20]
+function compute() returns int
+    x = 300
+    xs[0] = 4000
+    return x + xs[0] + xs[1] + calls
+init
+    show(compiletime(compute()))
+"""
+    assert printed(source) == ["4321"]
+
+
+def test_numbers_are_the_games():
+    source = """
+var big = 2147483647
+var wide = 16777216.
+tuple pair(int i, bool same, real r)
+let p = compiletime(pair(big + 1, wide + 1 == wide, 3.14))
+init
+    show(p.i)
+    if p.same and p.r == 3.14
+        println("narrow")
+"""
+    assert printed(source) == ["-2147483648", "narrow"]
+
+
+def test_object_graphs_keep_their_shape():
+    source = """
+interface Namer
+    function name() returns string
+tuple spot(int x, Node at)
+class Node
+    Node next
+    spot place
+    int array[4] marks
+    Namer namer
+    function kind() returns string
+        return "node"
+class Leaf extends Node
+    override function kind() returns string
+        return "leaf"
+function ring() returns Node
+    let a = new Node()
+    a.next = new Leaf()
+    a.next.next = a
+    a.place = spot(7, a.next)
+    a.marks[2] = 9
+    let word = "captured"
+    a.namer = () -> word
+    return a
+let start = compiletime(ring())
+let again = compiletime(start.next)
+init
+    let fresh = new Node()
+    if start.next.next == start and start.place.at == again and fresh != start and fresh != again
+        println(again.kind() + " " + start.namer.name())
+    show(start.place.x + start.marks[2] + start.marks[1])
+"""
+    assert printed(source) == ["leaf", "captured", "16"]
+
+
+def test_ids_held_as_ints_follow_their_objects():
+    source = """
+class Other
+class Item
+    int weight
+    construct(int weight)
+        this.weight = weight
+class Box<T>
+    T content
+let table = compiletime(InitHashtable())
+function fill() returns Box<Item>
+    new Other()
+    SaveStr(table, new Item(0) castTo int, 0, "lost")
+    let box = new Box<Item>()
+    box.content = new Item(5)
+    SaveInteger(table, box.content castTo int, 0, new Item(6) castTo int)
+    SaveInteger(table, 100, 0, 3)
+    return box
+let box = compiletime(fill())
+init
+    show(box.content.weight)
+    show((LoadInteger(table, box.content castTo int, 0) castTo Item).weight)
+    show(LoadInteger(table, 100, 0))
+"""
+    assert printed(source) == ["5", "6", "3"]
+    assert "lost" not in run(PRELUDE + source, "minimal").script
+
+
+def test_a_hashtable_has_its_last_contents():
+    source = """
+let table = compiletime(InitHashtable())
+hashtable none = null
+@compiletime function fill()
+    for i = 1 to 3
+        SaveInteger(table, i, 0, i)
+    SaveStr(table, 1, 0, "ü")
+    SaveInteger(none, 1, 0, 9)
+    RemoveSavedInteger(table, 2, 0)
+    FlushChildHashtable(table, 3)
+init
+    for i = 1 to 3
+        show(LoadInteger(table, i, 0))
+    println(LoadStr(table, 1, 0))
+"""
+    assert printed(source) == ["1", "0", "0", "ü"]
+
+
+def test_only_marked_globals_keep_their_state():
+    source = """
+function five() returns int
+    return 5
+@compiletime var kept = five()
+@compiletime var untouched = five()
+@compiletime int array squares = [7, 7, 7]
+@compiletime int bare
+var scratch = 1
+let before = kept
+@compiletime function fill()
+    kept += untouched
+    squares[2] = 4
+    scratch = 2
+    TimerStart(CreateTimer(), 9., false) ->
+        bare = 3
+init
+    show(before)
+    show(untouched)
+    show(squares[1] * 10 + squares[2])
+    show(bare)
+    show(scratch)
+"""
+    assert printed(source) == ["10", "5", "74", "3", "1"]
+
+
+def test_compile_time_code_is_not_shipped(capsys):
+    source = """
+@compiletime function only()
+    println("while building")
+init
+    show(1)
+"""
+    seen = run(PRELUDE + source, "minimal")
+    assert "while building" not in seen.script
+    assert capsys.readouterr().err == "while building\n"
+
+
+def test_facts_about_the_build(monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "86400")
+    source = """
+@compiletimenative function getBuildDate() returns string
+    return "never"
+init
+    println(compiletime(getBuildDate()))
+    println(getBuildDate())
+"""
+    assert printed(source) == ["1970-01-02T00:00", "never"]
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("show(1 div zero)", "divide by zero"),
+        ('compileError("no good")', "no good"),
+        ("show(GetTerrainType(0., 0.))", "GetTerrainType is not available"),
+        ("createObjectDefinition(\"w3u\", 'x001', 0)", "w3u x001 is defined more than once"),
+        ("destroy alias", "already destroyed"),
+    ],
+)
+def test_a_fault_has_its_position(body, message):
+    source = f"""
+@compiletimenative function compileError(string message)
+@compiletimenative function createObjectDefinition(string file, int id, int base)
+class Gone
+var zero = 0
+@compiletime function faulty()
+    createObjectDefinition("w3u", 'x001', 0)
+    let gone = new Gone()
+    let alias = gone
+    destroy gone
+    {body}
+"""
+    diagnostic = refusal(source)
+    assert message in diagnostic.message
+    assert f"in faulty at input.wurst:{(PRELUDE + source).count(chr(10))}:" in diagnostic.notes[-1]
+
+
+def test_a_handle_cannot_be_kept():
+    diagnostic = refusal("let t = compiletime(CreateTimer())\ninit\n    TimerStart(t, 1., false, null)\n")
+    assert "handle that was made at compile time" in diagnostic.message
+    assert diagnostic.line == PRELUDE.count("\n") + 1
+
+
+def test_runaway_allocation_names_the_function():
+    source = """
+function swell() returns string
+    var text = "x"
+    while text != ""
+        text += text
+    return text
+init
+    println(compiletime(swell()))
+"""
+    assert "'swell' was stopped when the program used more than" in refusal(source).message
