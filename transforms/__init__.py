@@ -43,6 +43,7 @@ PASSES: dict[str, str] = {
     "wurst-unswitch-loops": "unswitch_loops:UnswitchLoops",
     "wurst-elide-ensures": "elide_ensures:ElideEnsuresPass",
     "wurst-specialize-varargs": "specialize_varargs:SpecializeVarargsPass",
+    "wurst-loop-tail-calls": "loop_tail_calls:LoopTailCalls",
     "wurst-inline": "inline:Inline",
     "wurst-inline-deeply": "inline_deeply:InlineDeeply",
     "wurst-devirtualize": "devirtualize:Devirtualize",

@@ -21,10 +21,8 @@ STEPS: list[tuple[str, str]] = [
     ("MSRE", "wurst-promote-slots"),
     ("SR", "wurst-canonicalize"),
     ("SR", "wurst-propagate-constants"),  # Flags and constants make functions small enough to inline.
-    (
-        "R",
-        "wurst-devirtualize",
-    ),  # A method that no invoke needs leaves its class, and can move to its caller.
+    ("R", "wurst-devirtualize"),  # A method that no invoke needs can move into its caller.
+    ("R", "wurst-loop-tail-calls"),  # A loop can be inlined, and a recursion cannot.
     ("SR", "wurst-remove-dead-symbols"),  # So that the inliner counts only live callers.
     ("S", "wurst-inline"),
     ("R", "wurst-inline-deeply"),
@@ -59,6 +57,7 @@ STEPS: list[tuple[str, str]] = [
     ("E", "wurst-lower-hashtables"),
     ("E", "wurst-lower-stack-traces"),  # Only the calls that are left need to be recorded.
     ("E", "wurst-to-lua"),
+    ("E", "lua-drop-array-defaults"),  # The other Lua passes would find their work done already.
     ("E", "lua-drop-array-defaults"),
 ]
 

@@ -13,7 +13,7 @@ from wurst_dialect import ops
 from wurst_dialect.editing import ops_of, parent_of
 from wurst_dialect.types import LABEL, VarargsType
 
-SMALL_BODY = 8
+SMALL_BODY = 9
 """A body below this size is inlined however many callers it has.
 
 It lies just above the largest of the four shapes that must always vanish: a wrapper of a native, its nil
@@ -27,7 +27,7 @@ _SIZES: dict[type, int] = {
     # These become several statements.
     **dict.fromkeys((ops.DivOp, ops.ModOp, ops.HashtableLoadOp, ops.HashtableSaveOp), 3),
     ops.NewOp: 12,
-    ops.FreeOp: 8,
+    ops.FreeOp: 9,
 }
 """An op's size is about the number of Lua operations that it becomes: 1 unless it is listed here."""
 

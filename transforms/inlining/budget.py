@@ -1,6 +1,7 @@
 """How much inlining may grow a program, and which calls get a share."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 
 MIN_GROWTH = 1500
@@ -20,15 +21,23 @@ class Budget:
         """Each offer is the frequency of a call, and the size that inlining it would add."""
         self._left = max(MIN_GROWTH, min(program_size, FREE_GROWTH), program_size * percent / 100)
         self._least_gain = -math.inf
-        planned = 0.0
-        for gain, size in sorted(((_gain(*offer), offer[1]) for offer in offers), reverse=True):
-            planned += size
-            if planned > self._left * PLANNED_SHARE:
+        self._reserved = 0.0
+        """What calls with just the least gain must leave for better ones, which may come later."""
+        sizes = defaultdict[float, float](float)
+        for frequency, size in offers:
+            sizes[_gain(frequency, size)] += size
+        for gain in sorted(sizes, reverse=True):
+            needed = self._reserved + sizes[gain] / PLANNED_SHARE
+            if needed > self._left:
                 self._least_gain = gain
                 break
+            self._reserved = needed
 
     def admits(self, frequency: float, size: float) -> bool:
-        return size <= self._left and _gain(frequency, size) >= self._least_gain
+        gain = _gain(frequency, size)
+        if gain == self._least_gain:
+            return size <= self._left - self._reserved
+        return gain > self._least_gain and size <= self._left
 
     def spend(self, size: int) -> None:
         self._left -= size
