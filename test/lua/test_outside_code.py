@@ -1,12 +1,11 @@
 """Lua that nobody here wrote still passes its own checks after a round trip and after `lua-release`."""
 
-import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 from lua_support import rewrite
+from support import outside_folder
 
 LUA = shutil.which("lua5.3")
 SUITE = """attrib bitwise closure constructs events files gc goto literals math nextvar pm sort strings
@@ -17,9 +16,9 @@ BENCHMARKS |= {"nbody": 1, "permute": 1, "queens": 1, "richards": 1, "sieve": 1,
 
 
 def rewritten_copy(variable, folder, passes):
-    if not os.environ.get(variable) or LUA is None:
-        pytest.skip(f"needs lua5.3 and the folder {variable}")
-    shutil.copytree(Path(os.environ[variable]), folder, dirs_exist_ok=True)
+    if LUA is None:
+        pytest.skip("install lua5.3 to run this")
+    shutil.copytree(outside_folder(variable), folder, dirs_exist_ok=True)
     for path in folder.glob("*.lua"):
         path.write_text(rewrite(path.read_bytes(), *passes))
 

@@ -28,7 +28,7 @@ def observe(body):
 
 def test_random_programs():
     changed = Counter()
-    for seed in range(150):
+    for seed in range(300):
         source = random_program(seed)
         expected, text = observe(source), rewrite(source)
         assert observe(text) == expected, f"seed {seed}, round trip"

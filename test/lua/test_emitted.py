@@ -1,0 +1,15 @@
+"""The Lua that the compiler emits reads back, and prints as the same text."""
+
+from pathlib import Path
+
+import pytest
+from lua_support import rewrite
+from support import run
+
+PROGRAMS = sorted((Path(__file__).parents[1] / "programs").glob("language_*.wurst"))
+
+
+@pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
+def test_emitted_script_reads_back(path):
+    script = run(path.read_text(encoding="utf-8"), verify=False, allow_faults=True).script
+    assert rewrite(script) == script
