@@ -9,6 +9,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 from xdsl.utils.arg_spec import parse_pipeline
 
+from lua_dialect.recursion import deep_recursion
 from transforms import load_pass
 
 # Letters name the pipelines that run a step: Minimal, Spec, Release, and Emit, which gives the lua dialect.
@@ -87,8 +88,9 @@ class Pipeline(ModulePass):
         return [load_pass(spec.name).from_spec(spec) for spec in parse_pipeline(pipeline_text(self.LETTER))]
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        for step in self.passes():
-            step.apply(ctx, op)
+        with deep_recursion():  # For drivers other than ours, such as xdsl-opt.
+            for step in self.passes():
+                step.apply(ctx, op)
 
 
 class MinimalPipeline(Pipeline):
