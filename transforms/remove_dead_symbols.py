@@ -24,6 +24,9 @@ from wurst_dialect import ops
 from wurst_dialect.editing import erase
 from wurst_dialect.program import Program
 
+MAX_ROUNDS = 3
+"""A store that goes may leave other storage unread. Each round looks at the whole program, so they end."""
+
 
 @dataclass(frozen=True)
 class RemoveDeadSymbols(ModulePass):
@@ -40,20 +43,22 @@ def remove_dead_symbols(program: Program) -> list[ops.FuncOp]:
     hierarchy = Hierarchy(program, ())
     scanned: dict[str, References] = {}
     changed: dict[str, ops.FuncOp] = {}
-    while True:
+    reach = Reachability(program, hierarchy, scanned)
+    reach.add(roots(program))
+    for _ in range(MAX_ROUNDS):
+        if not (storing := _with_dead_stores(program, reach, scanned)):
+            break
+        for name in storing:
+            for storage, stores in scanned.pop(name).stores.items():
+                for store in () if storage in reach.live else stores:
+                    erase(store)
+            function = changed[name] = program.functions[name]
+            remove_dead_code(function, program)
         reach = Reachability(program, hierarchy, scanned)
         reach.add(roots(program))
-        settled = True
-        for name, function in program.functions.items():
-            if name in reach.live and not reach.live.issuperset(scanned[name].stores):
-                for storage, stores in scanned[name].stores.items():
-                    for store in () if storage in reach.live else stores:
-                        erase(store)
-                remove_dead_code(function, program)
-                del scanned[name]
-                changed[name], settled = function, False
-        if settled:
-            break
+    else:
+        while storing := _with_dead_stores(program, reach, scanned):
+            reach.add([storage for name in storing for storage in scanned[name].stores])
     # A class with two parents joins their id spaces, and `instance_of` across them relies on that.
     families = {hierarchy.family(name) for name in program.classes if name in reach.live}
     reach.add(
@@ -65,3 +70,8 @@ def remove_dead_symbols(program: Program) -> list[ops.FuncOp]:
         elif type(symbol) is ops.ClassOp and len(methods := symbol.methods) > len(reach.selectors[name]):
             symbol.methods = {s: function for s, function in methods.items() if s in reach.selectors[name]}
     return [function for name, function in changed.items() if name in reach.live]
+
+
+def _with_dead_stores(program: Program, reach: Reachability, scanned: dict[str, References]) -> list[str]:
+    live = reach.live
+    return [name for name in program.functions if name in live and not live.issuperset(scanned[name].stores)]

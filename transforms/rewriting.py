@@ -130,6 +130,7 @@ class Driver:
     def __init__(self, patterns: Iterable[RewritePattern]) -> None:
         self._table = _Table(patterns)
         self._rewriter = _Rewriter()
+        self._entered: set[Operation] = set()
 
     def rewrite(self, function: ops.FuncOp) -> bool:
         """Rewrites until no pattern applies, and tells whether any did."""
@@ -141,6 +142,7 @@ class Driver:
     def sweep(self, function: ops.FuncOp) -> bool:
         """One visit of each op. That is enough for patterns that look only at an op and its operands."""
         self._rewriter.has_done_action = False
+        self._entered.clear()
         return self._sweep(function.body)
 
     def _sweep(self, block: Block) -> bool:
@@ -172,6 +174,10 @@ class Driver:
         return changed
 
     def _sweep_bodies(self, construct: Operation) -> bool:
+        # A rewrite may move a construct that is done. Entering it again would be quadratic in the depth.
+        if construct in self._entered:
+            return False
+        self._entered.add(construct)
         changed = False
         for region in construct.regions:
             changed |= self._sweep(cast(Block, region._first_block))

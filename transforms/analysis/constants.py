@@ -71,13 +71,15 @@ class _Solver:
                 self._storage[name].send((first,))
         for name in graph.roots:
             self._enter(name, ())
+        # In waves, so that an op with many operands that change together is visited once for them all.
         while self._pending:
-            op = self._pending.pop()
-            while self._visit(op):
-                op = cast(ops.WurstOp, op.next_op)
-                if op in self._reached:
-                    break
-                self._reached.add(op)
+            wave, self._pending = dict.fromkeys(self._pending), []
+            for op in wave:
+                while self._visit(op):
+                    op = cast(ops.WurstOp, op.next_op)
+                    if op in self._reached:
+                        break
+                    self._reached.add(op)
 
     def _reach(self, op: Operation | None) -> None:
         if op not in self._reached:

@@ -2,6 +2,7 @@
 
 wurst.native @use(varargs<int>)
 wurst.native @ask(int) -> bool
+wurst.global @ranks[int] : int
 
 wurst.func @search(%first: int, %n: int) {
   %true = wurst.constant true : bool
@@ -23,6 +24,7 @@ wurst.func @search(%first: int, %n: int) {
 }
 // CHECK:      wurst.native @use(varargs<int>)
 // CHECK-NEXT: wurst.native @ask(int) -> bool
+// CHECK-NEXT: wurst.global @ranks[int] : int
 // CHECK-NEXT: wurst.func @search(%first: int, %n: int) {
 // CHECK-NEXT:   wurst.block %0 {
 // CHECK-NEXT:     wurst.for %l %i = %first to %n {
@@ -149,5 +151,36 @@ wurst.func @flag_after_effect(%x: int) {
 // CHECK-NEXT:     %now = wurst.call @ask(%x) : bool
 // CHECK-NEXT:     wurst.continue %l(%now)
 // CHECK-NEXT:   }
+// CHECK-NEXT:   wurst.return
+// CHECK-NEXT: }
+
+// As separate tests, the read on the right side is in scope where it is repeated.
+wurst.func @read_again(%c: bool, %x: int) {
+  %false = wurst.constant false : bool
+  %both = wurst.if %c -> bool {
+    %rank = wurst.get @ranks[%x] : int
+    %higher = wurst.gt %rank, %x
+    wurst.yield %higher
+  } else {
+    wurst.yield %false
+  }
+  wurst.if %both {
+    %again = wurst.get @ranks[%x] : int
+    wurst.call @use(%again)
+  }
+  wurst.return
+}
+// CHECK-NEXT: wurst.func @read_again(%c: bool, %x: int) {
+// CHECK-NEXT:   %0 = wurst.not %c
+// CHECK-NEXT:   wurst.if %0 {
+// CHECK-NEXT:     wurst.return
+// CHECK-NEXT:   }
+// CHECK-NEXT:   %rank = wurst.get @ranks[%x] : int
+// CHECK-NEXT:   %1 = wurst.le %rank, %x
+// CHECK-NEXT:   wurst.if %1 {
+// CHECK-NEXT:     wurst.return
+// CHECK-NEXT:   }
+// CHECK-NEXT:   %again = wurst.get @ranks[%x] : int
+// CHECK-NEXT:   wurst.call @use(%again)
 // CHECK-NEXT:   wurst.return
 // CHECK-NEXT: }
