@@ -539,7 +539,7 @@ class ReturnOp(LuaOp):
 
 
 def is_variable(value: SSAValue) -> bool:
-    return not isinstance(value.owner, Expression)
+    return type(value.owner) not in EXPRESSIONS
 
 
 def is_multi_valued(value: SSAValue) -> bool:
@@ -578,5 +578,8 @@ _STATEMENTS = dict.fromkeys(
         ReturnOp,
     )
 )
+
+EXPRESSIONS = frozenset(_EXPRESSIONS)
+"""Testing `type(op)` against this is several times faster than `isinstance`."""
 
 Lua = Dialect("lua", [ChunkOp, *_EXPRESSIONS, *_STATEMENTS], [ValueType, ConstantAttr])

@@ -343,9 +343,10 @@ class _Reader:
         return key
 
     def arguments(self) -> Sequence[SSAValue]:
-        if self.kind not in _ARGUMENT_STARTS:
+        start = self.kind
+        if start not in _ARGUMENT_STARTS:
             raise self.fault("function arguments expected")
-        if self.tokens[self.position].kind != "(":
+        if start != "(":
             return [self.literal()]
         opener = self.take()
         values = () if self.kind == ")" else self.expressions()

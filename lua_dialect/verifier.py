@@ -157,9 +157,9 @@ class _Verifier:
         home, kind = self.visible.get(id(value)), type(value.owner)
         if home is None:
             raise InvalidLua(op, f"{op.name} uses a value that is not in scope")
-        if kind is ops.ConstOp:
+        if kind is ops.ConstOp or (home is function and kind not in ops.EXPRESSIONS):
             return
-        if kind is not ops.GlobalOp and not ops.is_variable(value):
+        if kind is not ops.GlobalOp and kind in ops.EXPRESSIONS:
             if not value.has_one_use():
                 raise InvalidLua(op, f"{op.name} uses an expression that has another use")
             if home is not function:
@@ -193,8 +193,8 @@ class _Verifier:
             if type(op) is ops.LabelOp:
                 if labels.setdefault(op.identifier.data, (op, function.locals))[0] is not op:
                     raise InvalidLua(op, f"label '{op.identifier.data}' is already defined")
-            else:
-                gotos += [(goto, function.locals) for goto in self.op(op, function, in_loop)]
+            elif leaving := self.op(op, function, in_loop):
+                gotos += [(goto, function.locals) for goto in leaving]
         for goto, locals_at_goto in gotos:
             label, locals_at_label = labels.get(goto.identifier.data, (None, 0))
             if label is not None and locals_at_label > locals_at_goto and not _ends_block(label):
@@ -208,12 +208,12 @@ class _Verifier:
         kind = type(op)
         if kind is ops.LocalOp or kind is ops.LocalFunctionOp:
             self.declare(op, op.results, function)
-        if isinstance(op, ops.Function):
+        if type(op) is ops.FunctionOp or type(op) is ops.LocalFunctionOp:
             self.function(op, function)
         elif op.regions:
             in_loop = in_loop or isinstance(op, ops.Loop)
             return [goto for region in op.regions for goto in self.block(op, region.block, function, in_loop)]
-        if isinstance(op, ops.Expression):
+        if kind in ops.EXPRESSIONS:
             if op.results[0].first_use is None and kind not in (ops.CallOp, ops.ConstOp, ops.GlobalOp):
                 raise InvalidLua(op, f"the result of {op.name} has no use")
             self.visible[id(op.results[0])] = function

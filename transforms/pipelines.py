@@ -59,7 +59,6 @@ STEPS: list[tuple[str, str]] = [
     ("E", "wurst-lower-stack-traces"),  # Only the calls that are left need to be recorded.
     ("E", "wurst-to-lua"),
     ("E", "lua-drop-array-defaults"),  # The other Lua passes would find their work done already.
-    ("E", "lua-drop-array-defaults"),
 ]
 
 # The steps of `lua-release`, which take any Lua.
