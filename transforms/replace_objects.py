@@ -15,7 +15,7 @@ there, which is sound if the old value is not used again, since each object keep
 An object held by a field of a replaced one is replaced in the next round.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import TypeAlias, cast
@@ -49,6 +49,9 @@ from wurst_dialect.types import BOOL, INT, OBJECT, ArrayType, SlotType
 MAX_MERGED_FIELDS = 12
 """Copying more locals at each merge costs as much as allocating."""
 
+MAX_MERGED_VALUES = 64
+"""Each is followed through the rest of its function, so this keeps the time linear."""
+
 _Web: TypeAlias = dict[SSAValue, Uses]
 
 # No symbol is needed for these two, and none can start with a space.
@@ -79,27 +82,38 @@ def replace_objects(
     function: ops.FuncOp, allocations: Iterable[ops.NewOp], program: Program, hierarchy: Hierarchy
 ) -> bool:
     """One round over these allocations of a function. It tells whether it replaced any."""
-    changed, seen = False, set[SSAValue]()
-    for new in allocations:
-        if new.results[0] not in seen:
-            web = web_of(new.results[0], program)
-            seen.update(web)
-            if _obstacle(web, program, hierarchy) is None:
-                _Replacement(web, program, hierarchy).run()
-                changed = True
+    changed = False
+    for web in _webs(allocations, program):
+        if _obstacle(web, program, hierarchy) is None:
+            _Replacement(web, program, hierarchy).run()
+            changed = True
     if changed:
         promote_slots(function)
     return changed
 
 
 def explain_allocations(allocations: Iterable[ops.NewOp], program: Program, hierarchy: Hierarchy) -> None:
+    for web in _webs(allocations, program):
+        if (reason := _obstacle(web, program, hierarchy)) is not None:
+            for new in _made(web):
+                remarks.missed(new, f"this {new.symbol} is allocated: {reason}")
+
+
+def _webs(allocations: Iterable[ops.NewOp], program: Program) -> Iterator[_Web]:
+    seen: set[SSAValue] = set()
     for new in allocations:
-        if (reason := _obstacle(web_of(new.results[0], program), program, hierarchy)) is not None:
-            remarks.missed(new, f"this {new.symbol} is allocated: {reason}")
+        if new.results[0] not in seen:
+            web = web_of(new.results[0], program)
+            seen.update(web)
+            yield web
+
+
+def _made(web: _Web) -> list[ops.NewOp]:
+    return [op for op in map(defining_op, web) if type(op) is ops.NewOp]
 
 
 def _classes(web: _Web) -> list[str]:
-    return list({op.symbol: None for op in map(defining_op, web) if type(op) is ops.NewOp})
+    return list({new.symbol: None for new in _made(web)})
 
 
 def _obstacle(web: _Web, program: Program, hierarchy: Hierarchy) -> str | None:
@@ -128,7 +142,11 @@ def _obstacle(web: _Web, program: Program, hierarchy: Hierarchy) -> str | None:
 
 
 def _obstacle_to_merging(web: _Web, fields: Sequence[ops.FieldOp]) -> str | None:
-    if len(fields) > MAX_MERGED_FIELDS or any(len(field.index_types) > 1 for field in fields):
+    if (
+        len(web) > MAX_MERGED_VALUES
+        or len(fields) > MAX_MERGED_FIELDS
+        or any(len(field.index_types) > 1 for field in fields)
+    ):
         return "it is merged with another, and is too large to copy"
     may_be_null = any(source not in web for value in web for source in sources(value) or ())
     for value, uses in web.items():
@@ -177,6 +195,7 @@ class _Replacement:
         self.web = web
         self.program = program
         self.hierarchy = hierarchy
+        self.classes = _classes(web)
         self.parts: dict[str, Attribute] = {}
         for uses in web.values():
             for op in uses.local:
@@ -256,14 +275,15 @@ class _Replacement:
         if type(op) is ops.FreeOp:
             # Null is never live, so freeing it makes the report.
             dead = b.when(b.op(ops.NotOp, b.op(ops.LoadOp, slots[_LIVE], to=BOOL)))
-            dead.make(ops.FreeOp, (dead.constant(0, OBJECT),), target=attributes.symbol(op.symbol))
+            report = dead.make(ops.FreeOp, (dead.constant(0, OBJECT),), target=attributes.symbol(op.symbol))
+            report.attributes = {name: value for name, value in op.attributes.items() if name != "live"}
             b.make(ops.StoreOp, (slots[_LIVE], b.constant(False, BOOL)))
             return ()
         actual = b.op(ops.LoadOp, slots[_CLASS], to=INT)
         if type(op) is ops.TypeIdOp:
             return [actual]
         if type(op) is ops.InstanceOfOp:
-            matching = [name for name in _classes(self.web) if op.symbol in self.hierarchy.ancestors(name)]
+            matching = [name for name in self.classes if op.symbol in self.hierarchy.ancestors(name)]
             tests = [b.op(ops.EqOp, actual, b.constant(self.type_id(name), INT)) for name in matching]
             return [reduce(b.either, tests, b.constant(False, BOOL))]
         return [b.op(type(op), actual, b.constant(0, INT))]

@@ -140,7 +140,8 @@ def test_growth_goes_to_the_hottest_calls():
         f"@noinline function {name}()\n\tfor i = 1 to {trips}\n{calls[: len(calls) // share]}"
         for name, trips, share in (("mild1", 8, 1), ("mild2", 8, 1), ("busy", 100000, 4), ("mild3", 8, 1))
     )
-    source = f"{HEAD}function mix(int x) returns int\n{body}{loops}init\n\tmild1()\n\tmild2()\n\tbusy()\n\tmild3()\n"
+    source = f"{HEAD}function mix(int x) returns int\n{body}{loops}"
+    source += "init\n\tmild1()\n\tmild2()\n\tbusy()\n\tmild3()\n"
     callers = [name for name, _ in CallGraph(compiled(source, f"{TIDY},wurst-inline-deeply")).callers["mix"]]
     assert "busy" not in callers
     assert len(callers) >= 150

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TypeVar, cast
+from typing import TypeAlias, TypeVar, cast
 
 from transforms.analysis.hierarchy import Hierarchy
 from transforms.analysis.reachability import roots
@@ -11,6 +11,11 @@ from wurst_dialect.editing import walk
 from wurst_dialect.program import Program
 
 _Node = TypeVar("_Node", bound=Hashable)
+
+Method: TypeAlias = tuple[str, str]
+"""The static class and the selector of an invoke."""
+
+Callee: TypeAlias = str | Method
 
 CALLING_OPS = frozenset({ops.CallOp, ops.InvokeOp, ops.ProtectedCallOp, ops.CompiletimeOp})
 _FUNCTION_ATTRIBUTES = ("definition", "initializer")
@@ -87,20 +92,19 @@ class CallGraph:
                 if (name := symbol.text(attribute)) is not None:
                     self.roots[name] = None
         self.hierarchy = hierarchy or Hierarchy(program, instantiated)
-        self._receivers: dict[tuple[str, str], dict[str, list[str]]] = {}
+        self._receivers: dict[Method, dict[str, list[str]]] = {}
 
     def targets(self, site: ops.CallingOp) -> Collection[str]:
         """The functions that a call can run; none for a native."""
         if type(site) is ops.InvokeOp:
-            return self.receivers(site)
+            return self.receivers((site.symbol, site.selector))
         return (site.symbol,) if site.symbol in self.program.functions else ()
 
-    def receivers(self, invoke: ops.InvokeOp) -> dict[str, list[str]]:
+    def receivers(self, method: Method) -> dict[str, list[str]]:
         """For each function that an invoke can run, the classes for which it does."""
-        key = (invoke.symbol, invoke.selector)
-        if key not in self._receivers:
-            self._receivers[key] = self.hierarchy.targets(*key)
-        return self._receivers[key]
+        if method not in self._receivers:
+            self._receivers[method] = self.hierarchy.targets(*method)
+        return self._receivers[method]
 
     @cached_property
     def callees(self) -> dict[str, list[str]]:
@@ -120,9 +124,34 @@ class CallGraph:
         return found
 
     @cached_property
+    def edges(self) -> dict[Callee, dict[Callee, list[ops.CallingOp]]]:
+        """What each function calls, and by which ops. An invoke leads to a method, and that to its targets.
+
+        Unlike `callees` and `callers`, it does not grow with the product of invokes and targets.
+        """
+        found: dict[Callee, dict[Callee, list[ops.CallingOp]]] = {name: {} for name in self.sites}
+        for name, sites in self.sites.items():
+            for site in sites:
+                callee = (site.symbol, site.selector) if type(site) is ops.InvokeOp else site.symbol
+                if type(callee) is tuple and callee not in found:
+                    found[callee] = {target: [] for target in self.receivers(callee)}
+                if callee in found:
+                    found[name].setdefault(callee, []).append(site)
+        return found
+
+    @cached_property
+    def edge_components(self) -> list[list[Callee]]:
+        return components([*self.roots, *self.callbacks, *self.sites], self.edges.__getitem__)
+
+    @cached_property
     def components(self) -> list[list[str]]:
         """All functions, leaves first, with those that can call each other in one group."""
-        return components([*self.roots, *self.callbacks, *self.sites], self.callees.__getitem__)
+        groups = ([node for node in group if isinstance(node, str)] for group in self.edge_components)
+        return [group for group in groups if group]
 
-    def is_recursive(self, component: Sequence[str]) -> bool:
-        return len(component) > 1 or component[0] in self.callees[component[0]]
+    def is_recursive(self, component: Sequence[Callee]) -> bool:
+        first = component[0]
+        return len(component) > 1 or any(
+            callee == first or (not isinstance(callee, str) and first in self.edges[callee])
+            for callee in self.edges[first]
+        )

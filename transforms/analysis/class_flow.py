@@ -5,11 +5,11 @@ context. An object that comes from an int, a tuple, a slot or the game may have 
 """
 
 from collections.abc import Iterable
-from typing import TypeAlias, cast
+from typing import NamedTuple, TypeAlias, cast
 
 from xdsl.ir import BlockArgument, OpResult, SSAValue
 
-from transforms.analysis.call_graph import CallGraph, components
+from transforms.analysis.call_graph import Callee, CallGraph, Method, components
 from transforms.regions import owner, sources
 from wurst_dialect import ops
 from wurst_dialect.editing import defining_op, walk
@@ -20,8 +20,17 @@ _Classes: TypeAlias = int
 
 _ANY: _Classes = -1
 
-_Node: TypeAlias = SSAValue | str | tuple[str, int]
-"""A value, the name of some storage, or a function's name and the position of one of its results."""
+
+class _Passed(NamedTuple):
+    """An argument or a result of all calls of one function or method."""
+
+    callee: Callee
+    position: int
+    is_result: bool
+
+
+_Node: TypeAlias = SSAValue | str | _Passed
+"""A string is the name of some storage."""
 
 CLASS_TESTS = (ops.InstanceOfOp, ops.TypeIdOp, ops.IsLiveOp)
 
@@ -43,6 +52,11 @@ class ClassFlow:
         self._bits = {name: 1 << number for number, name in enumerate(self._names)}
         self._inflow: dict[_Node, list[_Node]] = {}
         self._known: dict[_Node, _Classes] = {}
+        self._targets: dict[tuple[Method, _Classes], dict[str, list[str]]] = {}
+        self._callers: dict[Callee, list[Callee]] = {}
+        for caller, callees in graph.edges.items():
+            for callee in callees:
+                self._callers.setdefault(callee, []).append(caller)
         for name, function in graph.program.functions.items():
             self._index(name, function)
         self._solve([question.inputs[0] for question in self.questions])
@@ -76,13 +90,19 @@ class ClassFlow:
 
     def targets(self, invoke: ops.InvokeOp) -> dict[str, list[str]]:
         """Each function that the call can run, and for which classes of its receiver."""
-        hierarchy, possible = self.hierarchy, self.classes(invoke.inputs[0])
-        if not possible or any(invoke.symbol not in hierarchy.ancestors(name) for name in possible):
-            # Only null, or an object that was cast to a class that it does not have.
-            return hierarchy.targets(invoke.symbol, invoke.selector)
+        key = ((invoke.symbol, invoke.selector), self._members(invoke.inputs[0]))
+        if key not in self._targets:
+            self._targets[key] = self._find_targets(key[0], self.classes(invoke.inputs[0]))
+        return self._targets[key]
+
+    def _find_targets(self, method: Method, possible: list[str] | None) -> dict[str, list[str]]:
+        static_class, selector = method
+        if not possible or any(static_class not in self.hierarchy.ancestors(name) for name in possible):
+            # Any class, only null, or an object that was cast to a class that it does not have.
+            return self._graph.receivers(method)
         found: dict[str, list[str]] = {}
         for name in possible:
-            if (function := hierarchy.implementation(name, invoke.selector)) is not None:
+            if (function := self.hierarchy.implementation(name, selector)) is not None:
                 found.setdefault(function, []).append(name)
         return found
 
@@ -95,7 +115,7 @@ class ClassFlow:
             elif kind is ops.ReturnOp:
                 for position, value in enumerate(op.inputs):
                     if value.type is OBJECT:
-                        self._inflow.setdefault((name, position), []).append(value)
+                        self._inflow.setdefault(_Passed(name, position, is_result=True), []).append(value)
             elif kind is ops.InvokeOp or kind in CLASS_TESTS:
                 self.questions.append(cast(ops.SymbolUser, op))
             elif kind is ops.FreeOp:
@@ -122,8 +142,9 @@ class ClassFlow:
             storage = self._graph.program.storage[node]
             if storage.has("extern") or (type(storage) is ops.GlobalOp and storage.initial_value):
                 return _ANY, []
-        if isinstance(node, str | tuple):
             return 0, self._inflow.get(node, [])
+        if isinstance(node, _Passed):
+            return self._passed_origins(node)
         op = owner(node)
         if type(op) is ops.NewOp:
             return self._bits[op.symbol], []
@@ -132,21 +153,28 @@ class ClassFlow:
         if type(op) is ops.GetOp:
             return 0, [op.symbol]
         if type(op) is ops.FuncOp:
-            return self._parameter_origins(op.symbol, cast(BlockArgument, node).index)
-        if isinstance(op, ops.CallOp | ops.InvokeOp) and (targets := self._graph.targets(op)):
-            return 0, [(target, cast(OpResult, node).index) for target in targets]
+            return 0, [_Passed(op.symbol, cast(BlockArgument, node).index, is_result=False)]
+        if isinstance(op, ops.CallOp | ops.InvokeOp) and self._graph.targets(op):
+            callee = (op.symbol, op.selector) if type(op) is ops.InvokeOp else op.symbol
+            return 0, [_Passed(callee, cast(OpResult, node).index, is_result=True)]
         merged = sources(node)
         return (_ANY, []) if merged is None else (0, [*merged])
 
-    def _parameter_origins(self, function: str, position: int) -> tuple[_Classes, list[_Node]]:
-        graph = self._graph
-        if function in graph.roots or function in graph.callbacks or not graph.callers[function]:
+    def _passed_origins(self, node: _Passed) -> tuple[_Classes, list[_Node]]:
+        graph, callee = self._graph, node.callee
+        if node.is_result:
+            if isinstance(callee, str):
+                return 0, self._inflow.get(node, [])
+            return 0, [node._replace(callee=target) for target in graph.edges[callee]]
+        if callee in graph.roots or callee in graph.callbacks or callee not in self._callers:
             return _ANY, []
         members, arguments = 0, list[_Node]()
-        for _, site in graph.callers[function]:
-            if position == 0 and type(site) is ops.InvokeOp:
-                for name in graph.receivers(site)[function]:
-                    members |= self._bits[name]
+        for caller in self._callers[callee]:
+            if isinstance(caller, str):
+                arguments += [site.inputs[node.position] for site in graph.edges[caller][callee]]
+            elif node.position > 0:
+                arguments.append(node._replace(callee=caller))
             else:
-                arguments.append(site.inputs[position])
+                for name in graph.receivers(caller)[cast(str, callee)]:
+                    members |= self._bits[name]
         return members, arguments

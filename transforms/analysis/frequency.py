@@ -8,7 +8,7 @@ from typing import cast
 
 from xdsl.ir import Block, Operation
 
-from transforms.analysis.call_graph import CallGraph
+from transforms.analysis.call_graph import Callee, CallGraph
 from wurst_dialect import ops
 from wurst_dialect.builder import constant_op
 from wurst_dialect.editing import last_op, parent_of
@@ -64,22 +64,25 @@ def frequency_of(op: Operation, entries: float = 1.0) -> float:
 
 def function_frequencies(graph: CallGraph) -> dict[str, float]:
     """How often each function is entered. One that nothing calls counts as entered once."""
-    entries = {name: float(name in graph.roots or not graph.callers[name]) for name in graph.sites}
+    edges = graph.edges
+    called = {callee for callees in edges.values() for callee in callees}
+    entries = {node: float(node in graph.roots or node not in called) for node in edges}
     entries.update(dict.fromkeys(graph.callbacks, CALLBACK_RUNS))
-    for component in reversed(graph.components):
+    for component in reversed(graph.edge_components):
         if graph.is_recursive(component):
-            for name in component:
-                entries[name] *= LOOP_TRIPS
-        waiting = set(component)
-        members = frozenset(component)
-        for name in reversed(component):
-            waiting.remove(name)
-            for site in graph.sites[name]:
-                if targets := graph.targets(site):
-                    frequency = frequency_of(site, entries[name])
+            for node in component:
+                entries[node] *= LOOP_TRIPS
+        passed: set[Callee] = set()
+        for node in reversed(component):
+            passed.add(node)
+            runs = entries[node]
+            for callee, sites in edges[node].items():
+                if callee in passed:
+                    continue
+                if sites:
+                    share = sum(frequency_of(site, runs) for site in sites)
+                else:
                     # Some targets take most of an invoke's runs, so an equal share would be too little.
-                    frequency = max(frequency / len(targets) ** 0.5, min(frequency, HOT))
-                    for target in targets:
-                        if target in waiting or target not in members:
-                            entries[target] = min(entries[target] + frequency, MOST)
-    return entries
+                    share = max(runs / len(edges[node]) ** 0.5, min(runs, HOT))
+                entries[callee] = min(entries[callee] + share, MOST)
+    return {name: entries[name] for name in graph.sites}

@@ -94,10 +94,10 @@ class Body:
         loop_depths: dict[SSAValue, int] = {}
         loops: list[list[SSAValue]] = []
 
-        def define(values: "list[SSAValue]") -> None:
+        def define(values: list[SSAValue]) -> None:
             for value in values:
                 if value.type is not LABEL:
-                    spans[value], loop_depths[value] = (len(changes) - 1,) * 2, len(loops)
+                    spans[value], loop_depths[value] = (len(changes) - 1, len(changes) - 1), len(loops)
 
         def use(value: SSAValue) -> None:
             spans[value] = (spans[value][0], len(changes) - 1)

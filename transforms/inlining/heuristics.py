@@ -56,6 +56,7 @@ class Caller:
     entries: float
     dissolving: set[SSAValue] = field(default_factory=set[SSAValue])
     """Fresh objects that become locals once each call that makes or takes them is inlined."""
+    examined: set[SSAValue] = field(default_factory=set[SSAValue])
 
 
 def hot_size(frequency: float) -> float:
@@ -103,11 +104,12 @@ class Heuristics:
 
     def plan_object(self, value: SSAValue, caller: Caller) -> None:
         """Marks a fresh object as dissolving, if it stays within calls that are worth inlining."""
-        made = self.escapes.origin(value)
+        made = None if value in caller.examined else self.escapes.origin(value)
         if made is None:
             return
         holders = set[SSAValue]()
         reach = self.escapes.reach(value, made.class_name, holders)
+        caller.examined |= holders
         cost = made.cost + reach.cost
         if reach.returned or cost == math.inf:
             return
@@ -214,16 +216,18 @@ class Heuristics:
 
     def _tested_size(self, targets: Mapping[str, Sequence[str]], frequency: float) -> float:
         """What tests and inlined bodies would add. Infinite unless half of the bodies can be inlined."""
+        if frequency < HOT or not 0 < len(targets) <= MAX_TYPE_TESTS + 1:
+            return math.inf
         counts = [len(classes) for classes in targets.values()]
-        if frequency < HOT or not counts or sum(counts) - max(counts) > MAX_TYPE_TESTS:
+        if sum(counts) - max(counts) > MAX_TYPE_TESTS:
             return math.inf
         limit = hot_size(max(HOT, frequency / len(targets)))
         inlined = [size for size in map(self._inlining_cost, targets) if size <= limit]
         return sum(inlined) + 2 * len(targets) if 2 * len(inlined) >= len(targets) else math.inf
 
 
-def _is_slow_path(call: ops.CallOp, callee: Body) -> bool:
-    """A long, looping callee under a condition, such as the growing of a list, gains nothing from inlining."""
+def _is_slow_path(call: ops.CallingOp, callee: Body) -> bool:
+    """A long, looping callee under a condition, such as one that grows a list, gains nothing."""
     return callee.size > COLD_SIZE and callee.has_loop and is_guarded(call)
 
 

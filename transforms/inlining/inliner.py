@@ -160,7 +160,7 @@ class Inliner:
         return "recursive" if name in body.names else None
 
     def lua_limit(self, call: ops.CallOp, caller: Body, live: int = 0) -> str | None:
-        """Which of Lua's limits inlining would come near. `live` counts locals of bodies inlined around it."""
+        """Which of Lua's limits inlining would near. `live` counts locals of bodies inlined around it."""
         callee = self.bodies[call.symbol]
         if callee.depth and depth_of(call) + callee.depth >= MAX_DEPTH:
             return "nested_too_deeply"
@@ -171,7 +171,7 @@ class Inliner:
         return None
 
     def added_locals(self, call: ops.CallOp, caller: Body) -> int:
-        """The locals that the callee needs beyond its arguments; 0 where the limit is too far off to count."""
+        """The callee's locals beyond its arguments; 0 where the limit is too far off to count them."""
         callee = self.bodies[call.symbol]
         return max(0, callee.locals - len(call.inputs)) if caller.size + callee.size > MAX_LOCALS else 0
 
