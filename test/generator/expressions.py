@@ -1,0 +1,367 @@
+"""The text and the meaning of each expression."""
+
+import math
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from generator.machine import Frame, Machine, Unspecified, Value
+from generator.model import BOOL, INT, PLAYER, REAL, STRING, VOID, Class, Function, Instance, Node, Type
+
+MAX_STRING_LENGTH = 120
+ENUM_MEMBERS = ("RED", "GREEN", "BLUE")
+
+
+def strict(type_: Type, template: str, operands: Sequence[Node], meaning: Callable[..., Value]) -> Node:
+    """Evaluates each operand once, from left to right. `meaning` takes the machine and their values."""
+    return Node(
+        type_, template, operands, lambda frame: meaning(frame.machine, *[o.run(frame) for o in operands])
+    )
+
+
+def _holes(operands: Sequence[Node]) -> str:
+    return ", ".join(["{}"] * len(operands))
+
+
+def literal(type_: Type, value: Value) -> Node:
+    if type_.kind == "tuple":
+        return make_tuple(type_, list(map(literal, type_.elements, value)))
+    if value is None:
+        text = "null"
+    elif type_.kind == "enum":
+        text = f"{type_.name}.{ENUM_MEMBERS[value]}"
+    elif type_ is STRING:
+        text = f'"{value}"'
+    else:
+        text = f"({value})" if value < 0 else str(value).lower()
+    return Node(type_, text, (), lambda _: value)
+
+
+def make_tuple(type_: Type, elements: Sequence[Node]) -> Node:
+    return strict(type_, f"{type_.name}({_holes(elements)})", elements, lambda _, *values: values)
+
+
+def element(whole: Node, index: int) -> Node:
+    return strict(whole.type.elements[index], f"{{}}.e{index}", [whole], lambda _, value: value[index])
+
+
+# Numbers
+
+
+def _div(machine: Machine, a: int, b: int) -> int:
+    if b == 0:
+        raise machine.fail()
+    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+
+
+def _mod(machine: Machine, a: int, b: int) -> int:
+    remainder = a - _div(machine, a, b) * b
+    return remainder + b if remainder < 0 else remainder
+
+
+def _real_div(a: float, b: float) -> float:
+    if b == 0 and a != 0:
+        raise Unspecified  # The result would show the sign of a zero.
+    return a / b if b != 0 else math.nan
+
+
+def calculate(machine: Machine, symbol: str, a: Value, b: Value) -> Value:
+    if isinstance(a, str):
+        if len(a + b) > MAX_STRING_LENGTH:
+            raise Unspecified
+        return a + b
+    if symbol in ("div", "mod"):
+        return machine.wrap((_div if symbol == "div" else _mod)(machine, a, b))
+    result = _ARITHMETIC[symbol](a, b)
+    return machine.round(result) if isinstance(result, float) else machine.wrap(result)
+
+
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _real_div,
+}
+ORDERS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+def arithmetic(symbol: str, left: Node, right: Node) -> Node:
+    return strict(
+        left.type, f"({{}} {symbol} {{}})", [left, right], lambda m, a, b: calculate(m, symbol, a, b)
+    )
+
+
+def negate(operand: Node) -> Node:
+    return strict(operand.type, "(-({}))", [operand], lambda m, a: calculate(m, "-", type(a)(0), a))
+
+
+def to_real(operand: Node, template: str = "{}") -> Node:
+    """The plain form is right only where the context asks for a real."""
+    return strict(REAL, template, [operand], lambda machine, number: machine.round(float(number)))
+
+
+def cast(operand: Node, type_: Type) -> Node:
+    return strict(type_, f"({{}} castTo {type_.name})", [operand], lambda _, value: value)
+
+
+# Conditions
+
+
+def _equal(a: Value, b: Value) -> bool:
+    if type(a) is tuple:
+        return all(list(map(_equal, a, b)))
+    if isinstance(a, Instance) and isinstance(b, Instance) and a is not b:
+        a.check()
+        b.check()
+    return a == b
+
+
+def compare(symbol: str, left: Node, right: Node) -> Node:
+    test = ORDERS.get(symbol) or (lambda a, b: _equal(a, b) == (symbol == "=="))
+    return strict(BOOL, f"({{}} {symbol} {{}})", [left, right], lambda _, a, b: test(a, b))
+
+
+def logical(symbol: str, left: Node, right: Node) -> Node:
+    decisive = symbol == "or"
+    return Node(
+        BOOL,
+        f"({{}} {symbol} {{}})",
+        [left, right],
+        lambda f: decisive if left.run(f) == decisive else right.run(f),
+    )
+
+
+def invert(operand: Node) -> Node:
+    return strict(BOOL, "(not {})", [operand], lambda _, holds: not holds)
+
+
+def choice(condition: Node, first: Node, second: Node) -> Node:
+    parts = [condition, first, second]
+    return Node(first.type, "({} ? {} : {})", parts, lambda f: (first if condition.run(f) else second).run(f))
+
+
+# Calls and objects
+
+
+def call(function: Function, arguments: Sequence[Node], type_argument: Type | None = None) -> Node:
+    name = f"{function.name}<{type_argument.name}>" if type_argument else function.name
+    returns = type_argument if type_argument and function.returns.kind == "parameter" else function.returns
+    return strict(
+        returns, f"{name}({_holes(arguments)})", arguments, lambda m, *values: function.call(m, values)
+    )
+
+
+def _receiver(machine: Machine, instance: Instance | None) -> Instance:
+    if instance is None:
+        raise Unspecified
+    machine.calls_the_dead |= not instance.is_live
+    return instance
+
+
+def invoke(receiver: Node, method: Function, arguments: Sequence[Node]) -> Node:
+    def run(machine: Machine, this: Instance | None, *values: Value) -> Value:
+        target = _receiver(machine, this).cls.all_methods()[method.name]
+        return target.call(machine, values, this=this, closure=this)
+
+    template = f"{{}}.{method.name}({_holes(arguments)})"
+    return strict(receiver.type.member(method.returns), template, [receiver, *arguments], run)
+
+
+def call_super(parent: Class, method: Function, arguments: Sequence[Node]) -> Node:
+    def run(frame: Frame) -> Value:
+        values = [argument.run(frame) for argument in arguments]
+        this = _receiver(frame.machine, frame.locals["this"])
+        return parent.all_methods()[method.name].call(frame.machine, values, this=this)
+
+    return Node(method.returns, f"super.{method.name}({_holes(arguments)})", arguments, run)
+
+
+def _construct(cls: Class, this: Instance, values: Sequence[Value]) -> None:
+    assert cls.constructor
+    # An initial value is a literal, and no base class can see it early, but through an override.
+    if cls.parent is None or cls.parent.is_interface:
+        _initialise(cls, this)
+    cls.constructor.call(this.machine, values, this=this)
+
+
+def _initialise(cls: Class, this: Instance) -> None:
+    this.check()
+    for variable in cls.fields:
+        if variable.initial:
+            this.fields[variable.name,] = variable.initial.run(Frame(this.machine, {}))
+
+
+def new(type_: Type, arguments: Sequence[Node]) -> Node:
+    def run(machine: Machine, *values: Value) -> Instance:
+        assert type_.cls
+        this = Instance(type_.cls, machine)
+        _construct(type_.cls, this, values)
+        return this
+
+    return strict(type_, f"new {type_.name}({_holes(arguments)})", arguments, run)
+
+
+def construct_super(cls: Class, arguments: Sequence[Node]) -> Node:
+    def run(frame: Frame) -> None:
+        assert cls.parent
+        _construct(cls.parent, frame.locals["this"], [argument.run(frame) for argument in arguments])
+        _initialise(cls, frame.locals["this"])
+
+    return Node(VOID, f"super({_holes(arguments)})", arguments, run)
+
+
+def destroy(operand: Node) -> Node:
+    def run(machine: Machine, this: Instance | None) -> None:
+        instance = _receiver(machine, this)
+        for cls in instance.cls.lineage:
+            if cls.on_destroy:
+                cls.on_destroy.call(machine, (), this=this)
+        instance.free()
+
+    return strict(VOID, "destroy {}", [operand], run)
+
+
+def closure(type_: Type, function: Function, captures: Mapping[str, Node], has_statements: bool) -> Node:
+    """It copies each variable that it can see. A body of statements must end its own statement."""
+    cls = Class("closure", type_.cls, methods={function.name: function})
+
+    def run(frame: Frame) -> Instance:
+        values = {(name,): read.run(frame) for name, read in captures.items()}
+        instance = Instance(cls, frame.machine)
+        instance.fields = values
+        return instance
+
+    assert function.body
+    head = f"({function.parameter_list}) ->"
+    if has_statements:
+        return Node(type_, f"{head}\n{{}}", [function.body], run)
+    return Node(type_, f"{head} {{}}", function.body.statements, run)
+
+
+def instance_of(operand: Node, cls: Class) -> Node:
+    def run(_: Machine, this: Instance | None) -> bool:
+        return this is not None and this.is_live and cls in this.cls.lineage
+
+    return strict(BOOL, f"({{}} instanceof {cls.name})", [operand], run)
+
+
+def downcast(operand: Node, type_: Type, through_int: bool) -> Node:
+    def run(_: Machine, this: Instance | None) -> Instance | None:
+        if this and type_.cls not in this.cls.lineage:
+            raise Unspecified
+        return this
+
+    inner = "({} castTo int)" if through_int else "{}"
+    return strict(type_, f"({inner} castTo {type_.name})", [operand], run)
+
+
+# Natives
+
+
+def _truncate(_: Machine, number: float) -> int:
+    if not abs(number) < 2**31:
+        raise Unspecified
+    return int(number)
+
+
+def _square_root(machine: Machine, number: float) -> float:
+    if math.isnan(number):
+        raise Unspecified
+    return machine.round(math.sqrt(max(number, 0.0)))
+
+
+def _substring(_: Machine, text: str, start: int, stop: int) -> str:
+    return text[start:stop] if 0 <= start <= stop else "?"
+
+
+def _random(machine: Machine, low: int, high: int) -> int:
+    machine.random_draws += 1
+    machine.record("GetRandomInt", high)
+    return low + (machine.random_draws**2 // 3) % (high - low + 1)
+
+
+def _setter(name: str) -> Callable[[Machine, Value], None]:
+    def run(machine: Machine, value: Value) -> None:
+        machine.game_state[name] = value
+        machine.record(f"Set{name}", value)
+
+    return run
+
+
+def _notify(machine: Machine) -> None:
+    """Runs the listener before it returns, as a native that fires a trigger does."""
+    machine.record("notify", "")
+    listener, machine.listener = machine.listener, None
+    if listener:
+        machine.run_thread(listener)
+    machine.listener = listener
+
+
+NATIVES: dict[str, tuple[Sequence[Type], Type, Callable[..., Value]]] = {
+    "I2S": ([INT], STRING, lambda _, number: str(number)),
+    "I2R": ([INT], REAL, lambda machine, number: machine.round(float(number))),
+    "R2I": ([REAL], INT, _truncate),
+    "SquareRoot": ([REAL], REAL, _square_root),
+    "StringLength": ([STRING], INT, lambda _, text: len(text)),
+    "SubString": ([STRING, INT, INT], STRING, _substring),
+    "BlzBitAnd": ([INT, INT], INT, lambda _, a, b: a & b),
+    "BlzBitOr": ([INT, INT], INT, lambda _, a, b: a | b),
+    "BlzBitXor": ([INT, INT], INT, lambda _, a, b: a ^ b),
+    "GetTeams": ([], INT, lambda machine: machine.game_state.get("Teams", 0)),
+    "GetTimeOfDayScale": ([], REAL, lambda machine: machine.game_state.get("TimeOfDayScale", 0.0)),
+    "Player": ([INT], PLAYER, lambda _, number: number if 0 <= number < 4 else None),
+    "GetLocalPlayer": ([], PLAYER, lambda machine: machine.player),
+    "GetCameraTargetPositionX": ([], REAL, lambda machine: machine.player + 0.5),
+    "GetPlayerId": ([PLAYER], INT, lambda _, player: player or 0),
+    "givesNil": ([], STRING, lambda _: ""),
+    "GetRandomInt": ([INT, INT], INT, _random),
+    "SetTeams": ([INT], VOID, _setter("Teams")),
+    "SetTimeOfDayScale": ([REAL], VOID, _setter("TimeOfDayScale")),
+    "SetMapName": ([STRING], VOID, _setter("MapName")),
+    "notify": ([], VOID, _notify),
+}
+"""Their parameters, results and meanings. The real ones are chosen to have each kind of effect."""
+
+
+def native(name: str, *arguments: Node) -> Node:
+    _, returns, meaning = NATIVES[name]
+    return strict(returns, f"{name}({_holes(arguments)})", arguments, meaning)
+
+
+class Hashtable:
+    def __init__(self) -> None:
+        self.entries: dict[tuple[Type, int, int], Value] = {}
+
+
+STORES = {INT: "Integer", REAL: "Real", BOOL: "Boolean", STRING: "Str"}
+
+
+def hashtable_native(verb: str, store: Type, arguments: Sequence[Node]) -> Node:
+    """The arguments are the table, one or two keys, and for `Save` the value."""
+
+    def run(_: Machine, table: Hashtable | None, parent: int, child: int = 0, value: Value = None) -> Value:
+        entries, key = table.entries if table else {}, (store, parent, child)
+        if verb == "Load":
+            return entries.get(key, store.default)
+        if verb == "HaveSaved":
+            return key in entries
+        if verb == "Save":
+            entries[key] = value
+            return None
+        for stale in [key] if verb == "RemoveSaved" else [k for k in entries if k[1] == parent]:
+            entries.pop(stale, None)
+        return None
+
+    returns = {"Load": store, "HaveSaved": BOOL}.get(verb, VOID)
+    return strict(returns, f"{hashtable_native_name(verb, store)}({_holes(arguments)})", arguments, run)
+
+
+def hashtable_native_name(verb: str, store: Type) -> str:
+    if verb == "Flush":
+        return "FlushChildHashtable"
+    return verb + ("String" if store is STRING and verb.endswith("Saved") else STORES[store])

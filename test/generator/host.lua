@@ -1,0 +1,84 @@
+-- Plays a script once for each player, with the natives of generated programs, and lists their calls.
+-- As a program, it reads the script from stdin and the players from its arguments.
+
+local STEP_LIMIT = 3000000
+
+local function spelled(value)
+  if math.type(value) ~= "float" then return tostring(value) end
+  return value ~= value and "nan" or ("%.9e"):format(value + 0.0)
+end
+
+local function play(script, local_player)
+  local calls, state, players, draws, listener = {}, { Teams = 0, TimeOfDayScale = 0.0 }, {}, 0, nil
+  local function record(name, value) calls[#calls + 1] = name .. " " .. spelled(value) end
+  for id = 0, 3 do players[id] = { id = id } end
+
+  local game = setmetatable({}, { __index = _G })
+  game._G, game.I2S, game.StringLength = game, tostring, string.len
+  function game.I2R(i) return i + 0.0 end
+  function game.R2I(r) return r < 0 and math.ceil(r) or math.floor(r) end
+  function game.SquareRoot(r) return r > 0 and math.sqrt(r) or 0.0 end
+  function game.SubString(s, start, stop)
+    if start < 0 or stop < start then return "?" end
+    return start < #s and s:sub(start + 1, stop) or ""
+  end
+  function game.BlzBitAnd(a, b) return a & b end
+  function game.BlzBitOr(a, b) return a | b end
+  function game.BlzBitXor(a, b) return a ~ b end
+  function game.Player(id) return players[id] end
+  function game.GetPlayerId(player) return player and player.id or 0 end
+  function game.GetLocalPlayer() return players[local_player] end
+  function game.GetCameraTargetPositionX() return local_player + 0.5 end
+  function game.givesNil() end
+  function game.GetRandomInt(low, high)
+    draws = draws + 1
+    record("GetRandomInt", high)
+    return low + (draws * draws // 3) % (high - low + 1)
+  end
+  for _, name in ipairs({ "Teams", "TimeOfDayScale", "MapName" }) do
+    game["Get" .. name] = function() return state[name] end
+    game["Set" .. name] = function(value)
+      state[name] = value
+      record("Set" .. name, value)
+    end
+  end
+  function game.launch(callback)
+    record("launch", "")
+    callback()
+  end
+  function game.listen(callback) listener = callback end
+  function game.notify()
+    record("notify", "")
+    local callback = listener
+    listener = nil
+    if callback then callback() end
+    listener = callback
+  end
+  function game.BJDebugMsg(message)
+    -- A division by zero is the only error of Lua's own that a program may meet.
+    if message:find("script:%d") and not (message:find("zero") or message:find("'n[/%%]+0'")) then
+      record("error", message)
+    elseif calls[#calls] ~= "report" then
+      calls[#calls + 1] = "report"
+    end
+  end
+  -- For scripts that went through `wurst-emulate-numbers`.
+  function game.__wurst_wrap(i) return (i + 0x80000000 & 0xFFFFFFFF) - 0x80000000 end
+  function game.__wurst_round(r) return (("f"):unpack(("f"):pack(r))) end
+
+  local thread = coroutine.create(function()
+    assert(load(script, "=script", "t", game))()
+    game.main()
+  end)
+  debug.sethook(thread, function()
+    debug.sethook(thread, error, "", 1) -- So that no protected call can go on.
+    error("the script does not end")
+  end, "", STEP_LIMIT)
+  local ok, problem = coroutine.resume(thread)
+  if not ok then record("error", problem) end
+  return table.concat(calls, "\n")
+end
+
+if not arg then return play end
+local script = io.read("a")
+for _, player in ipairs(arg) do io.write(play(script, math.tointeger(tonumber(player))), "\f") end

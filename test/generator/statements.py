@@ -1,0 +1,130 @@
+"""The text and the meaning of each statement."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from generator.expressions import calculate, literal, strict
+from generator.machine import Frame, Machine, ThreadEnds, Unspecified, Value
+from generator.model import VOID, Block, Function, Jump, Node, Variable
+from generator.places import Place
+
+MAX_ITERATIONS = 24
+
+
+def skip() -> Node:
+    return Node(VOID, "skip", (), lambda _: None)
+
+
+def evaluate(expression: Node) -> Node:
+    return strict(VOID, "{}", [expression], lambda _, value: None)
+
+
+def declare(variable: Variable, value: Node, fallback: Node | None = None) -> Node:
+    def run(frame: Frame) -> None:
+        frame.locals[variable.name] = value.run(frame)
+
+    return Node(VOID, f"{variable} = {{}}", [value], run, fallback and declare(variable, fallback))
+
+
+def declare_array(variable: Variable) -> Node:
+    return Node(VOID, str(variable), (), lambda frame: frame.locals.update({variable.name: {}}))
+
+
+def assign(place: Place, value: Node, symbol: str = "") -> Node:
+    def run(frame: Frame) -> None:
+        cell = place.locate(frame)
+        cell.set(
+            calculate(frame.machine, symbol, cell.get(), value.run(frame)) if symbol else value.run(frame)
+        )
+
+    return Node(VOID, f"{place.template} {symbol}= {{}}", [*place.children, value], run)
+
+
+def jump(keyword: str) -> Node:
+    return Node(VOID, keyword, (), lambda _: Jump(keyword))
+
+
+def return_(value: Node, fallback: Node | None = None, template: str = "return {}") -> Node:
+    simpler = fallback and return_(fallback, None, template)
+    return Node(VOID, template, [value], lambda frame: Jump("return", value.run(frame)), simpler)
+
+
+def abort() -> Node:
+    def run(_: Frame) -> None:
+        raise ThreadEnds
+
+    return Node(VOID, "I2S(1 div 0)", (), run)
+
+
+def if_(arms: Sequence[tuple[Node, Block]], otherwise: Block | None = None) -> Node:
+    def run(frame: Frame) -> Jump | None:
+        taken = next((body for condition, body in arms if condition.run(frame)), otherwise)
+        return taken and taken.run(frame)
+
+    template = "\nelse ".join(["if {}\n{}"] * len(arms)) + ("\nelse\n{}" if otherwise else "")
+    return Node(VOID, template, [*(part for arm in arms for part in arm), *filter(None, [otherwise])], run)
+
+
+def switch(subject: Node, cases: Sequence[tuple[Sequence[Value], Block]], otherwise: Block) -> Node:
+    def run(frame: Frame) -> Jump | None:
+        value = subject.run(frame)
+        return next((body for values, body in cases if value in values), otherwise).run(frame)
+
+    heads = ["case " + " | ".join(str(literal(subject.type, v)) for v in values) for values, _ in cases]
+    bodies = [*(body for _, body in cases), otherwise]
+    arms = [
+        Node(VOID, f"{head}\n{{}}", [b], b.run) for head, b in zip([*heads, "default"], bodies, strict=True)
+    ]
+    return Node(VOID, "switch {}" + "\n{}" * len(arms), [subject, *(Block([arm]) for arm in arms)], run)
+
+
+def _repeat(frame: Frame, rounds: Iterable[object], body: Block) -> Jump | None:
+    for count, _ in enumerate(rounds):
+        if count > MAX_ITERATIONS:
+            raise Unspecified
+        leaving = body.run(frame)
+        if leaving and leaving.keyword != "continue":
+            return None if leaving.keyword == "break" else leaving
+    return None
+
+
+def while_(condition: Node, body: Block) -> Node:
+    def run(frame: Frame) -> Jump | None:
+        return _repeat(frame, iter(lambda: condition.run(frame), False), body)
+
+    return Node(VOID, "while {}\n{}", [condition, body], run)
+
+
+def for_range(counter: Variable, start: Node, direction: str, stop: Node, step: Node, body: Block) -> Node:
+    sign = 1 if direction == "to" else -1
+
+    def rounds(frame: Frame) -> Iterator[None]:
+        frame.locals[counter.name], last, stride = start.run(frame), stop.run(frame), step.run(frame)
+        while sign * frame.locals[counter.name] <= sign * last:
+            yield
+            following = frame.locals[counter.name] + sign * stride
+            frame.locals[counter.name] = frame.machine.wrap(following)
+
+    template = f"for {counter.name} = {{}} {direction} {{}} step {{}}\n{{}}"
+    return Node(VOID, template, [start, stop, step, body], lambda frame: _repeat(frame, rounds(frame), body))
+
+
+def for_varargs(item: Variable, values: Variable, body: Block) -> Node:
+    def run(frame: Frame) -> Jump | None:
+        return _repeat(frame, (frame.locals.update({item.name: v}) for v in frame.locals[values.name]), body)
+
+    return Node(VOID, f"for {item.name} in {values.name}\n{{}}", [body], run)
+
+
+def launch(function: Function) -> Node:
+    def run(machine: Machine) -> None:
+        machine.record("launch", "")
+        machine.run_thread(lambda: function.call(machine, ()))
+
+    return strict(VOID, f"launch(function {function.name})", (), run)
+
+
+def listen(function: Function) -> Node:
+    def run(machine: Machine) -> None:
+        machine.listener = lambda: function.call(machine, ())
+
+    return strict(VOID, f"listen(function {function.name})", (), run)
