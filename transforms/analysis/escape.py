@@ -13,7 +13,7 @@ from wurst_dialect import ops
 from wurst_dialect.builder import constant_op
 from wurst_dialect.editing import defining_op, parent_of, walk
 from wurst_dialect.program import Program
-from wurst_dialect.types import OBJECT
+from wurst_dialect.types import OBJECT, VarargsType
 
 MAX_CALL_DEPTH = 12
 """An object is followed through this many nested calls. Chains of constructors and wrappers are shorter."""
@@ -179,6 +179,8 @@ class EscapeAnalysis:
     def parameter(self, function: str, position: int, class_name: str | None) -> Reach:
         declared = self._program.functions.get(function)
         if declared is None or position >= len(declared.parameters) or self._depth >= MAX_CALL_DEPTH:
+            return _UNKNOWN
+        if isinstance(declared.parameters[position].type, VarargsType):
             return _UNKNOWN
         known, key = self._parameters.setdefault(function, {}), (position, class_name)
         if key not in known:
