@@ -13,7 +13,15 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from tools.command import DONE, FAULTY_INPUT, UsageError, report, run_command, write_output
+from tools.command import (
+    DONE,
+    FAULTY_INPUT,
+    UsageError,
+    refuse_source_file,
+    report,
+    run_command,
+    write_output,
+)
 from tools.progress import Progress
 from transforms import load_pass
 from transforms.name_locations import name_locations
@@ -98,7 +106,7 @@ def build(args: argparse.Namespace) -> int:
     from lua_dialect.printer import print_lua_with_locations
     from tools import line_map
 
-    _refuse_source_file(args.output, ".lua")
+    refuse_source_file(args.output, ".lua")
     passes = _passes(args)
     with _progress(args) as progress:
         module = _translate(args)
@@ -138,7 +146,7 @@ def profile(args: argparse.Namespace) -> int:
     from tools.profile_text import profile_text
     from transforms.headless.profile import Profile, ProfiledSession
 
-    _refuse_source_file(args.html, ".html")
+    refuse_source_file(args.html, ".html")
     passes = _passes(args, production=False)
     with _progress(args) as progress:
         session = ProfiledSession(_translate(args), _announced(passes, progress), _step_limit(args))
@@ -206,13 +214,6 @@ def test(args: argparse.Namespace) -> int:
     if args.junit:
         write_output(args.junit, junit_xml(verdicts))
     return FAULTY_INPUT if any(verdict.outcome == "failed" for verdict in verdicts) else DONE
-
-
-def _refuse_source_file(output: str | None, suffix: str) -> None:
-    if output is not None and Path(output).suffix.lower() in (".wurst", ".j", ".build"):
-        raise UsageError(
-            f"the output {output} would replace a source file", f"give it a name that ends in {suffix}"
-        )
 
 
 def _check_desyncs(args: argparse.Namespace, module: ModuleOp) -> None:

@@ -203,7 +203,8 @@ game.library = setmetatable({}, {
   __newindex = function(own, name, value) rawset(shared[name] and env or own, name, value) end,
 })
 
-function game.declare_native(name, implementation, default, gives_handle, takes_handle, is_query, definition, may_stub)
+function game.declare_native(name, implementation, default, gives_handle, takes_handle, is_query, definition,
+                             may_stub)
   local native = game.natives[implementation]
   if not native and definition then
     native = function(...) return game.library[definition](...) end

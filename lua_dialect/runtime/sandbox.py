@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from lupa.lua53 import LuaRuntime
 
 STEP_LIMIT = 1_000_000_000
-"""VM instructions for one entry point: some ten seconds, and far more than the game would sit through."""
+"""VM instructions for one entry point: several seconds, and far more than a player would sit through."""
 
 MEMORY_LIMIT = 512 << 20
 """Bytes. A large map needs a few tens of megabytes."""
@@ -44,7 +44,8 @@ def from_lua(data: str) -> str:
 class Sandbox:
     def __init__(self, step_limit: int = STEP_LIMIT, memory_limit: int = MEMORY_LIMIT) -> None:
         self.step_limit, self.memory_limit = step_limit, memory_limit
-        self._lua: Any = LuaRuntime(
+        runtime: Any = LuaRuntime
+        self._lua = runtime(
             encoding="latin-1", register_eval=False, register_builtins=False, max_memory=memory_limit
         )
         self._box = self._run_own("sandbox.lua", step_limit, ABORT)

@@ -268,3 +268,24 @@ init
     println(compiletime(swell()))
 """
     assert "'swell' was stopped when the program used more than" in refusal(source).message
+
+
+def test_the_index_of_a_string_follows_the_string():
+    source = """
+wurst.native @println(string)
+wurst.func @second() -> int attributes {compiletime = 0} {
+  %a = wurst.constant "a" : string
+  %b = wurst.constant "b" : string
+  %first = wurst.to_index %a
+  %second = wurst.to_index %b
+  wurst.return %second
+}
+wurst.func @main() attributes {export} {
+  wurst.compiletime_state
+  %index = wurst.compiletime @second() : int
+  %text = wurst.from_index %index : string
+  wurst.call @println(%text)
+  wurst.return
+}
+"""
+    assert same_in_every_pipeline(source).output == "b\n"

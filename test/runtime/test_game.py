@@ -78,7 +78,9 @@ def test_rounding_is_that_of_binary32():
 
 def test_timers_run_in_order_of_time_then_of_start():
     lua = """
-    for i, timeout in ipairs({3, 1, 2, 1, 9}) do TimerStart(CreateTimer(), timeout, false, function() print(i) end) end
+    for i, timeout in ipairs({3, 1, 2, 1, 9}) do
+      TimerStart(CreateTimer(), timeout, false, function() print(i) end)
+    end
     """
     assert printed(lua, 5) == ["2", "4", "3", "1"]
 
@@ -107,7 +109,9 @@ def test_actions_wait_for_a_sleeping_one():
     lua = """
     local t = CreateTrigger()
     TriggerAddCondition(t, Condition(function() print("condition") return false end))
-    TriggerAddAction(t, function() print("a") xpcall(TriggerSleepAction, print, 2) print(GetTriggeringTrigger() == t) end)
+    TriggerAddAction(t, function()
+      print("a") xpcall(TriggerSleepAction, print, 2) print(GetTriggeringTrigger() == t)
+    end)
     TriggerAddAction(t, function() print("b") end)
     TimerStart(CreateTimer(), 1, false, function() print("timer") end)
     print(TriggerEvaluate(t))
@@ -120,7 +124,10 @@ def test_timer_events_and_disabled_triggers():
     lua = """
     local t = CreateTrigger()
     TriggerRegisterTimerEvent(t, 1, true)
-    TriggerAddAction(t, function() print(GetTriggerExecCount(t)) if GetTriggerExecCount(t) == 2 then DisableTrigger(t) end end)
+    TriggerAddAction(t, function()
+      print(GetTriggerExecCount(t))
+      if GetTriggerExecCount(t) == 2 then DisableTrigger(t) end
+    end)
     """
     assert printed(lua, 5) == ["1", "2"]
 
@@ -130,10 +137,11 @@ def test_groups_and_enumeration():
     local g = CreateGroup()
     for x = 0, 400, 100 do SetUnitUserData(CreateUnit(Player(x // 300), 1, x + 0.0, 0.0, 0.0), x) end
     local function show() ForGroup(g, function() print(GetUnitUserData(GetEnumUnit())) end) print("|") end
-    GroupEnumUnitsInRange(g, 100.0, 0.0, 100.0, Filter(function() return GetUnitX(GetFilterUnit()) > 0 end)) show()
+    local in_the_east = Filter(function() return GetUnitX(GetFilterUnit()) > 0 end)
+    GroupEnumUnitsInRange(g, 100.0, 0.0, 100.0, in_the_east) show()
     GroupEnumUnitsInRect(g, Rect(250.0, -1.0, 350.0, 1.0), nil) show()
     GroupEnumUnitsOfPlayer(g, Player(1), nil) RemoveUnit(FirstOfGroup(g)) show()"""
-    assert printed(lua) == "100 200 | 300 | 400 |".split()
+    assert printed(lua) == ["100", "200", "|", "300", "|", "400", "|"]
 
 
 def test_units_fire_events_inside_the_native():
@@ -151,7 +159,11 @@ def test_units_fire_events_inside_the_native():
 
 def test_config_decides_who_plays():
     lua = """
-    local function count() local n, f = 0, CreateForce() ForceEnumPlayers(f) ForForce(f, function() n = n + 1 end) return n end
+    local function count()
+      local n, f = 0, CreateForce()
+      ForceEnumPlayers(f) ForForce(f, function() n = n + 1 end)
+      return n
+    end
     print(count()) SetPlayerController(Player(3), ConvertEvent(0)) print(count())
     DisplayTextToPlayer(Player(1), 0, 0, "other") DisplayTextToPlayer(GetLocalPlayer(), 0, 0, "mine")"""
     assert printed(lua) == ["24", "1", "mine"]
@@ -174,7 +186,8 @@ def test_other_natives_give_defaults_and_are_listed():
         Native("Unused", "Unused"),
         Native("GetUnitX", "GetUnitX", default=0.0, takes_handle=True, is_query=True),
     ]
-    lua = "print(Make() == Make(), Find(1) == Find(1), Find(1) == Find(2), Count(), GetUnitX(nil)) Make(Find(1), 'a')"
+    lua = """print(Make() == Make(), Find(1) == Find(1), Find(1) == Find(2), Count(), GetUnitX(nil))
+    Make(Find(1), 'a')"""
     game = play(lua, extra=extra, records_calls=True)
     assert game.take_output().split() == ["false", "true", "false", "0", "0.0"]
     assert game.stubs_used() == ["Count", "Find", "Make"]

@@ -74,7 +74,7 @@ class Once
 
 @pytest.fixture
 def command(tmp_path, monkeypatch, capsys):
-    """Runs `wurst-lua` on some source, in a folder that has a small Jass API, and gives status, out and err."""
+    """Runs `wurst-lua` on some source, beside a small Jass API, and gives the status, out and err."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "common.j").write_text(COMMON_J)
     (tmp_path / "blizzard.j").write_text(BLIZZARD_J)
@@ -172,6 +172,26 @@ def test_test(command, tmp_path, pipeline):
     suite = ElementTree.parse(tmp_path / "out.xml").find("testsuite")
     assert [suite.get(key) for key in ("name", "tests", "failures", "skipped")] == ["Sums", "7", "4", "1"]
     assert suite.find("testcase[@name='fails']/failure").get("message") == '<wrong> & "so"'
+
+
+def test_a_project_tells_compile_time_code_its_name(command, tmp_path, capsys):
+    (tmp_path / "wurst").mkdir()
+    (tmp_path / "wurst.build").write_text("buildMapData:\n  name: Isle of Tests\n")
+    (tmp_path / "wurst" / "Map.wurst").write_text("""package Map
+native println(string s)
+function compiletime(string s) returns string
+    return s
+@compiletimenative function getMapName() returns string
+    return ""
+@compiletimenative function isProductionBuild() returns boolean
+    return false
+init
+    println(compiletime(getMapName() + (isProductionBuild() ? " for all" : " in work")))
+""")
+    assert main(["run", ".", "--jass-api", "."]) == 0
+    assert capsys.readouterr().out == "Isle of Tests in work\n"
+    assert main(["build", ".", "--jass-api", "."]) == 0
+    assert "Isle of Tests for all" in capsys.readouterr().out
 
 
 def test_filter(command):

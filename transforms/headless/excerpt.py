@@ -27,7 +27,7 @@ OWN_NATIVE = "__wurst_native_"
 """Goes before the name of a native that stands in for a `compiletime_native` function."""
 
 _OBJECT_SETTER = "ObjectDefinition_set"
-"""We write no object data, so calls of these natives are left out. They are half of a map's compile-time code."""
+"""We write no object data, so calls of the natives whose names start like this are left out."""
 
 
 def leaves(b: Builder, values: Sequence[SSAValue]) -> Iterator[SSAValue]:
@@ -56,7 +56,8 @@ def assemble(b: Builder, type_: Attribute, scalars: Iterator[SSAValue]) -> SSAVa
 def compile_time_functions(program: Program) -> list[ops.FuncOp]:
     def order(function: ops.FuncOp) -> int:
         number = function.attributes["compiletime"]
-        return number.data if isinstance(number, IntAttr) else cast(IntegerAttr, number).value.data
+        # Written by hand, the number has a type.
+        return cast(IntAttr, number.value if isinstance(number, IntegerAttr) else number).data
 
     return sorted((f for f in program.functions.values() if f.has("compiletime")), key=order)
 

@@ -42,6 +42,7 @@ def run_and_record(program: Program, is_production: bool) -> Heap:
     steps = [(excerpt.export_step(function), function) for function in compile_time_functions(program)]
     excerpt.finish()
     excerpt.join_families()
+    excerpt.detach_fields()
     session = Session(game, excerpt.program.module, with_lowering([]), source=program, may_stub=_may_stub)
     try:
         session.run_compile_time_code(steps)
@@ -74,6 +75,13 @@ class _RecordingExcerpt(Excerpt):
                 raise CompileError.at_location(cls.location, problem)
             cls.properties["extends"] = ArrayAttr([*cls.extends.data, attributes.symbol(_ROOT_CLASS)])
         self.program.add(ops.ClassOp.of(_ROOT_CLASS, max(owners, default=0) + 1, (), {}, UNKNOWN_LOC))
+
+    def detach_fields(self) -> None:
+        """No id is used twice, so `new` need not reset fields. Plain arrays are not reset."""
+        for name, field in list(self.program.storage.items()):
+            if type(field) is ops.FieldOp:
+                self.program.remove(field)
+                self.program.add(ops.GlobalOp.of(name, field.type, field.index_types, field.location))
 
     def call_once(self, b: Builder, function: ops.FuncOp) -> Sequence[SSAValue]:
         # What an initialiser stores is stored again at run time, by the same initialiser.

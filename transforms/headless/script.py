@@ -30,7 +30,7 @@ def is_query(native: ops.NativeOp) -> bool:
 
 
 class Script:
-    """Takes a module of either dialect through `passes`, which include the lowering. That uses the module up."""
+    """Takes a module of either dialect through `passes`, lowering included. That uses the module up."""
 
     def __init__(self, module: ModuleOp, passes: Iterable[ModulePass], *, game_numbers: bool = True) -> None:
         name_locations(Program(module))

@@ -10,10 +10,10 @@ from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, StringAttr
 
 from wurst_dialect.diagnostics import Diagnostic
-from wurst_dialect.frontend.project import Input, load_program, source_from_text
+from wurst_dialect.frontend.project import Input, load_program, map_name, source_from_text
 from wurst_dialect.frontend.semantics.program import Program
 from wurst_dialect.frontend.syntax import ast
 
@@ -42,7 +42,10 @@ def compile_program(
     from wurst_dialect.frontend.translate.roots import translate_program
 
     with _checked(inputs, libs, jass_api, warnings) as (program, files):
-        return translate_program(program, files, tests, game_only)
+        module = translate_program(program, files, tests, game_only)
+    if (name := map_name(inputs)) is not None:
+        module.attributes["wurst.map_name"] = StringAttr(name)
+    return module
 
 
 def compile_source(

@@ -123,7 +123,17 @@ def _folder_name(url: str) -> str:
     return parts.rstrip("/").rpartition("/")[2].removesuffix(".git")
 
 
-def _declared_dependencies(path: Path) -> list[str]:
+def map_name(inputs: Sequence[Input]) -> str | None:
+    """The name under `buildMapData` in the first project's settings."""
+    paths = [Path(given) for given in inputs if not isinstance(given, SourceFile)]
+    for path in [path if path.name == BUILD_FILE else path / BUILD_FILE for path in paths]:
+        if path.is_file() and isinstance(data := _settings(path).get("buildMapData"), dict):
+            name = cast("dict[str, object]", data).get("name")
+            return None if name is None else str(name)
+    return None
+
+
+def _settings(path: Path) -> dict[str, object]:
     import yaml  # only projects pay for this import
 
     source = read_source(path)
@@ -136,7 +146,11 @@ def _declared_dependencies(path: Path) -> list[str]:
         ) from None
     if not isinstance(settings, dict):
         raise _problem(path, "expected settings such as 'projectName: ...' and 'dependencies:'")
-    dependencies = cast("dict[str, object]", settings).get("dependencies")
+    return cast("dict[str, object]", settings)
+
+
+def _declared_dependencies(path: Path) -> list[str]:
+    dependencies = _settings(path).get("dependencies")
     if dependencies is None:
         return []
     urls = cast("list[object]", dependencies) if isinstance(dependencies, list) else [None]

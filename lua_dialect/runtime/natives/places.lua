@@ -38,7 +38,9 @@ function N.MoveRectTo(rect, x, y)
   N.SetRect(rect, rect.left + dx, rect.bottom + dy, rect.right + dx, rect.top + dy)
 end
 
-function game.is_in_rect(rect, x, y) return rect.left <= x and x <= rect.right and rect.bottom <= y and y <= rect.top end
+function game.is_in_rect(rect, x, y)
+  return rect.left <= x and x <= rect.right and rect.bottom <= y and y <= rect.top
+end
 
 game.regions = {}
 

@@ -24,7 +24,9 @@ local function is_playing(player)
 end
 
 function N.GetPlayerSlotState(player) return is_playing(player) and PLAYING or EMPTY end
-function N.GetPlayerController(player) return player.controller or is_playing(player) and USER or NO_CONTROL end
+function N.GetPlayerController(player)
+  return player.controller or is_playing(player) and USER or NO_CONTROL
+end
 
 function N.Player(number) return players[number] end
 function N.GetLocalPlayer() return players[0] end
@@ -51,10 +53,14 @@ function N.SetPlayerAlliance(player, other, kind, value)
 end
 
 function N.GetPlayerAlliance(player, other, kind) return (player.alliances[other] or {})[kind] == true end
-function N.IsPlayerAlly(player, other) return player == other or N.GetPlayerAlliance(player, other, PASSIVE) end
+function N.IsPlayerAlly(player, other)
+  return player == other or N.GetPlayerAlliance(player, other, PASSIVE)
+end
 function N.IsPlayerEnemy(player, other) return other ~= nil and not N.IsPlayerAlly(player, other) end
 
-game.responses({ GetEnumPlayer = "enum_player", GetFilterPlayer = "filter_player", GetTriggerPlayer = "player" })
+game.responses({
+  GetEnumPlayer = "enum_player", GetFilterPlayer = "filter_player", GetTriggerPlayer = "player",
+})
 
 function N.CreateForce() return { members = {} } end
 function N.ForceClear(force) force.members = {} end
@@ -81,8 +87,12 @@ local function enumerate(force, filter, is_wanted)
 end
 
 function N.ForceEnumPlayers(force, filter) enumerate(force, filter, function() return true end) end
-function N.ForceEnumAllies(force, of, filter) enumerate(force, filter, function(p) return N.IsPlayerAlly(p, of) end) end
-function N.ForceEnumEnemies(force, of, filter) enumerate(force, filter, function(p) return N.IsPlayerEnemy(p, of) end) end
+function N.ForceEnumAllies(force, of, filter)
+  enumerate(force, filter, function(p) return N.IsPlayerAlly(p, of) end)
+end
+function N.ForceEnumEnemies(force, of, filter)
+  enumerate(force, filter, function(p) return N.IsPlayerEnemy(p, of) end)
+end
 
 function N.DisplayTextToPlayer(player, _, _, text)
   if player == players[0] then game.box.print(text) end

@@ -22,7 +22,8 @@ end
 
 function N.CreateQuest() return {} end
 N.QuestCreateItem = N.CreateQuest
-for state, default in pairs({ Required = true, Completed = false, Discovered = true, Failed = false, Enabled = true }) do
+local QUEST_STATES = { Required = true, Completed = false, Discovered = true, Failed = false, Enabled = true }
+for state, default in pairs(QUEST_STATES) do
   game.property("IsQuest" .. state, "QuestSet" .. state, default)
 end
 game.property("IsQuestItemCompleted", "QuestItemSetCompleted", false)
@@ -39,7 +40,9 @@ end
 function N.FlushGameCache(cache) cache.missions = {} end
 function N.FlushStoredMission(cache, mission) cache.missions[mission] = nil end
 
-for kind, default in pairs({ Integer = { 0 }, Real = { 0.0 }, Boolean = { false }, String = { "" }, Unit = {} }) do
+local DEFAULTS = { Integer = { 0 }, Real = { 0.0 }, Boolean = { false }, String = { "" }, Unit = {} }
+
+for kind, default in pairs(DEFAULTS) do
   local function stored(cache, mission, key) return (cache.missions[mission] or {})[kind .. " " .. key] end
   local function store(cache, mission, key, value)
     cache.missions[mission] = cache.missions[mission] or {}
@@ -49,5 +52,7 @@ for kind, default in pairs({ Integer = { 0 }, Real = { 0.0 }, Boolean = { false 
   N["Store" .. kind] = store
   N["FlushStored" .. kind] = function(cache, mission, key) store(cache, mission, key, nil) end
   N["HaveStored" .. kind] = function(...) return stored(...) ~= nil end
-  N[kind == "Unit" and "RestoreUnit" or "GetStored" .. kind] = function(...) return stored(...) or default[1] end
+  N[kind == "Unit" and "RestoreUnit" or "GetStored" .. kind] = function(...)
+    return stored(...) or default[1]
+  end
 end

@@ -88,7 +88,9 @@ end
 function N.TriggerAddCondition(trigger, expression)
   return expression and appended(trigger.conditions, { expression = expression })
 end
-function N.TriggerAddAction(trigger, callback) return callback and appended(trigger.actions, { callback = callback }) end
+function N.TriggerAddAction(trigger, callback)
+  return callback and appended(trigger.actions, { callback = callback })
+end
 function N.TriggerRemoveCondition(trigger, condition) game.remove(trigger.conditions, condition) end
 function N.TriggerRemoveAction(trigger, action) game.remove(trigger.actions, action) end
 function N.TriggerClearConditions(trigger) trigger.conditions = {} end

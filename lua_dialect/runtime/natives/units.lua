@@ -44,7 +44,9 @@ function N.CreateUnit(owner, type_id, x, y, facing)
 end
 
 N.BlzCreateUnitWithSkin = N.CreateUnit
-function N.CreateUnitAtLoc(owner, type_id, at, facing) return at and N.CreateUnit(owner, type_id, at.x, at.y, facing) end
+function N.CreateUnitAtLoc(owner, type_id, at, facing)
+  return at and N.CreateUnit(owner, type_id, at.x, at.y, facing)
+end
 
 function N.RemoveUnit(unit)
   game.remove(units, unit)
@@ -155,7 +157,9 @@ game.responses({
 })
 
 local function registration(number)
-  return function(trigger, source, filter) return game.listen(source, number, trigger, game.constant(number), filter) end
+  return function(trigger, source, filter)
+    return game.listen(source, number, trigger, game.constant(number), filter)
+  end
 end
 N.TriggerRegisterEnterRegion = registration(ENTER_REGION)
 N.TriggerRegisterLeaveRegion = registration(LEAVE_REGION)
@@ -224,7 +228,9 @@ function N.GroupEnumUnitsOfPlayer(group, player, filter)
 end
 
 function N.GroupEnumUnitsInRange(group, x, y, range, filter)
-  enumerate(group, filter, function(unit) return is_found_by_area(unit) and N.IsUnitInRangeXY(unit, x, y, range) end)
+  enumerate(group, filter, function(unit)
+    return is_found_by_area(unit) and N.IsUnitInRangeXY(unit, x, y, range)
+  end)
 end
 
 function N.GroupEnumUnitsInRangeOfLoc(group, at, range, filter)

@@ -38,7 +38,9 @@ function N.MathRound(r) return N.R2I(r < 0 and r - 0.5 or r + 0.5) end
 function N.BlzBitAnd(a, b) return a & b end
 function N.BlzBitOr(a, b) return a | b end
 function N.BlzBitXor(a, b) return a ~ b end
-function N.BlzConvertColor(a, r, g, b) return wrap((a & 255) << 24 | (r & 255) << 16 | (g & 255) << 8 | b & 255) end
+function N.BlzConvertColor(a, r, g, b)
+  return wrap((a & 255) << 24 | (r & 255) << 16 | (g & 255) << 8 | b & 255)
+end
 
 -- SplitMix64: not the game's generator, but the same on every run and machine.
 local random_state = 0
