@@ -33,7 +33,7 @@ class Player:
         self._rest.append(step)
 
     def play(self, module: ModuleOp) -> Behaviour:
-        """Lua IR has lost its types and natives, so it is made anew from the last wurst IR, with 32-bit numbers."""
+        """Lua IR has no types or natives, so it is made anew from the last wurst IR."""
         start, rest = (self._start, self._rest) if is_lua(module) else (module, [])
         return observe(start.clone(), rest, seconds=self._seconds, source=self._source)
 

@@ -53,7 +53,9 @@ def run_command(body: Callable[[], int]) -> int:
         return status
     except CompileError as error:
         report(error.diagnostics)
-        return {UsageError: WRONG_USAGE, InternalError: INTERNAL_ERROR}.get(type(error), FAULTY_INPUT)
+        if isinstance(error, UsageError):
+            return WRONG_USAGE
+        return INTERNAL_ERROR if isinstance(error, InternalError) else FAULTY_INPUT
     except BrokenPipeError:
         # The reader has all that it wants. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -69,6 +71,13 @@ def run_command(body: Callable[[], int]) -> int:
     finally:
         gc.freeze()
         gc.enable()
+
+
+def refuse_source_file(output: str | None, suffix: str) -> None:
+    if output is not None and Path(output).suffix.lower() in (".wurst", ".j", ".build"):
+        raise UsageError(
+            f"the output {output} would replace a source file", f"give it a name that ends in {suffix}"
+        )
 
 
 def write_output(path: str | Path | None, text: str) -> None:

@@ -46,6 +46,7 @@ def _passes_in(file: Path) -> list[type[ModulePass]]:
     module.__file__ = str(file)
     sys.modules[module.__name__] = module  # Dataclasses and rewrite patterns look their annotations up here.
     source = file.read_bytes()
+    sys.path.append(str(file.resolve().parent))  # For the files beside it.
     try:
         exec(compile(source, file, "exec"), vars(module))
     except SyntaxError as error:

@@ -14,7 +14,7 @@ from xdsl.passes import PassPipeline
 from xdsl.xdsl_opt_main import xDSLOptMain
 
 from tools import pass_lists, pass_runner, readers, targets
-from tools.command import DONE, FAULTY_INPUT, report, run_command, write_output
+from tools.command import DONE, FAULTY_INPUT, refuse_source_file, report, run_command, write_output
 from transforms import PASSES
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 
@@ -83,6 +83,8 @@ class WurstOpt(xDSLOptMain):
 
     def run(self) -> None:
         args = self.args
+        refuse_source_file(args.output_file, ".mlir or .lua")
+        refuse_source_file(args.remarks_json, ".json")
         if args.list_passes:
             output = self._pass_list()
         elif args.print_pipeline:

@@ -20,7 +20,7 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 
 from tools import readers, wurst_opt
-from tools.command import DONE, UsageError, run_command, write_output
+from tools.command import DONE, UsageError, refuse_source_file, run_command, write_output
 from tools.targets import ir_text
 from transforms import PASSES, load_pass
 from transforms.reductions import REDUCTIONS, TIDYING_PASSES, Reduction, Survey
@@ -139,6 +139,7 @@ def _parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     split = argv.index("--") if "--" in argv else len(argv)
     args = parser.parse_args(argv[:split])
     args.command = argv[split + 1 :]
+    refuse_source_file(args.output_file, ".mlir")
     if not args.command:
         parser.error("give the failing command after --")
     try:

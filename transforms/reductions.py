@@ -4,7 +4,8 @@ An edit is tried on many places at once and may leave invalid IR, which the call
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, cast
+from dataclasses import dataclass
+from typing import Any, cast
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Block, Operation, SSAValue
@@ -13,12 +14,7 @@ from transforms import regions
 from wurst_dialect import editing, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.program import Program
-from wurst_dialect.types import BOOL, INT, REAL, STRING, ScalarType, TupleType, type_text
-
-
-class Reduction(NamedTuple):
-    fits: Callable[[Operation, "Survey"], bool]
-    edit: Callable[[Any, "Survey"], None]
+from wurst_dialect.types import BOOL, INT, REAL, STRING, Constant, ScalarType, TupleType, type_text
 
 
 class Survey:
@@ -32,13 +28,19 @@ class Survey:
             for name in _mentioned(op):
                 self.mentions[name] += 1
 
-    def places(self, reduction: Reduction) -> list[Operation]:
+    def places(self, reduction: "Reduction") -> list[Operation]:
         return [op for op in self.ops if reduction.fits(op, self)]
 
-    def apply(self, reduction: Reduction, places: Sequence[Operation]) -> None:
+    def apply(self, reduction: "Reduction", places: Sequence[Operation]) -> None:
         for op in reversed(places):  # Users before what they use, and inner ops before outer ones.
             if self.program.module.is_ancestor(op):
                 reduction.edit(op, self)
+
+
+@dataclass(frozen=True)
+class Reduction:
+    fits: Callable[[Operation, Survey], bool]
+    edit: Callable[[Any, Survey], None]
 
 
 def _mentioned(op: Operation) -> list[str]:
@@ -195,8 +197,8 @@ def _make_constant(value: int) -> Reduction:
 
     def edit(op: ops.WurstOp, survey: Survey) -> None:
         type_ = op.results[0].type
-        literal = {INT: value, REAL: float(value), BOOL: True, STRING: str(value)}[type_]
-        editing.replace_uses(op.results[0], Builder.before(op).constant(literal, type_))
+        literals: dict[Attribute, Constant] = {INT: value, REAL: float(value), BOOL: True, STRING: str(value)}
+        editing.replace_uses(op.results[0], Builder.before(op).constant(literals[type_], type_))
         _remove(op, survey)
 
     return Reduction(_computes_plain_value, edit)

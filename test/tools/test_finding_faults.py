@@ -1,4 +1,4 @@
-"""`--check-behaviour` names a wrong pass, `wurst-reduce` shrinks its input, and CHECK lines can be written."""
+"""`--check-behaviour` names a wrong pass, `wurst-reduce` shrinks its input, and CHECK lines get written."""
 
 import subprocess
 import sys

@@ -91,6 +91,7 @@ def test_a_printed_pipeline_runs_as_the_named_one(opt):
         (["-p", "builtin.module(wurst-cse"], 2, "error: pass pipeline, column"),
         (["-t", "jass"], 2, "invalid choice: 'jass'"),
         ([], 1, "<stdin>: error: the input is empty"),
+        (["a.mlir", "-o", "A.wurst"], 2, "would replace a source file"),
         (["--fast"], 2, "unrecognized arguments: --fast"),
     ],
 )
@@ -270,3 +271,16 @@ def test_a_pipeline_can_be_cut_and_run_by_xdsl_opt(opt):
     optimised = subprocess.run(command, input=ir, capture_output=True, text=True, check=True).stdout
     assert "@f(" not in optimised
     assert opt("-t", "run", stdin=optimised) == (0, "yes\n", "")
+
+
+def test_an_installed_pass_reaches_every_tool(tmp_path):
+    """A package needs only an `xdsl.universe` entry point."""
+    universe = "from xdsl.universe import Universe\nUNIVERSE = Universe(all_passes={'mine': lambda: Mine})\n"
+    (tmp_path / "my_passes.py").write_text(PLUGIN.format("print('mine ran')") + universe)
+    (info := tmp_path / "my_passes-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: my-passes\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[xdsl.universe]\nmy_passes = my_passes:UNIVERSE\n")
+    (tmp_path / "a.wurst").write_text("package A\n")
+    for command in (["wurst_opt", "-p", "mine"], ["wurst_lua", "build", "--pipeline", "wurst-release,mine"]):
+        words = [sys.executable, "-m", f"tools.{command[0]}", *command[1:], "a.wurst"]
+        assert subprocess.check_output(words, cwd=tmp_path, text=True).startswith("mine ran\n")

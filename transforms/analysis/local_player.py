@@ -32,11 +32,10 @@ _HASHTABLES = ("hashtables",)
 
 
 class LocalPlayer:
-    """A snapshot of a program. After changing a function, `refresh` it before asking about its new ops."""
+    """A snapshot of a program, taken at the first question. It knows nothing of ops made after that."""
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._graphs: list[Facts] = []
 
     def is_client_local(self, value: SSAValue) -> bool:
         """Whether the value may differ between clients, by the full graph."""
@@ -70,27 +69,17 @@ class LocalPlayer:
         """Whether it is a client-local native, calls one itself, or computes its result from one."""
         return callee in self._index.sources or self.calls_source(callee) or callee in self._data.returns
 
-    def refresh(self, function: ops.FuncOp) -> None:
-        """Takes in a changed or new function. Facts about other functions are only ever added."""
-        if "_index" in vars(self) and self._index.sources:
-            body = walk(function)
-            self._index.add(function, body)
-            for facts in self._graphs:
-                facts.restart(function, body)
-
     @cached_property
     def _index(self) -> "Index":
         return Index(self._program)
 
     @cached_property
     def _full(self) -> "Facts":
-        self._graphs.append(Facts(self._index, full=True))
-        return self._graphs[-1]
+        return Facts(self._index, full=True)
 
     @cached_property
     def _data(self) -> "Facts":
-        self._graphs.append(Facts(self._index, full=False))
-        return self._graphs[-1]
+        return Facts(self._index, full=False)
 
 
 def callee_of(op: Operation) -> Callee:
@@ -125,7 +114,6 @@ class Index:
                 self.add(function, walk(function))
 
     def add(self, function: ops.FuncOp, body: list[ops.WurstOp]) -> None:
-        self.direct_users.discard(function.symbol)
         for op in body:
             if type(op) in _READS:
                 self.reads[state_of(op)][op] = None
@@ -167,7 +155,6 @@ class Facts:
         self.controlled: set[Operation] = set()
         """With an op, this holds all that it contains and all that follows it in its block."""
         self._local_results: set[Callee] = set()
-        self._entered: set[str] = set()
         self._passed: set[tuple[Callee, int | None]] = set()
         self._new_values: list[SSAValue] = []
         self._new_runs: list[Operation | None] = []
@@ -177,24 +164,6 @@ class Facts:
     def _start(self) -> None:
         for source in self.index.sources:
             self._return(source)
-
-    def restart(self, function: ops.FuncOp, body: list[ops.WurstOp]) -> None:
-        self.controlled.difference_update(body)
-        for op in body:
-            self.values.difference_update(op.results)
-            for region in op.regions:
-                self.values.difference_update(region.block.args)
-            if (type(op) in _READS and state_of(op) in self.state) or (
-                type(op) in _CALLS and self._has_local_result(callee_of(op))
-            ):
-                self._taint(op.results)
-        self._new_values += self.values.intersection(function.parameters)
-        if function.symbol in self._entered:
-            self._new_runs.append(function.body.first_op)
-        self._spread()
-
-    def _has_local_result(self, callee: Callee) -> bool:
-        return not self.returns.isdisjoint(self.index.targets[callee])
 
     def _spread(self) -> None:
         while self._new_values or self._new_runs:
@@ -273,7 +242,6 @@ class Facts:
             self._passed.add((callee, position))
             for function in self.index.functions(callee):
                 if position is None:
-                    self._entered.add(function.symbol)
                     self._steer(function)
                 else:
                     self._taint(function.parameters[position : position + 1] or function.parameters[-1:])
