@@ -25,8 +25,15 @@ CALLBACK_RUNS = 64.0
 BRANCH_SHARE = 0.5
 """Either arm of an `if` is as likely as the other."""
 
+TRUSTED = 1024.0
+"""A function's frequency grows only with the fourth root beyond this.
+
+Sums and products of guesses run away down a deep call graph: undamped, a real map's destructors come out
+a thousand times hotter than the methods that it runs every frame.
+"""
+
 MOST = 2.0**30
-"""Sums and products down a deep call graph mean nothing beyond this, and would overflow."""
+"""Deeply nested loops would overflow without a bound."""
 
 
 def trip_count(loop: Operation) -> float:
@@ -75,7 +82,7 @@ def function_frequencies(graph: CallGraph) -> dict[str, float]:
         passed: set[Callee] = set()
         for node in reversed(component):
             passed.add(node)
-            runs = entries[node]
+            runs = entries[node] = min(entries[node], TRUSTED * (entries[node] / TRUSTED) ** 0.25)
             for callee, sites in edges[node].items():
                 if callee in passed:
                     continue
@@ -84,5 +91,5 @@ def function_frequencies(graph: CallGraph) -> dict[str, float]:
                 else:
                     # Some targets take most of an invoke's runs, so an equal share would be too little.
                     share = max(runs / len(edges[node]) ** 0.5, min(runs, HOT))
-                entries[callee] = min(entries[callee] + share, MOST)
+                entries[callee] += share
     return {name: entries[name] for name in graph.sites}

@@ -44,5 +44,4 @@ class Budget:
 
 
 def _gain(frequency: float, size: float) -> float:
-    # A frequency is a product of guesses, so the largest are the least to be trusted.
-    return math.sqrt(frequency) / max(size, 1)
+    return frequency / max(size, 1)

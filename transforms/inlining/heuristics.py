@@ -25,7 +25,7 @@ CALL_SIZE = 2
 COLD_SIZE = 64
 """What may be inlined where it runs once, if a function or an object goes away for it."""
 
-SIZE_PER_DOUBLING = 12
+SIZE_PER_DOUBLING = 14
 """A hot callee may be this much larger for each doubling of the call's frequency."""
 
 MAX_HOT_SIZE = 200
@@ -202,7 +202,11 @@ class Heuristics:
         if calls < 2 or frequency_of(call) >= 1 or self.inliner.own_barrier(name) is not None:
             return False
         limit = _worth_copying(caller.entries / calls)
-        return size <= limit and (self.budget is None or size + self.inliner.bodies[call.symbol].size > limit)
+        if self.budget is None:
+            return size <= limit
+        # The caller may stay a call in any case, so only a callee that would double it is held back.
+        added = self.inliner.bodies[call.symbol].size
+        return size < added and size <= limit < size + added
 
     def targets_to_test(self, invoke: ops.InvokeOp, caller: Caller) -> Mapping[str, Sequence[str]] | None:
         """The targets of a hot invoke in the order to test for them, if tests and direct calls are faster."""
