@@ -65,11 +65,21 @@ def _real_div(a: float, b: float) -> float:
     return a / b if b != 0 else math.nan
 
 
+def _real_mod(machine: Machine, a: float, b: float) -> float:
+    quotient = machine.round(_real_div(a, b))
+    if math.isnan(quotient):
+        raise Unspecified
+    remainder = machine.round(a - machine.round(math.trunc(quotient) * b))
+    return machine.round(remainder + b) if remainder < 0 else remainder
+
+
 def calculate(machine: Machine, symbol: str, a: Value, b: Value) -> Value:
     if isinstance(a, str):
         if len(a + b) > MAX_STRING_LENGTH:
             raise Unspecified
         return a + b
+    if symbol == "%":
+        return _real_mod(machine, a, b)
     if symbol in ("div", "mod"):
         return machine.wrap((_div if symbol == "div" else _mod)(machine, a, b))
     result = _ARITHMETIC[symbol](a, b)
@@ -323,6 +333,7 @@ NATIVES: dict[str, tuple[Sequence[Type], Type, Callable[..., Value]]] = {
     "SetTeams": ([INT], VOID, _setter("Teams")),
     "SetTimeOfDayScale": ([REAL], VOID, _setter("TimeOfDayScale")),
     "SetMapName": ([STRING], VOID, _setter("MapName")),
+    "EnableUserControl": ([BOOL], VOID, lambda machine, holds: machine.record("EnableUserControl", holds)),
     "notify": ([], VOID, _notify),
 }
 """Their parameters, results and meanings. The real ones are chosen to have each kind of effect."""

@@ -42,6 +42,7 @@ local function play(script, local_player)
       record("Set" .. name, value)
     end
   end
+  function game.EnableUserControl(holds) record("EnableUserControl", holds) end
   function game.launch(callback)
     record("launch", "")
     callback()

@@ -68,7 +68,7 @@ class Machine:
     def record(self, native: str, value: Value) -> None:
         if isinstance(value, float):
             value = "nan" if math.isnan(value) else f"{value + 0.0:.9e}"
-        self.calls.append(f"{native} {value}")
+        self.calls.append(f"{native} {str(value).lower() if isinstance(value, bool) else value}")
 
     def report(self) -> None:
         """The wording and the number of lines of an error report are left open."""

@@ -109,6 +109,8 @@ class Variable:
     is_mutable: bool = True
     shape: Literal["scalar", "array", "vararg"] = "scalar"
     is_captured: bool = False
+    is_private: bool = False
+    """It is used only as a receiver, so its object need not escape."""
     initial: Node | None = None
 
     def __str__(self) -> str:

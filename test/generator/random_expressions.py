@@ -53,7 +53,7 @@ class RandomExpressions(Choices, ABC):
         rules = {self.plain: 2, self.read: 4, self.choice: 0.5, self.call: 2.5, self.invoke: 2.5}
         rules |= {self.recurse: 2, self.call_super: 3, self.element: 0.5, self.native: 1, self.load: 1.5}
         if type_ in (INT, REAL, STRING):
-            rules |= {self.arithmetic: 6, self.divide: 1.5, self.convert: 0.4}
+            rules |= {self.arithmetic: 5, self.offset: 2, self.divide: 1.5, self.convert: 0.4}
         elif type_ is BOOL:
             rules |= {self.order: 8, self.equality: 5, self.logic: 5, self.instance_of: 1.5}
         elif type_.kind == "tuple":
@@ -99,7 +99,7 @@ class RandomExpressions(Choices, ABC):
         return places.field(places.local(this).read(), this.type.cls.fields[0]).read()
 
     def leaf(self, type_: Type, scope: Scope) -> Node:
-        known = [v for v in scope.variables if v.type is type_ and v.shape == "scalar"]
+        known = [v for v in scope.variables if v.type is type_ and v.shape == "scalar" and not v.is_private]
         if known and self.chance(0.9 if type_.cls else 0.65):
             return places.local(self.recent(known)).read()
         if type_.is_open:
@@ -116,7 +116,7 @@ class RandomExpressions(Choices, ABC):
         """Indices are few, so that accesses meet."""
         if self.chance(0.35 if depth >= 0 else 0.8) or self.fuel < -10:
             return e.literal(INT, self.rng.randrange(3))
-        at = self.expression(INT, scope, depth - 1)
+        at = (self.offset if self.chance(0.15) else self.expression)(INT, scope, depth - 1)
         if not is_bounded and self.chance(0.7):
             return at
         return e.arithmetic("mod", at, e.literal(INT, self.rng.choice((2, MEMBER_ARRAY_SIZE))))
@@ -131,7 +131,7 @@ class RandomExpressions(Choices, ABC):
         return False
 
     def local_place(self, type_: Type, scope: Scope, depth: int) -> Place | None:
-        known = [v for v in scope.variables if v.type is type_ and v.is_mutable]
+        known = [v for v in scope.variables if v.type is type_ and v.is_mutable and not v.is_private]
         if not known:
             return None
         variable = self.recent(known)
@@ -154,6 +154,9 @@ class RandomExpressions(Choices, ABC):
         return self.recent(options) if options else None
 
     def receiver(self, owner: Type, scope: Scope, depth: int) -> Node:
+        private = [v for v in scope.variables if v.type is owner and v.is_private]
+        if private and self.chance(0.85):
+            return places.local(self.recent(private)).read()
         return self.expression(owner, scope, depth if self.chance(0.25) else 0)
 
     def field_place(self, type_: Type, scope: Scope, depth: int) -> Place | None:
@@ -200,6 +203,12 @@ class RandomExpressions(Choices, ABC):
         )
         return e.arithmetic("+" if type_ is STRING else self.rng.choice("+++--*"), left, right)
 
+    def offset(self, type_: Type, scope: Scope, depth: int) -> Node:
+        amount = self.literal(type_)
+        assert amount
+        symbol = "+" if type_ is STRING else self.rng.choice("++-*")
+        return e.arithmetic(symbol, self.expression(type_, scope, depth), amount)
+
     def divide(self, type_: Type, scope: Scope, depth: int) -> Node | None:
         if type_ is STRING:
             return None
@@ -210,7 +219,7 @@ class RandomExpressions(Choices, ABC):
             right = e.literal(
                 type_, self.rng.choice((1, 2, 3, 4, 7, 8, -1, -2, -3) if type_ is INT else (2.0, -4.0))
             )
-        return e.arithmetic("/" if type_ is REAL else self.rng.choice(("div", "mod")), left, right)
+        return e.arithmetic(self.rng.choice("///%" if type_ is REAL else ("div", "mod")), left, right)
 
     def convert(self, type_: Type, scope: Scope, depth: int) -> Node | None:
         enum = next((t for t in self.types if t.kind == "enum"), None)

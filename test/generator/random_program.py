@@ -25,7 +25,7 @@ from generator.model import (
 )
 from generator.program import Program
 from generator.random_choices import Scope
-from generator.random_statements import RandomStatements
+from generator.random_idioms import RandomIdioms
 
 SIZE = 24
 """About this many statements and declarations, besides those that show values."""
@@ -37,7 +37,7 @@ def generate(seed: int, size: int = SIZE) -> Program:
     return next(program for program in attempts if program.repair())
 
 
-class RandomProgram(RandomStatements):
+class RandomProgram(RandomIdioms):
     def write(self) -> Program:
         self.choose_types()
         init, size = self.program.init.statements, self.fuel
@@ -46,6 +46,11 @@ class RandomProgram(RandomStatements):
         self.fuel += size // 2
         while self.fuel > 3:
             entries.append(self.entry())
+        if self.chance(0.2):
+            self.fuel = 4
+            early = self.statements(Scope(returns=None), 2)
+            at = self.rng.randint(0, len(init))
+            init[at:at] = early
         if "notify" in str(self.program):
             self.fuel = 3
             init.append(s.listen(self.entry()))

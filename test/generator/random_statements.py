@@ -1,6 +1,7 @@
-"""Chooses statements, in the shapes that optimisations look for."""
+"""Chooses statements."""
 
 from abc import ABC
+from collections.abc import Callable
 from dataclasses import replace
 
 from generator import expressions as e
@@ -12,11 +13,26 @@ from generator.random_expressions import RandomExpressions
 
 MAX_NESTING = 4
 EXPRESSION_DEPTH = 2
-MANY_LOCALS = 215
-"""More than a Lua function has."""
+
+Rules = dict[Callable[..., list[Node] | None], float]
+
+_SHOWING_NATIVES = {
+    INT: "SetTeams",
+    REAL: "SetTimeOfDayScale",
+    STRING: "SetMapName",
+    BOOL: "EnableUserControl",
+}
 
 
 class RandomStatements(RandomExpressions, ABC):
+    def rules(self, may_nest: bool) -> Rules:
+        rules: Rules = {self.declare: 4, self.assign: 5, self.update: 4, self.show_any: 3, self.call_any: 4}
+        rules |= {self.guard: 2, self.destroy: 0.4, self.save: 3, self.notify: 0.7}
+        if may_nest:
+            rules |= {self.if_: 3, self.switch: 0.5, self.for_range: 2.5, self.while_: 1.5}
+            rules |= {self.for_varargs: 8, self.local_branch: 1}
+        return rules
+
     def statements(self, scope: Scope, count: int) -> list[Node]:
         """Their declarations are added to `scope`."""
         found: list[Node] = []
@@ -24,17 +40,7 @@ class RandomStatements(RandomExpressions, ABC):
             if index and self.fuel <= 0:
                 break
             self.fuel -= 1
-            rules = {self.declare: 4, self.assign: 5, self.update: 4, self.show_any: 3, self.call_any: 4}
-            rules |= {self.guard: 2, self.destroy: 0.4, self.save: 3, self.notify: 0.7, self.repeat_read: 1}
-            if scope.depth < MAX_NESTING and self.fuel > 0:
-                rules |= {self.if_: 3, self.switch: 0.5, self.for_range: 2.5, self.while_: 1.5}
-                rules |= {
-                    self.for_varargs: 8,
-                    self.local_branch: 1,
-                    self.short_life: 3,
-                    self.save_restore: 0.7,
-                }
-            found += self.one_of(dict(rules), scope)
+            found += self.one_of(self.rules(scope.depth < MAX_NESTING and self.fuel > 0), scope)
         return found
 
     def block(self, scope: Scope, *variables: Variable, in_loop: bool = False) -> Block:
@@ -62,12 +68,11 @@ class RandomStatements(RandomExpressions, ABC):
             return self.show(
                 places.field(value, first, [e.literal(INT, 1)] * (first.shape == "array")).read()
             )
-        elif type_ not in (INT, REAL, STRING):
-            holds = value if type_ is BOOL else e.compare("==", value, e.literal(type_, None))
-            value = e.choice(holds, e.literal(INT, 1), e.literal(INT, 0))
-        return [
-            e.native({INT: "SetTeams", REAL: "SetTimeOfDayScale", STRING: "SetMapName"}[value.type], value)
-        ]
+        elif type_ not in _SHOWING_NATIVES:
+            value = e.compare("==", value, e.literal(type_, None))
+        elif type_ is BOOL and self.chance(0.5):
+            value = e.choice(value, e.literal(INT, 1), e.literal(INT, 0))
+        return [e.native(_SHOWING_NATIVES[value.type], value)]
 
     def show_some(self, scope: Scope, start: int) -> list[Node]:
         shown = [v for v in scope.variables[start:] if v.shape == "scalar" and self.chance(0.5)]
@@ -83,16 +88,6 @@ class RandomStatements(RandomExpressions, ABC):
         if scope.returns is None or scope.returns is VOID:
             return s.jump("return")
         return s.return_(self.some(scope.returns, scope), self.simplest(scope.returns, scope))
-
-    def many_locals(self, scope: Scope) -> list[Node]:
-        """All of them are live across some random statements."""
-        declared = [self.declaration(scope, INT, self.opaque_int()) for _ in range(MANY_LOCALS)]
-        self.rng.shuffle(scope.variables)
-        self.fuel += 15
-        middle = self.statements(scope, 8)
-        total = places.global_(self.global_of(INT, "scalar"))
-        sums = [s.assign(total, places.local(variable).read(), "+") for variable, _ in declared]
-        return [*(statement for _, statement in declared), *middle, *sums, *self.show(total.read())]
 
     # The rules of `statements`
 
@@ -115,11 +110,6 @@ class RandomStatements(RandomExpressions, ABC):
             return None
         symbol = "+" if place.type is STRING else self.rng.choice("++++-*")
         return [s.assign(place, self.expression(place.type, scope, self.rng.randrange(3)), symbol)]
-
-    def repeat_read(self, scope: Scope) -> list[Node]:
-        """One expression twice, around something that may change its value."""
-        value = self.expression(self.any_type(), scope, EXPRESSION_DEPTH)
-        return [*self.show(value), *self.statements(scope, 1), *self.show(value)]
 
     def show_any(self, scope: Scope) -> list[Node]:
         return self.show(self.expression(self.any_type(), scope, EXPRESSION_DEPTH))
@@ -150,7 +140,7 @@ class RandomStatements(RandomExpressions, ABC):
 
     def destroy(self, scope: Scope) -> list[Node] | None:
         owner = self.owner(scope)
-        return owner and [e.destroy(_disguised(self.receiver(owner, scope, 1)))]
+        return owner and [e.destroy(disguised(self.receiver(owner, scope, 1)))]
 
     def save(self, scope: Scope) -> list[Node] | None:
         if HASHTABLE not in self.types:
@@ -230,32 +220,7 @@ class RandomStatements(RandomExpressions, ABC):
         item = Variable(self.name("v"), values.type, is_mutable=False)
         return [s.for_varargs(item, values, self.block(replace(scope, in_loop=False), item))]
 
-    def short_life(self, scope: Scope) -> list[Node] | None:
-        """An object or a closure that is made, used and most often destroyed."""
-        types = [type_ for type_ in self.types if type_.cls]
-        if not types:
-            return None
-        type_ = self.rng.choice(types)
-        variable, first = self.declaration(scope, type_, self.fresh_object(type_, scope, 1, True))
-        if self.chance(0.7):
-            scope.variables[-1] = replace(variable, is_mutable=False)
-        uses = (self.call_any(scope) or []) + self.statements(scope, self.rng.randint(1, 3))
-        if self.chance(0.2):
-            return [first, *uses]
-        if self.chance(0.15):
-            return [first, *uses, e.destroy(_disguised(places.local(variable).read()))]
-        scope.variables[:] = [other for other in scope.variables if other.name != variable.name]
-        return [first, *uses, e.destroy(places.local(variable).read())]
 
-    def save_restore(self, scope: Scope) -> list[Node]:
-        place = places.global_(self.global_of(self.any_type(), "scalar"))
-        saved, first = self.declaration(scope, place.type, place.read())
-        scope.variables[-1] = replace(saved, is_mutable=False)
-        change = s.assign(place, self.some(place.type, scope))
-        inside = (self.call_any(scope) or []) + self.statements(scope, self.rng.randrange(2))
-        return [first, change, *inside, s.assign(place, places.local(saved).read())]
-
-
-def _disguised(operand: Node) -> Node:
+def disguised(operand: Node) -> Node:
     """The checker refuses the use of a variable that it saw destroyed."""
     return e.choice(e.literal(BOOL, True), operand, e.literal(operand.type, None))
