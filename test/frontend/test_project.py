@@ -32,7 +32,7 @@ def write(root, files):
 
 
 def test_only_imported_dependencies_enter(tmp_path):
-    files = load_program([write(tmp_path, PROJECT)])
+    files = load_program([write(tmp_path, PROJECT)]).files
     names = [file.source.name.replace("\\", "/").rpartition("/")[2] for file in files]
     assert names == [
         "common.j",
@@ -46,14 +46,50 @@ def test_only_imported_dependencies_enter(tmp_path):
     assert "wurst.get @Greeting_greeting" in str(compile_program([tmp_path]))
 
 
+def test_a_dependency_that_nothing_needs_is_only_a_warning(tmp_path):
+    changes = {"wurst.build": "dependencies:\n- https://example.org/a/other", "wurst/Blank.jurst": "\n"}
+    warnings = []
+    compile_program([write(tmp_path, PROJECT | changes)], warnings=warnings)
+    assert [(w.severity, "other is not installed" in w.message) for w in warnings] == [("warning", True)]
+
+
+def test_a_project_without_libraries_declares_its_own_natives(tmp_path):
+    files = {"wurst.build": "", "wurst/A.wurst": "package A\nnative f()\ninit\n\tf()"}
+    assert "wurst.call @f" in str(compile_program([write(tmp_path, files)]))
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("later()", "add `import Timers`"),
+        ("let q = new Queue", "add `import Timers`"),
+        ("let s = speed", "add `import Timers`"),
+        ("(1).twice()", "add `import Timers`"),
+        ("(1.).twice()", "`real` has no function `twice`"),
+        ("hidden()", "cannot find function `hidden`"),
+    ],
+)
+def test_a_name_from_an_unread_library_suggests_its_import(tmp_path, line, hint):
+    library = "package Timers\npublic function later()\npublic class Queue\npublic real speed\n"
+    library += "public function integer.twice()\nfunction hidden()\n"
+    changes = {"_build/dependencies/std/Timers.wurst": library, "wurst/B.wurst": f"package B\ninit\n\t{line}"}
+    with pytest.raises(CompileError, match=hint):
+        compile_program([write(tmp_path, PROJECT | changes)])
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
         (
-            {"wurst.build": "dependencies:\n- https://example.org/a/other"},
+            {
+                "wurst.build": "dependencies:\n- https://example.org/a/other",
+                "wurst/B.wurst": "package B\nimport Gone",
+            },
             r"other is not installed\n.*--lib DIR",
         ),
         ({"wurst.build": "a: b\n c: d"}, r"wurst.build:2:3: error: this is not valid YAML"),
+        ({"wurst/B.wurst": "package B\nimport Unusde"}, "did you mean `Unused`"),
+        ({"_build/common.j": None, "_build/blizzard.j": None}, r"needs the Jass API\n.*--jass-api"),
         ({"wurst.build": "dependencies: 3"}, "must be a list of URLs"),
         ({"_build/common.j": None}, r"common.j of the Jass API is not in this folder\n.*--jass-api"),
         ({"wurst/B.wurst": "package B\nimport Old"}, r"Old.jurst: error: Jurst is not supported"),
@@ -67,7 +103,7 @@ def test_only_imported_dependencies_enter(tmp_path):
 )
 def test_faulty_projects(tmp_path, changes, message):
     with pytest.raises(CompileError, match=message):
-        load_program([write(tmp_path, PROJECT | changes)])
+        compile_program([write(tmp_path, PROJECT | changes)])
 
 
 def test_missing_inputs(tmp_path):

@@ -11,7 +11,8 @@ from support import outside_folder
 from tools.wurst_lua import main
 from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.frontend import check_program, compile_source
-from wurst_dialect.frontend.project import load_program, source_from_text
+from wurst_dialect.frontend.files import source_from_text
+from wurst_dialect.frontend.project import load_program
 from wurst_dialect.frontend.semantics.program import Program
 
 TESTS = Path(__file__).parents[1]

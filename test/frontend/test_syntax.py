@@ -39,6 +39,7 @@ def errors(text):
         ("not a == b and c or d", "((not (a == b)) and c) or d"),
         ("a + b.c castTo int", "a + ((b.c) castTo int)"),
         ("a castTo B.f()", "(a castTo B).f()"),
+        ("a.f(())", "a.f()"),
         ("a ?.5 : b?.c", "a ? 0.5 : (b?.c)"),
         ("f(a < b, c > d)", "f((a < b), (c > d))"),
         ("a castTo int < b", "(a castTo int) < b"),
@@ -61,6 +62,7 @@ def test_jass_binds_or_tighter_than_and():
         return parse(f"globals\nboolean x = {value}\nendglobals", "t.j")
 
     assert jass("a and b or c") == jass("a and (b or c)") != jass("(a and b) or c")
+    assert jass("a * +b - c") == jass("a * b - c")
 
 
 @pytest.mark.parametrize(

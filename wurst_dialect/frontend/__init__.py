@@ -13,7 +13,8 @@ from typing import TypeAlias
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 
 from wurst_dialect.diagnostics import Diagnostic
-from wurst_dialect.frontend.project import Input, load_program, map_name, source_from_text
+from wurst_dialect.frontend.files import source_from_text
+from wurst_dialect.frontend.project import Input, load_program, map_name
 from wurst_dialect.frontend.semantics.program import Program
 from wurst_dialect.frontend.syntax import ast
 
@@ -84,14 +85,14 @@ def _checked(
     gc.disable()  # nearly all that is made here stays alive, and searching it would triple the time
     sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
     try:
-        files = load_program(inputs, libs, jass_api)
-        program = Program(files)
+        sources = load_program(inputs, libs, jass_api)
+        program = Program(sources)
         try:
             program.check()
-            yield program, files
+            yield program, sources.files
         finally:
             if warnings is not None:
-                warnings += program.warnings
+                warnings += sources.warnings + program.warnings
     finally:
         sys.setrecursionlimit(limit)
         if collects:

@@ -3,14 +3,15 @@
 The user's own sources all enter. Libraries are indexed by file name, and only imported packages enter.
 """
 
-import codecs
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeAlias, cast
+from typing import NamedTuple, TypeAlias, cast
 
 from wurst_dialect.diagnostics import CompileError, Diagnostic, SourceFile
+from wurst_dialect.frontend.files import PACKAGE_SUFFIXES, problem, read_source, walk
+from wurst_dialect.frontend.library import Library
 from wurst_dialect.frontend.syntax import ast
 from wurst_dialect.frontend.syntax.parser import parse_file
 
@@ -19,54 +20,44 @@ Input: TypeAlias = str | os.PathLike[str] | SourceFile
 
 BUILD_FILE = "wurst.build"
 JASS_API_FILES = ("common.j", "blizzard.j")
-_PACKAGE_SUFFIXES = (".wurst", ".jurst")
+_JASS_API_HINTS = (
+    "pass --jass-api DIR with the folder that holds common.j and blizzard.j",
+    "in a project, 'grill install' puts them into _build",
+)
+
+
+class Sources(NamedTuple):
+    files: list[ast.File]
+    """The Jass API, the user's files, then the libraries that they need. Unknown imports are left in."""
+    library: Library
+    has_jass_api: bool
+    warnings: list[Diagnostic]
 
 
 def load_program(
     inputs: Sequence[Input],
     libs: Sequence[str | os.PathLike[str]] = (),
     jass_api: str | os.PathLike[str] | None = None,
-) -> list[ast.File]:
-    """The Jass API, the user's files, then the libraries that they need. Unknown imports are left in."""
+) -> Sources:
     layout = _Layout(
         libraries=[Path(lib) for lib in libs], jass_api=None if jass_api is None else Path(jass_api)
     )
     for given in inputs:
         layout.add(given)
-    loader = _Loader(_index_libraries(layout.libraries), has_jass_api=layout.jass_api is not None)
+    library = Library(layout.libraries)
+    loader = _Loader(library.unread, has_jass_api=layout.jass_api is not None)
     for path in _jass_api_files(layout.jass_api):
         loader.load(path, is_library=True)
     for source in layout.sources.values():
         loader.load(source, is_library=False)
     loader.follow_imports()
+    # A dependency may be installed under another name, or not be used at all.
+    if layout.not_installed and loader.lacks_packages():
+        raise CompileError(layout.not_installed)
     if loader.errors:
         raise CompileError(loader.errors)
-    return loader.files
-
-
-def source_from_text(name: str, text: str) -> SourceFile:
-    return SourceFile(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
-
-
-def read_source(path: Path) -> SourceFile:
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise _problem(path, f"cannot read this file: {error.strerror}") from None
-    try:
-        return source_from_text(str(path), data.decode())
-    except UnicodeDecodeError as error:
-        before = source_from_text(str(path), data[: error.start].decode())
-        line, column = before.line_and_column(len(before.text))
-        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        cause = "this file is UTF-16" if is_utf16 else f"byte 0x{data[error.start]:02X} is not valid UTF-8"
-        raise CompileError(
-            Diagnostic(cause, str(path), line, column, notes=("save the file as UTF-8",))
-        ) from None
-
-
-def _problem(path: Path, message: str, *notes: str) -> CompileError:
-    return CompileError(Diagnostic(message, str(path), notes=notes))
+    warnings = [replace(missing, severity="warning") for missing in layout.not_installed]
+    return Sources(loader.files, library, loader.has_jass_api, warnings)
 
 
 @dataclass
@@ -76,6 +67,7 @@ class _Layout:
     libraries: list[Path]
     jass_api: Path | None
     sources: dict[object, Path | SourceFile] = field(default_factory=dict[object, Path | SourceFile])
+    not_installed: list[Diagnostic] = field(default_factory=list[Diagnostic])
 
     def add(self, given: Input) -> None:
         if isinstance(given, SourceFile):
@@ -92,10 +84,10 @@ class _Layout:
             self.sources.setdefault(os.path.realpath(path), path)
 
     def _add_folder(self, folder: Path) -> None:
-        sources = (path for path in _walk(folder) if path.suffix in (*_PACKAGE_SUFFIXES, ".j"))
+        sources = (path for path in walk(folder) if path.suffix in (*PACKAGE_SUFFIXES, ".j"))
         found = [path for path in sources if path.name.lower() not in JASS_API_FILES]
         if not found:
-            raise _problem(folder, "no .wurst files here")
+            raise problem(folder, "no .wurst files here")
         for path in found:
             self.sources.setdefault(os.path.realpath(path), path)
 
@@ -107,13 +99,14 @@ class _Layout:
         for url in () if self.libraries else _declared_dependencies(root / BUILD_FILE):
             name = _folder_name(url)
             if name.lower() not in names:
-                raise _problem(
+                self.not_installed += problem(
                     root / BUILD_FILE,
                     f"the dependency {url} is not installed",
                     f"run 'grill install', clone it into {build / 'dependencies' / name}, or pass --lib DIR",
-                )
+                ).diagnostics
         self.libraries += installed
-        self.jass_api = self.jass_api or build
+        if self.jass_api is None and any(path.name.lower() in JASS_API_FILES for path in build.glob("*.j")):
+            self.jass_api = build
         self._add_folder(root / "wurst")
 
 
@@ -145,7 +138,7 @@ def _settings(path: Path) -> dict[str, object]:
             (source, mark.index if mark else 0), f"this is not valid YAML: {cause}"
         ) from None
     if not isinstance(settings, dict):
-        raise _problem(path, "expected settings such as 'projectName: ...' and 'dependencies:'")
+        raise problem(path, "expected settings such as 'projectName: ...' and 'dependencies:'")
     return cast("dict[str, object]", settings)
 
 
@@ -155,32 +148,8 @@ def _declared_dependencies(path: Path) -> list[str]:
         return []
     urls = cast("list[object]", dependencies) if isinstance(dependencies, list) else [None]
     if not all(isinstance(url, str) for url in urls):
-        raise _problem(path, "'dependencies' must be a list of URLs")
+        raise problem(path, "'dependencies' must be a list of URLs")
     return cast("list[str]", urls)
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    """The files below a folder, in an order that is the same on every system."""
-    seen: set[str] = set()
-    for parent, folders, files in os.walk(folder, followlinks=True):
-        real = os.path.realpath(parent)
-        if real in seen:
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(name for name in folders if name != "_build" and not name.startswith("."))
-        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
-
-
-def _index_libraries(folders: Iterable[Path]) -> dict[str, Path]:
-    index: dict[str, Path] = {}
-    for folder in folders:
-        if not folder.is_dir():
-            raise _problem(folder, "this library folder does not exist")
-        for path in _walk(folder):
-            if path.suffix in _PACKAGE_SUFFIXES:
-                index.setdefault(path.stem, path)
-    return index
 
 
 def _jass_api_files(folder: Path | None) -> list[Path]:
@@ -189,12 +158,7 @@ def _jass_api_files(folder: Path | None) -> list[Path]:
     by_name = {path.name.lower(): path for path in folder.glob("*.j")}
     for name in JASS_API_FILES:
         if name not in by_name:
-            raise _problem(
-                folder,
-                f"{name} of the Jass API is not in this folder",
-                "pass --jass-api DIR with the folder that holds common.j and blizzard.j",
-                "in a project, 'grill install' puts them into _build",
-            )
+            raise problem(folder, f"{name} of the Jass API is not in this folder", *_JASS_API_HINTS)
     return [by_name[name] for name in JASS_API_FILES]
 
 
@@ -209,8 +173,8 @@ class _Loader:
 
     def load(self, given: Path | SourceFile, is_library: bool) -> None:
         try:
-            if isinstance(given, Path) and given.suffix == ".jurst":
-                raise _problem(
+            if isinstance(given, Path) and given.suffix == ".jurst" and read_source(given).text.strip():
+                raise problem(
                     given, "Jurst is not supported", "rewrite this file in Wurst, or as Jass in war3map.j"
                 )
             file = parse_file(read_source(given) if isinstance(given, Path) else given, is_library)
@@ -221,11 +185,15 @@ class _Loader:
         self.packages += file.packages
         self.known.update(package.name for package in file.packages)
 
+    def lacks_packages(self) -> bool:
+        """Whether an import, or the standard library, was not found."""
+        imported = {line.name for package in self.packages for line in package.imports}
+        return not self.known >= {"Wurst", *imported}
+
     def follow_imports(self) -> None:
         has_stdlib = "Wurst" in self.library or "Wurst" in self.known
         if "Wurst" in self.library and not self.has_jass_api:
-            hint = "pass --jass-api DIR with the folder that holds common.j and blizzard.j"
-            raise _problem(self.library["Wurst"], "the standard library needs the Jass API", hint)
+            raise problem(self.library["Wurst"], "the standard library needs the Jass API", *_JASS_API_HINTS)
         for package in self.packages:  # grows as we go
             names = {imported.name for imported in package.imports}
             if has_stdlib and self.has_jass_api and not {"Wurst", "NoWurst"} & {*names, package.name}:

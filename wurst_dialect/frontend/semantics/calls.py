@@ -245,7 +245,7 @@ def _report_unknown_function(ctx: Context, name: str, pos: Pos) -> None:
         report_hidden(ctx, hidden[0], pos)
     elif ctx.this and method_candidates(ctx, tree.LocalRef(pos, ctx.this.type, ctx.this), name):
         ctx.error(pos, f"`{name}` needs a receiver here", f"help: write `this.{name}(...)`")
-    elif unseen := scope.namespace.why_unseen(indexes.functions.named(name), f"function `{name}`"):
+    elif unseen := scope.namespace.why_unseen(indexes.functions, name, f"function `{name}`"):
         ctx.error(pos, unseen[0], *unseen[1])
     elif isinstance(scope.definition(name, pos), Class):
         ctx.error(pos, f"`{name}` is a class, not a function", f"help: write `new {name}(...)`")
@@ -254,7 +254,7 @@ def _report_unknown_function(ctx: Context, name: str, pos: Pos) -> None:
             *scope.namespace.visible_names(indexes.functions),
             *(n for b in scope.enclosing for n in b.names()),
         ]
-        ctx.error(pos, f"cannot find function `{name}`", *ctx.program.messages.suggest(name, known))
+        ctx.error(pos, f"cannot find function `{name}`", *ctx.program.suggest(name, known))
 
 
 @checks(ast.MethodCall)
@@ -333,12 +333,12 @@ def _report_unknown_method(
     if is_incomplete(type_) or ctx.program.has_missing_import(namespace):
         return
     members = members_named(ctx, type_.cls, name) if isinstance(type_, ClassType) else []
-    extensions = [e for e in ctx.program.indexes.extensions.named(name) if extends(e.item, type_)]
+    index = ctx.program.indexes.extensions
     if hidden := [member for member in members if isinstance(member, Function)]:
         report_hidden(ctx, hidden[0], pos)
-    elif extensions and is_static:
+    elif is_static and any(extends(entry.item, type_) for entry in index.named(name)):
         ctx.error(pos, f"extension function `{name}` needs a value of `{type_}`, not the type itself")
-    elif unseen := namespace.why_unseen(extensions, f"extension function `{type_}.{name}`"):
+    elif unseen := namespace.why_unseen(index, name, f"extension function `{type_}.{name}`", type_):
         ctx.error(pos, unseen[0], *unseen[1])
     else:
         hints = ctx.program.messages.suggest(name, _method_names(ctx, type_))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -20,6 +21,8 @@ from wurst_dialect.frontend.semantics.relations import (
 from wurst_dialect.frontend.semantics.scopes import Scope
 from wurst_dialect.frontend.semantics.symbols import Local, Symbol
 from wurst_dialect.frontend.semantics.types import (
+    BOOL,
+    CODE,
     ERROR,
     INT,
     INT_LITERAL,
@@ -284,6 +287,18 @@ def _advice(value: tree.Expr, wanted: Type) -> list[str]:
         return ["help: convert with `.toInt()` or `.round()`"]
     if is_number(found) and wanted is STRING:
         return ["help: convert with `.toString()`"]
+    if wanted is BOOL and (found.is_nullable or is_number(found)):
+        return [f"help: compare it, as in `!= {'null' if found.is_nullable else 0}`"]
+    if (
+        wanted is INT
+        and isinstance(value, tree.Constant)
+        and re.fullmatch(r"\w{4}", text := str(value.value))
+    ):
+        return [f"help: an object id takes single quotes: `'{text}'`"] if found is STRING else []
+    if found is CODE and isinstance(wanted, ClassType):
+        return ["help: pass a closure, as in `() -> f()`"]
+    if isinstance(found, ClassType) and isinstance(wanted, ClassType) and found.cls is wanted.cls:
+        return ["note: the type arguments must be written out, and be the same"]
     if isinstance(found, ClassType) and isinstance(wanted, ClassType) and fits(wanted, found):
         return [f"help: if the object is known to be one, write `castTo {wanted}`"]
     return []

@@ -8,7 +8,7 @@ from wurst_dialect.frontend.semantics import tree
 from wurst_dialect.frontend.semantics.blocks import check_name
 from wurst_dialect.frontend.semantics.flow import operands
 from wurst_dialect.frontend.semantics.members import Members, overrides, view, why_not_override
-from wurst_dialect.frontend.semantics.messages import note, signature
+from wurst_dialect.frontend.semantics.messages import Note, note, signature
 from wurst_dialect.frontend.semantics.namespaces import CONFIG_SUFFIX, Namespace, same_signature
 from wurst_dialect.frontend.semantics.relations import fits, has_error, same
 from wurst_dialect.frontend.semantics.scopes import Scope
@@ -315,14 +315,20 @@ def _check_override(function: Function, members: Members) -> None:
 
 def _check_complete(cls: Class) -> None:
     missing: list[str] = []
+    near_misses: list[Note] = []
     for function in cls.members.unimplemented:
         if function.home is not cls.members:
             missing.append(f"`{signature(function, view(cls.type, function))}`")
+            near_misses += [
+                note(own.pos, f"this does not implement it: {why_not_override(own, function, cls)}")
+                for own in cls.members.declared.get(function.name, ())
+                if isinstance(own, Function) and not overrides(own, function, cls)
+            ]
         elif not function.is_static:
             hint = f"help: declare it as `abstract class {cls.name}`"
             cls.scope.error(function.pos, f"`{function.name}` is abstract, but its class is not", hint)
     if missing:
-        cls.scope.error(cls.pos, f"class `{cls.name}` must implement {', '.join(missing)}")
+        cls.scope.error(cls.pos, f"class `{cls.name}` must implement {', '.join(missing)}", *near_misses)
 
 
 def _check_config(symbol: Symbol) -> None:

@@ -127,7 +127,7 @@ class Generics:
         for name, source, target in ((f"{type_}ToIndex", type_, INT), (f"{type_}FromIndex", INT, type_)):
             if _converter(name, source, target, scope) is None:
                 wrong = (note(f.pos, f"this is `{signature(f)}`") for f in scope.namespace.functions(name))
-                unseen = scope.namespace.why_unseen(self.program.indexes.functions.named(name), name)
+                unseen = scope.namespace.why_unseen(self.program.indexes.functions, name, name)
                 scope.error(
                     pos,
                     f"storing `{type_}` in old generics needs a function `{name}({source}) returns {target}`",

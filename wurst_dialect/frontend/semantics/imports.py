@@ -17,8 +17,9 @@ def missing_imports(namespace: Namespace) -> list[ast.Import]:
 def check_imports(namespace: Namespace) -> None:
     decl, scope, known = namespace.package.decl, namespace.scope, namespace.program.namespaces
     assert decl is not None
+    unread = namespace.program.sources.library.unread
     for line in missing_imports(namespace):
-        hints = namespace.program.messages.suggest(line.name, known) or [
+        hints = namespace.program.messages.suggest(line.name, (*known, *unread)) or [
             f"help: add the library with `{line.name}.wurst` as a dependency, or pass it with `--lib`"
         ]
         scope.error(line.pos, f"cannot find package `{line.name}`", *hints)

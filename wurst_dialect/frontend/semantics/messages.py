@@ -17,6 +17,20 @@ Note: TypeAlias = str | Diagnostic
 MAX_SUGGESTIONS = 100
 # How alike two names must be, from 0 to 1: one wrong letter in three still passes.
 MIN_LIKENESS = 0.66
+# What other languages call things.
+_FOREIGN_NAMES = {
+    **dict.fromkeys(("void", "nothing"), "a function without a result has no `returns`"),
+    **dict.fromkeys(("float", "double", "number"), "write `real`"),
+    **dict.fromkeys(("nil", "None"), "write `null`"),
+    **dict.fromkeys(("const", "final"), "write `let`, or `constant` outside functions"),
+    **dict.fromkeys(("local", "auto"), "declare a variable with `var` or `let`"),
+    "set": "inside a package, assign without `set`",
+    "True": "write `true`",
+    "False": "write `false`",
+    "self": "write `this`",
+    "delete": "write `destroy`",
+    "pass": "write `skip`",
+}
 
 
 class Messages:
@@ -50,6 +64,8 @@ class Messages:
         """A "did you mean" note, or none."""
         from difflib import get_close_matches
 
+        if name in _FOREIGN_NAMES:
+            return [f"help: {_FOREIGN_NAMES[name]}"]
         self._suggestions += 1
         if self._suggestions > MAX_SUGGESTIONS:
             return []

@@ -194,9 +194,10 @@ def _unknown_variable(ctx: Context, node: ast.Name) -> tree.Expr:
     if ctx.program.has_missing_import(scope.namespace):
         return invalid(pos)
     if scope.namespace.functions(name) or any(body.lookup(name) for body in scope.enclosing):
-        return ctx.error(pos, f"`{name}` is a function, not a variable", f"help: call it with `{name}(...)`")
-    unseen = scope.namespace.why_unseen(indexes.variables.named(name), f"variable `{name}`")
-    unseen = unseen or scope.namespace.why_unseen(indexes.types.named(name), f"type `{name}`")
+        hint = f"help: call it with `{name}(...)`, or pass it as `function {name}` or `() -> {name}()`"
+        return ctx.error(pos, f"`{name}` is a function, not a variable", hint)
+    unseen = scope.namespace.why_unseen(indexes.variables, name, f"variable `{name}`")
+    unseen = unseen or scope.namespace.why_unseen(indexes.types, name, f"type `{name}`")
     if unseen:
         return ctx.error(pos, unseen[0], *unseen[1])
     hints = [
@@ -210,7 +211,7 @@ def _unknown_variable(ctx: Context, node: ast.Name) -> tree.Expr:
             "note: the editor's variables come from the map's `war3map.j`, which belongs in `wurst/`"
         )
     return ctx.error(
-        pos, f"cannot find variable `{name}`", *(hints or ctx.program.messages.suggest(name, _names(ctx)))
+        pos, f"cannot find variable `{name}`", *(hints or ctx.program.suggest(name, _names(ctx)))
     )
 
 
@@ -351,7 +352,7 @@ def _no_member(ctx: Context, type_: Type, node: ast.Member) -> tree.Expr:
         known = type_.field_index
     else:
         known = dict.fromkeys(type_.cls.members.names() if isinstance(type_, ClassType) else ())
-    if isinstance(type_, ClassType) and name in known:
+    if name in known or ctx.scope.namespace.extensions(name, type_):
         hints = [f"help: it is a method; call it with `{name}(...)`"]
     else:
         hints = ctx.program.messages.suggest(name, known)

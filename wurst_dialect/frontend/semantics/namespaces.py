@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 
 from wurst_dialect.frontend.semantics.relations import Inference, same
-from wurst_dialect.frontend.semantics.scopes import Scope
+from wurst_dialect.frontend.semantics.scopes import BUILT_IN_TYPES, Scope
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Local, Package, Symbol, Variable
 from wurst_dialect.frontend.semantics.types import (
     NO_BINDINGS,
@@ -37,7 +37,8 @@ class Entry(NamedTuple, Generic[_Item]):
 class Index(Generic[_Item]):
     """The top-level declarations of one kind in the whole program, by name and then by package."""
 
-    def __init__(self) -> None:
+    def __init__(self, *kinds: type[ast.Decl]) -> None:
+        self.kinds = kinds
         self.by_name: dict[str, dict[Namespace, list[Entry[_Item]]]] = {}
 
     def add(self, item: _Item, decl: ast.Decl, namespace: Namespace) -> None:
@@ -56,10 +57,10 @@ class Index(Generic[_Item]):
 
 class Indexes:
     def __init__(self) -> None:
-        self.types = Index[TypeDefinition]()
-        self.variables = Index[Variable]()
-        self.functions = Index[Function]()
-        self.extensions = Index[Function]()
+        self.types = Index[TypeDefinition](ast.ClassDecl, ast.EnumDecl, ast.TupleDecl, ast.NativeTypeDecl)
+        self.variables = Index[Variable](ast.VarDecl)
+        self.functions = Index[Function](ast.FunctionDecl, ast.TupleDecl)
+        self.extensions = Index[Function](ast.FunctionDecl)
 
 
 class TupleConstructor(Function):
@@ -192,8 +193,13 @@ class Namespace:
             self._applicable[name, type_] = found
         return found
 
-    def why_unseen(self, entries: list[Entry[_Item]], what: str) -> tuple[str, list[str]] | None:
+    def why_unseen(
+        self, index: Index[_Item], name: str, what: str, receiver: Type | None = None
+    ) -> tuple[str, list[str]] | None:
         """The message and hint for a name that is declared, but not for this package to see."""
+        entries = index.named(name)
+        if receiver is not None:
+            entries = [e for e in entries if isinstance(e.item, Function) and extends(e.item, receiver)]
         for entry in sorted(entries, key=lambda entry: entry.namespace not in self.imported):
             home = entry.namespace.package.name
             if self.package.decl is None:
@@ -202,7 +208,22 @@ class Namespace:
                 return f"{what} is not imported", [f"help: add `import {home}`"]
             if entry.namespace in self.imported:
                 return f"{what} is private to package `{home}`", ["help: declare it `public`"]
-        return None
+        unread = self.program.sources.library.exports(name) if self.package.decl else ()
+        homes = dict.fromkeys(
+            home for home, decl in unread if isinstance(decl, index.kinds) and _may_extend(decl, receiver)
+        )
+        return (
+            (f"{what} is not imported", [f"help: add `import {home}`" for home in homes]) if homes else None
+        )
+
+
+def _may_extend(decl: ast.Decl, receiver: Type | None) -> bool:
+    """Judges by names alone, since the types of an unread package are not known."""
+    written = decl.receiver if isinstance(decl, ast.FunctionDecl) else None
+    if not isinstance(written, ast.NamedType) or receiver is None:
+        return written is None and receiver is None
+    names = [cls.name for cls in receiver.ancestors] if isinstance(receiver, ClassType) else [receiver.name]
+    return written.name in names or str(BUILT_IN_TYPES.get(written.name)) in names
 
 
 def _receiver_class(function: Function) -> Class | None:

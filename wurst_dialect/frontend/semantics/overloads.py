@@ -129,9 +129,9 @@ class Candidate:
                 continue
             if not any(has_error(value.type) for value in values):
                 name = self.function.name if self.function.kind != "constructor" else self.function.owner
-                ctx.error(
-                    pos, f"cannot infer type parameter `{param}`", f"help: name it, as in `{name}<int>(...)`"
-                )
+                written = ", ".join(map(str, self.unknown))
+                hint = f"help: write a type for each parameter of `{name}<{written}>`"
+                ctx.error(pos, f"cannot infer type parameter `{param}`", hint)
             inference.bind(param, ERROR)
         if self.unknown:
             ctx.program.generics.note_use(self._bounded(), ctx.scope, pos)
@@ -195,7 +195,8 @@ def resolve(
     if len(fitting) > 1:
         fitting = _preferred(ctx, fitting, args)
     if len(fitting) > 1:
-        if not any(isinstance(arg, tree.Expr) and has_error(arg.type) for arg in args):
+        types = [arg.type for arg in args if isinstance(arg, tree.Expr)]
+        if not any(map(has_error, types + [p.type for found in fitting for p in found.function.params])):
             is_vague = len({_inferred_parameters(found, args) for found in fitting}) > 1
             hints = ["help: write the types of the closure's parameters"] if is_vague else []
             message = f"the call of {_subject(fitting[0])} is ambiguous"

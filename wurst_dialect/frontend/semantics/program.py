@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 from wurst_dialect.diagnostics import CompileError, Diagnostic, Pos
+from wurst_dialect.frontend.project import Sources
 from wurst_dialect.frontend.semantics import bodies, tree
 from wurst_dialect.frontend.semantics.calls import default_constructor
 from wurst_dialect.frontend.semantics.constants import array_size
@@ -24,7 +25,9 @@ from wurst_dialect.frontend.syntax import ast
 class Program:
     """Call `check` first. It and the queries below raise `CompileError` with all the errors found so far."""
 
-    def __init__(self, files: Sequence[ast.File]) -> None:
+    def __init__(self, sources: Sources) -> None:
+        files = sources.files
+        self.sources = sources
         self.messages = Messages()
         self.indexes = Indexes()
         self.generics = Generics(self)
@@ -38,6 +41,7 @@ class Program:
         self._initialisations: dict[Class, list[tree.Stmt]] = {}
         self._destructors: dict[Class, Function | None] = {}
         self._bridges: dict[tuple[Function, Function], Function] = {}
+        self._has_asked_for_libraries = False
         for file in files:
             for decl in file.jass_decls:
                 self.outside_packages.declare(decl)
@@ -183,6 +187,14 @@ class Program:
 
     def array_size(self, node: ast.Expr, scope: Scope) -> int | None:
         return array_size(node, scope)
+
+    def suggest(self, name: str, known: Iterable[str]) -> list[str]:
+        """The hints for a top-level name that nothing declares."""
+        hints = self.messages.suggest(name, known)
+        if hints or self.sources.has_jass_api or self._has_asked_for_libraries:
+            return hints
+        self._has_asked_for_libraries = True
+        return ["note: the game's natives need `--jass-api DIR`, and the standard library `--lib DIR`"]
 
     def has_missing_import(self, namespace: Namespace) -> bool:
         """Then any unknown name may be from that package, and is not worth an error of its own."""

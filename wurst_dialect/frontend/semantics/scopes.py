@@ -190,10 +190,10 @@ class Scope:
     def report_unknown_type(self, name: str, pos: Pos, kind: str = "type") -> Type:
         if self.program.has_missing_import(self.namespace):
             return ERROR
-        unseen = self.namespace.why_unseen(self.program.indexes.types.named(name), f"{kind} `{name}`")
+        unseen = self.namespace.why_unseen(self.program.indexes.types, name, f"{kind} `{name}`")
         message, hints = unseen or (
             f"cannot find {kind} `{name}`",
-            self.program.messages.suggest(name, self.type_names()),
+            self.program.suggest(name, self.type_names()),
         )
         return self.error(pos, message, *hints)
 

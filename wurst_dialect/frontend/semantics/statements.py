@@ -90,12 +90,18 @@ def _assign_through_operator(
     out.append(tree.Evaluate(node.pos, index_operator(ctx, written.pos, "op_indexAssign", target, args)))
 
 
+def _warn_if_empty(ctx: Context, block: list[ast.Stmt], pos: Pos) -> None:
+    if not block and not ctx.in_jass:
+        ctx.warning(pos, "no block follows this line", "help: indent the block, or write `skip` in it")
+
+
 @checks(ast.If)
 def _if(ctx: Context, node: ast.If, out: list[tree.Stmt]) -> bool:
     arms: list[tuple[tree.Expr, list[tree.Stmt]]] = []
     completes = False
     for written, statements in node.arms:
         condition = ctx.expect(written, BOOL, "as the condition")
+        _warn_if_empty(ctx, statements, written.pos)
         body, reaches_end = check_block(ctx, statements)
         arms.append((condition, body))
         completes |= reaches_end
@@ -156,11 +162,15 @@ def _check_new_case(ctx: Context, value: tree.Expr, seen: dict[object, Pos]) -> 
 
 
 def _loop_body(
-    ctx: Context, nodes: list[ast.Stmt], loop: Loop, variable: Local | None = None
+    ctx: Context,
+    node: ast.While | ast.Loop | ast.ForRange | ast.ForEach,
+    loop: Loop,
+    variable: Local | None = None,
 ) -> list[tree.Stmt]:
+    _warn_if_empty(ctx, node.body, node.pos)
     loops = ctx.frames[-1].loops
     loops.append(loop)
-    body, _ = check_block(ctx, nodes, variable)
+    body, _ = check_block(ctx, node.body, variable)
     loops.pop()
     return body
 
@@ -172,7 +182,7 @@ def _while(ctx: Context, node: ast.While | ast.Loop, out: list[tree.Stmt]) -> bo
     if isinstance(condition, tree.Constant) and condition.value is True:
         condition = None
     loop = Loop()
-    out.append(tree.While(node.pos, condition, _loop_body(ctx, node.body, loop)))
+    out.append(tree.While(node.pos, condition, _loop_body(ctx, node, loop)))
     if condition or loop.has_break:
         return True
     ctx.has_endless_loop = True
@@ -194,7 +204,7 @@ def _for_range(ctx: Context, node: ast.ForRange, out: list[tree.Stmt]) -> bool:
     check_unique(ctx, written)
     variable = declare(ctx, written, INT)
     variable.is_constant = False
-    body = _loop_body(ctx, node.body, Loop(), variable)
+    body = _loop_body(ctx, node, Loop(), variable)
     out.append(tree.ForRange(node.pos, variable, start, stop, step, node.downward, body))
     return True
 
@@ -206,7 +216,7 @@ def _for_each(ctx: Context, node: ast.ForEach, out: list[tree.Stmt]) -> bool:
     if isinstance(source, tree.LocalRef) and isinstance(source.type, VarargType) and node.style == "in":
         item = ctx.new_local(node.variable.name, pos, source.type.element)
         variable, first = _loop_variable(ctx, node.variable, ctx.use(item, pos))
-        body = _loop_body(ctx, node.body, Loop(is_vararg=True), variable)
+        body = _loop_body(ctx, node, Loop(is_vararg=True), variable)
         if variable.type is item.type:
             out.append(tree.ForVararg(node.pos, variable, source.local, body))
         else:
@@ -226,7 +236,7 @@ def _for_each(ctx: Context, node: ast.ForEach, out: list[tree.Stmt]) -> bool:
         ctx, node.variable, ctx.settle(_protocol_call(ctx, iterator, "next", pos))
     )
     close = tree.Evaluate(pos, _protocol_call(ctx, iterator, "close", pos)) if node.style == "in" else None
-    out.append(tree.While(node.pos, has_next, [first, *_loop_body(ctx, node.body, Loop(close), variable)]))
+    out.append(tree.While(node.pos, has_next, [first, *_loop_body(ctx, node, Loop(close), variable)]))
     if close:
         out.append(close)
     return True

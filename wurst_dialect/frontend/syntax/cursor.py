@@ -5,7 +5,16 @@ from typing import TypeVar
 
 from wurst_dialect.diagnostics import CompileError, Diagnostic, Pos, SourceFile
 from wurst_dialect.frontend.syntax import ast
-from wurst_dialect.frontend.syntax.lexer import DEDENT, END, INDENT, NAME, NEWLINE, Tokens, is_jass_file
+from wurst_dialect.frontend.syntax.lexer import (
+    DEDENT,
+    END,
+    INDENT,
+    NAME,
+    NEWLINE,
+    STRAY,
+    Tokens,
+    is_jass_file,
+)
 
 # Blocks and brackets together. Lua refuses about 200 levels, and inlining needs room of its own.
 MAX_NESTING = 120
@@ -15,6 +24,15 @@ MAX_ERRORS = 20
 _IN_TYPE_ARGUMENTS = frozenset((NAME, ".", ",", "thistype", "array"))
 
 _Item = TypeVar("_Item")
+
+
+def _stray_character(pos: Pos, character: str) -> CompileError:
+    unclosed = {'"': "string", "'": "character literal"}
+    if character in unclosed:
+        return CompileError.at(pos, f"this {unclosed[character]} is never closed")
+    shown = f"'{character}'" if character.isprintable() else f"U+{ord(character):04X}"
+    notes = [] if character.isascii() else ["only strings and comments can hold characters outside ASCII"]
+    return CompileError.at(pos, f"unexpected character {shown}", *notes)
 
 
 class Cursor:
@@ -60,6 +78,10 @@ class Cursor:
 
     def unexpected(self, wanted: str) -> CompileError:
         kind, text = self.kinds[self.index], self.texts[self.index]
+        if kind is STRAY:
+            return _stray_character(self.pos(), text)
+        if kind is INDENT:
+            return CompileError.at(self.pos(), "this line is indented, but the line above opens no block")
         found = kind if " " in kind and kind is not NAME else f"'{text}'"
         notes = [f"'{text}' is a keyword"] if wanted is NAME and text.isalpha() else []
         return CompileError.at(self.pos(), f"expected {wanted}, found {found}", *notes)
@@ -77,8 +99,12 @@ class Cursor:
         return items
 
     def bracketed(self, opener: str, item: Callable[[], _Item], closer: str) -> list[_Item]:
+        opened = self.pos()
         self.expect(opener)
         items = [] if self.kinds[self.index] == closer else self.separated(item)
+        if self.kinds[self.index] is NEWLINE:
+            hint = f"help: add the '{closer}', or end the line with ',' to go on in the next"
+            raise CompileError.at(opened, f"this '{opener}' is not closed at the end of its statement", hint)
         if self.kinds[self.index] != closer:
             raise self.unexpected(f"',' or '{closer}'")
         self.index += 1

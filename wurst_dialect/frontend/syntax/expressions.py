@@ -114,6 +114,10 @@ class ExpressionParser(Cursor):
         raise CompileError.at(scope.pos, "expected the name of a type or package before this generic type")
 
     def arguments(self) -> list[ast.Expr]:
+        index = self.index
+        if self.kinds[index + 1] == "(" and self.kinds[index + 2 : index + 4] == [")", ")"]:
+            self.index += 4  # Wurst reads `f(())` as `f()`, and maps have that slip
+            return []
         return self.bracketed("(", self.expression, ")")
 
     def _primary(self) -> ast.Expr:
@@ -145,6 +149,8 @@ class ExpressionParser(Cursor):
                 return ast.This(pos) if kind == "this" else ast.Super(pos)
             case "-":
                 return self._negation(pos)
+            case "+" if self.is_jass_file:
+                return self.expression(_PRODUCT + 1)
             case "not":
                 return ast.Unary(pos, "not", self.expression(_NOT))
             case "new":

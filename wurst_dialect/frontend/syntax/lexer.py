@@ -22,6 +22,7 @@ INDENT: Final = "an indented block"
 DEDENT: Final = "the end of the block"
 BODY: Final = "a function body"
 END: Final = "the end of the file"
+STRAY: Final = "a stray character"
 
 TAB_WIDTH = 4
 
@@ -132,8 +133,10 @@ def tokenize(source: SourceFile, *, skip_bodies: bool = False, body: tuple[int, 
                 kind = _LITERAL_KINDS[group]
             elif group == _END_OF_TEXT:
                 return _finish(tokens, len(levels) - 1, match.end() if line_break is None else line_end)
+            elif word == "/":
+                raise CompileError.at((source, match.start(group)), "this comment is never closed")
             else:
-                raise _stray_character(source, match.start(group))
+                kind = STRAY
             offset = match.start(group)
             if line_break is not None:
                 breaking, line_break = line_break, None
@@ -206,16 +209,6 @@ def _indentation(line_break: str) -> int:
 def _width(blanks: str) -> int:
     """A lone space does not indent."""
     return blanks.count("\t") * TAB_WIDTH + sum(map(len, re.findall("  +", blanks)))
-
-
-def _stray_character(source: SourceFile, offset: int) -> CompileError:
-    character = source.text[offset]
-    unclosed = {'"': "string", "'": "character literal", "/": "comment"}
-    if character in unclosed:
-        return CompileError.at((source, offset), f"this {unclosed[character]} is never closed")
-    shown = f"'{character}'" if character.isprintable() else f"U+{ord(character):04X}"
-    notes = [] if character.isascii() else ["only strings and comments can hold characters outside ASCII"]
-    return CompileError.at((source, offset), f"unexpected character {shown}", *notes)
 
 
 MODIFIERS = frozenset(

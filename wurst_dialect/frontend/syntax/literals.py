@@ -19,7 +19,8 @@ def int_value(pos: Pos, text: str) -> int:
     if text[0] == "'":
         characters = text[1] if len(text) == 3 else string_value(pos, text)
         if len(characters) not in (1, 4):
-            raise CompileError.at(pos, f"a character literal has 1 or 4 characters, not {len(characters)}")
+            message = f"a character literal has 1 or 4 characters, not {len(characters)}"
+            raise CompileError.at(pos, message, "help: a string takes double quotes")
         value = 0
         for character in characters:
             value = value * 256 + ord(character)

@@ -6,6 +6,7 @@ from typing import Literal, TypeVar
 
 from wurst_dialect.diagnostics import CompileError, Diagnostic, SourceFile
 from wurst_dialect.frontend.syntax import ast
+from wurst_dialect.frontend.syntax.habits import with_advice
 from wurst_dialect.frontend.syntax.lexer import (
     ANNOTATION,
     BODY,
@@ -22,6 +23,8 @@ from wurst_dialect.frontend.syntax.statements import StatementParser
 _Result = TypeVar("_Result")
 
 _COMPILETIME_CALL = re.compile(r"compiletime[ \t]*[(</]")
+_STATEMENT_STARTS = ("if", "else", "for", "while", "switch", "return", "new", "destroy", "this")
+_AFTER_STATEMENT_NAME = ("(", "=", ".", "..", "++", "--", "+=", "-=", NEWLINE)
 _CONSTANT = ast.Modifiers(("constant",))
 
 
@@ -41,10 +44,17 @@ class _Parser(StatementParser):
         try:
             result = rule(self)
         except CompileError as error:
-            raise CompileError(self.errors + error.diagnostics) from None
+            raise self._failure(self.errors + error.diagnostics) from None
         if self.errors:
-            raise CompileError(self.errors)
+            raise self._failure(self.errors)
         return result
+
+    def _failure(self, errors: list[Diagnostic]) -> CompileError:
+        # Outside packages the language is Jass, whose habits are no mistakes.
+        return CompileError(
+            with_advice(error) if error in self.errors and not self.is_jass_file else error
+            for error in errors
+        )
 
     def file(self) -> ast.File:
         file = ast.File(self.source, [], [])
@@ -170,12 +180,18 @@ class _Parser(StatementParser):
         declared = None
         if kind == "let" or kind == "var":
             self.index += 1
+        elif kind in _STATEMENT_STARTS or (kind is NAME and not constant and self._at_simple_statement()):
+            hint = "help: statements belong in a function or an `init` block, indented under it"
+            raise CompileError.at(self.pos(), "expected a declaration, found a statement", hint)
         elif kind is not NAME and kind != "thistype":
             raise self.unexpected("a declaration")
         elif not constant or self.kinds[self.index + 1] not in ("=", NEWLINE):
             declared = self.type()
         pos, name = self.name()
         return ast.VarDecl(pos, modifiers, name, declared, self.finish_line(self.initial_value()), constant)
+
+    def _at_simple_statement(self) -> bool:
+        return self.kinds[self.index + 1] in _AFTER_STATEMENT_NAME and not self.at_declaration()
 
     def _method(self) -> ast.FunctionDecl:
         modifiers = self._modifiers()
@@ -284,12 +300,14 @@ class _Parser(StatementParser):
             declaration = ast.NativeTypeDecl(pos, ast.NO_MODIFIERS, name, self.type())
             self.expect(NEWLINE)
             return declaration
+        start = self.pos()
         self.accept("constant")
         is_native = self.accept("native")
+        if not self.is_jass_file and self.kinds[self.index + (not is_native) + 1] != "takes":
+            hint = "help: start the file with `package Name`; only Jass can stand outside a package"
+            raise CompileError.at(start, "this is outside any package", hint)
         if not is_native and not self.accept("function"):
-            raise self.unexpected(
-                "'function', 'native', 'type' or 'globals'" if self.is_jass_file else "'package'"
-            )
+            raise self.unexpected("'function', 'native', 'type' or 'globals'")
         pos, name = self.name()
         self.expect("takes")
         params = [] if self.accept("nothing") else self.separated(self._parameter)

@@ -30,7 +30,7 @@ class StatementParser(ExpressionParser):
                 pos = self.pos()
                 self.index += 2
                 return _ONE_WORD_STATEMENTS[self.texts[index]](pos)
-            return self._local(self.type()) if self._at_declaration() else self._expression_statement()
+            return self._local(self.type()) if self.at_declaration() else self._expression_statement()
         match kind:
             case "let" | "var":
                 self.index += 1
@@ -52,7 +52,7 @@ class StatementParser(ExpressionParser):
             case _:
                 return self._expression_statement()
 
-    def _at_declaration(self) -> bool:
+    def at_declaration(self) -> bool:
         """Whether a type and a name come next."""
         kinds, index = self.kinds, self.index
         while kinds[index] is NAME or kinds[index] == "thistype":
@@ -114,7 +114,7 @@ class StatementParser(ExpressionParser):
 
     def _for(self) -> ast.Stmt:
         pos = self.advance()
-        declared = self.type() if self._at_declaration() else None
+        declared = self.type() if self.at_declaration() else None
         variable = ast.LocalVar(*self.name(), declared, None)
         if self.accept("in"):
             return ast.ForEach(pos, variable, "in", self.expression(), self.block())

@@ -1,0 +1,48 @@
+"""Finding source files, and reading them as people save them."""
+
+import codecs
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from wurst_dialect.diagnostics import CompileError, Diagnostic, SourceFile
+
+PACKAGE_SUFFIXES = (".wurst", ".jurst")
+
+
+def source_from_text(name: str, text: str) -> SourceFile:
+    return SourceFile(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def read_source(path: Path) -> SourceFile:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise problem(path, f"cannot read this file: {error.strerror}") from None
+    try:
+        return source_from_text(str(path), data.decode())
+    except UnicodeDecodeError as error:
+        before = source_from_text(str(path), data[: error.start].decode())
+        line, column = before.line_and_column(len(before.text))
+        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        cause = "this file is UTF-16" if is_utf16 else f"byte 0x{data[error.start]:02X} is not valid UTF-8"
+        raise CompileError(
+            Diagnostic(cause, str(path), line, column, notes=("save the file as UTF-8",))
+        ) from None
+
+
+def problem(path: Path, message: str, *notes: str) -> CompileError:
+    return CompileError(Diagnostic(message, str(path), notes=notes))
+
+
+def walk(folder: Path) -> Iterator[Path]:
+    """The files below a folder, in an order that is the same on every system."""
+    seen: set[str] = set()
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        real = os.path.realpath(parent)
+        if real in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if name != "_build" and not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
