@@ -107,6 +107,9 @@ def _recognise(loop: ops.LoopOp) -> _Count | None:
     if step * direction <= 0 or any(is_inside(jump, guard) for jump in continues(loop)):
         return None
     uses_last = any(is_inside(user, guard) for user in users(counter))
+    # A search for a place near some index, as in an insertion, is mostly over before a `for` has paid off.
+    if uses_last and len(exits(loop)) > 1 and type(constant_of(loop.inputs[counter.index - 1])) is not int:
+        return None
     if abs(step) > 1:
         limit = constant_of(bound)
         if uses_last or type(limit) is not int or max(abs(limit), abs(step)) >= SAFE_MAGNITUDE:

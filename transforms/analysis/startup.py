@@ -70,10 +70,11 @@ class _Startup:
 
     def _may_abort(self, code: list[ops.WurstOp]) -> bool:
         for op in code:
-            if type(op) is ops.CallOp or type(op) is ops.InvokeOp:
-                if not self._aborting.isdisjoint(self.graph.targets(op)):
+            if type(op) is ops.CallOp:
+                if op.symbol in self._aborting:
                     return True
-            elif type(op) is ops.AbortOp or (
+            # An invoke fails on null.
+            elif type(op) in (ops.AbortOp, ops.InvokeOp) or (
                 op.EFFECT is ops.Effect.MAY_FAIL and own_effect(op, self.program) is ops.Effect.MAY_FAIL
             ):
                 return True

@@ -52,7 +52,7 @@ from wurst_dialect.editing import (
     set_results,
     users,
 )
-from wurst_dialect.types import ANY, BOOL, REAL, ScalarType
+from wurst_dialect.types import ANY, BOOL, INT, REAL, ScalarType
 
 MAX_NESTED_BREAKS = 8
 """A block with more breaks stays flat. Each break costs one level of nesting, and Lua allows about 200."""
@@ -107,7 +107,14 @@ def _selected(choice: ops.IfOp, if_true: SSAValue, if_false: SSAValue) -> SSAVal
             return Builder.before(choice).constant(first, BOOL)
         return condition if first else Builder.before(choice).op(ops.NotOp, condition)
     test = defining_op(condition)
-    if test is None or type(test) not in (ops.EqOp, ops.NeOp) or {if_true, if_false} != set(test.inputs):
+    if test is None or type(test) not in OPPOSITE or {if_true, if_false} != set(test.inputs):
+        return None
+    if type(test) not in (ops.EqOp, ops.NeOp):
+        picks_smaller = (type(test) in (ops.LtOp, ops.LeOp)) == (if_true is test.inputs[0])
+        neutral = 2**31 - 1 if picks_smaller else -(2**31)
+        for value, other in (test.inputs, test.inputs[::-1]):
+            if value.type is INT and constant_of(other) == neutral:
+                return value
         return None
     # Equal reals may differ in the sign of zero.
     if if_true.type in (REAL, ANY) or not isinstance(if_true.type, ScalarType):
@@ -117,7 +124,7 @@ def _selected(choice: ops.IfOp, if_true: SSAValue, if_false: SSAValue) -> SSAVal
 
 @pattern(ops.IfOp)
 def redundant_select(op: ops.IfOp, rewriter: PatternRewriter) -> None:
-    """`c ? true : false` is `c`, and `x == y ? y : x` is `x`."""
+    """`c ? true : false` is `c`, and `x == y ? y : x` is `x`, as is the smaller of `x` and the last int."""
     if op.results and len(ends := exits(op)) == 2:
         for result, if_true, if_false in zip(op.results, ends[0].inputs, ends[1].inputs, strict=True):
             if (value := _selected(op, if_true, if_false)) is not None:

@@ -241,3 +241,25 @@ wurst.func @loops(%n: int, %c: bool) {
 // CHECK-NEXT:   }
 // CHECK-NEXT:   wurst.abort
 // CHECK-NEXT: }
+
+// The smaller of an int and the last one is that int. The larger is not.
+wurst.func @extremes(%x: int) -> int, int {
+  %last = wurst.constant 2147483647 : int
+  %below = wurst.lt %x, %last
+  %smaller, %larger = wurst.if %below -> int, int {
+    wurst.yield %x, %last
+  } else {
+    wurst.yield %last, %x
+  }
+  wurst.return %smaller, %larger
+}
+// CHECK-NEXT: wurst.func @extremes(%x: int) -> int, int {
+// CHECK-NEXT:   %last = wurst.constant 2147483647 : int
+// CHECK-NEXT:   %below = wurst.lt %x, %last
+// CHECK-NEXT:   %larger = wurst.if %below -> int {
+// CHECK-NEXT:     wurst.yield %last
+// CHECK-NEXT:   } else {
+// CHECK-NEXT:     wurst.yield %x
+// CHECK-NEXT:   }
+// CHECK-NEXT:   wurst.return %x, %larger
+// CHECK-NEXT: }
