@@ -1,0 +1,79 @@
+"""The order of the call graph, and the frequencies that follow from it."""
+
+import random
+
+from support import module_of
+
+from transforms.analysis.call_graph import CallGraph, components
+from transforms.analysis.frequency import CALLBACK_RUNS, HOT, LOOP_TRIPS, function_frequencies
+from wurst_dialect.program import Program
+
+SOURCE = """package Test
+@extern native Schedule(code callback)
+@extern native Probe() returns bool
+@extern native I2S(int i) returns string
+function once()
+function counted()
+function looped()
+function guarded()
+function leaving()
+function failing()
+function tick()
+interface Node
+	function walk()
+class Leaf implements Node
+	override function walk()
+class Branch implements Node
+	Node child = new Leaf()
+	override function walk()
+		child.walk()
+init
+	once()
+	Schedule(function tick)
+	for i = 1 to 100
+		counted()
+	while Probe()
+		looped()
+		if Probe() and Probe()
+			if Probe()
+				if Probe()
+					if Probe()
+						guarded()
+		if Probe()
+			failing()
+			I2S(1 div 0)
+		if Probe()
+			leaving()
+			break
+	new Branch().walk()
+"""
+
+
+def test_components_against_reachability():
+    for seed in range(200):
+        rng = random.Random(seed)
+        edges = {node: [other for other in range(8) if rng.random() < 0.18] for node in range(8)}
+        reached = {node: {node} for node in edges}
+        for _ in edges:
+            for node, others in edges.items():
+                reached[node] = reached[node].union(*(reached[other] for other in others))
+        earlier = set()
+        for group in components(edges, edges.get):
+            assert set(group) == {other for other in reached[group[0]] if group[0] in reached[other]}
+            earlier |= set(group)
+            assert reached[group[0]] <= earlier
+        assert earlier == set(edges)
+
+
+def test_a_method_may_recurse_through_an_invoke():
+    graph = CallGraph(Program(module_of(SOURCE)))
+    assert [group for group in graph.components if graph.is_recursive(group)] == [["Branch_walk"]]
+    assert sorted(graph.callees["Branch_walk"]) == ["Branch_walk", "Leaf_walk"]
+
+
+def test_frequencies():
+    found = function_frequencies(CallGraph(Program(module_of(SOURCE))))
+    expected = {"once": 1, "counted": 100, "looped": LOOP_TRIPS, "guarded": HOT, "failing": 0, "leaving": 0.5}
+    assert {name: found[name] for name in expected} == expected
+    assert found["tick"] == CALLBACK_RUNS
+    assert found["Leaf_walk"] >= HOT
