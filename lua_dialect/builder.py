@@ -13,13 +13,12 @@ A statement's expressions and bodies are built first, then the statement.
 # pyright: reportPrivateUsage=false
 
 import re
-from collections.abc import Generator, Iterable, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import TypeVar
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, IntAttr, LocationAttr, ModuleOp, StringAttr
-from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, SSAValues, Use
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, Use
 
 from lua_dialect import ops
 from lua_dialect.lexicon import Constant, constant_key, is_name
@@ -39,8 +38,23 @@ def as_hint(name: str | None) -> str | None:
     """`name` as an xDSL name hint. xDSL drops a trailing `_1`, so a `$` guards it."""
     if not name:
         return None
+    if name.isascii() and name.isidentifier() and not name[-1].isdigit():
+        return name
     hint = re.sub(r"\W|^(?=\d)", "_", name.removesuffix("$"), flags=re.ASCII)
     return hint + "$" if re.search(r"_\d+$", hint) else hint
+
+
+class _Inside:
+    def __init__(self, builder: "LuaBuilder", block: Block, before: Operation | None) -> None:
+        self.builder = builder
+        self.saved = builder.block, builder.before, builder.location
+        builder.block, builder.before = block, before
+
+    def __enter__(self) -> Block:
+        return self.builder.block
+
+    def __exit__(self, *_: object) -> None:
+        self.builder.block, self.builder.before, self.builder.location = self.saved
 
 
 class LuaBuilder:
@@ -69,19 +83,15 @@ class LuaBuilder:
         """A body for a statement or function, with a parameter or loop variable for each name hint."""
         block = Block.__new__(Block)
         block._first_op = block._last_op = None
-        block._args = tuple([BlockArgument(VALUE, block, i, self.location) for i in range(len(variables))])
-        for argument, name in zip(block._args, variables, strict=True):
+        block._args = ()
+        for name in variables:
+            block._args += (argument := BlockArgument(VALUE, block, len(block._args), self.location),)
             argument._name = as_hint(name)
         return block
 
-    @contextmanager
-    def inside(self, block: Block, before: Operation | None = None) -> Generator[Block]:
-        saved = self.block, self.before, self.location
-        self.block, self.before = block, before
-        try:
-            yield block
-        finally:
-            self.block, self.before, self.location = saved
+    def inside(self, block: Block, before: Operation | None = None) -> "_Inside":
+        """For a `with` statement, which gives the block, and afterwards restores the place and location."""
+        return _Inside(self, block, before)
 
     def move_before(self, op: Operation) -> None:
         """Builds ahead of `op` from now on, at its location."""
@@ -90,7 +100,7 @@ class LuaBuilder:
 
     def _add(self, kind: type[_Op], operands: Sequence[SSAValue], properties: dict[str, Attribute]) -> _Op:
         op = kind.__new__(kind)
-        op._operands = SSAValues(operands)
+        op._operands = tuple(operands)  # pyright: ignore[reportAttributeAccessIssue]
         uses: list[Use] = []
         for value in operands:
             following = value.first_use
@@ -120,7 +130,7 @@ class LuaBuilder:
     ) -> OpResult:
         op = self._add(kind, operands, properties)
         result = OpResult(VALUE, op, 0)
-        op.results = SSAValues((result,))
+        op.results = (result,)  # pyright: ignore[reportAttributeAccessIssue]
         return result
 
     def _with_bodies(self, op: _Op, blocks: Iterable[Block]) -> _Op:
@@ -145,9 +155,8 @@ class LuaBuilder:
 
     def const(self, value: Constant | str, hexadecimal: bool = False) -> SSAValue:
         """nil, a boolean, a number or a string. Text is stored as UTF-8."""
-        if type(value) is str:
+        if isinstance(value, str):
             value = value.encode()
-        assert not isinstance(value, str)
         key = (value,) if hexadecimal else constant_key(value)
         found = self._constants.get(key)
         if found is None:
@@ -220,10 +229,12 @@ class LuaBuilder:
 
     def locals(self, names: Sequence[str | None], values: Sequence[SSAValue] = ()) -> Sequence[SSAValue]:
         op = self._add(ops.LocalOp, values, {})
-        op.results = SSAValues([OpResult(VALUE, op, i) for i in range(len(names))])
-        for variable, name in zip(op.results, names, strict=True):
+        variables: list[OpResult] = []
+        for name in names:
+            variables.append(variable := OpResult(VALUE, op, len(variables)))
             variable._name = as_hint(name)
-        return op.results
+        op.results = tuple(variables)  # pyright: ignore[reportAttributeAccessIssue]
+        return variables
 
     def local(self, name: str | None, value: SSAValue | None = None) -> SSAValue:
         variable = self._value(ops.LocalOp, () if value is None else (value,), {})

@@ -29,13 +29,12 @@ FOR_STATE_LOCALS = 3
 INT32_MIN = -(1 << 31)
 INT64_MIN = -(1 << 63)
 
-_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _NEEDS_ESCAPE = re.compile(r"[^ !#-\[\]-~]")
 _SHORT_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", '"': r"\"", "\\": r"\\"}
 
 
 def is_name(text: str) -> bool:
-    return text not in KEYWORDS and _NAME.fullmatch(text) is not None
+    return text.isascii() and text.isidentifier() and text not in KEYWORDS
 
 
 def wrap_int64(value: int) -> int:
@@ -44,7 +43,7 @@ def wrap_int64(value: int) -> int:
 
 def constant_key(value: Constant) -> object:
     """A dictionary key that tells apart 1, 1.0 and true, and 0.0 and -0.0."""
-    return repr(value) if isinstance(value, (bool, float)) else value
+    return repr(value) if type(value) is float or type(value) is bool else value
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -4,6 +4,7 @@ A variable keeps its name hint unless that is a keyword, or would hide a variabl
 used in its scope. That is known only once the scope is printed, so the printer writes placeholders.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from xdsl.ir import SSAValue
@@ -30,7 +31,7 @@ class Names:
         self._variables: list[Variable] = []
         self._in_scope: list[Variable] = []
         # For each hint and global name, the variables in scope that keep it, innermost last.
-        self._holders: dict[str, list[Variable]] = {}
+        self._holders: defaultdict[str, list[Variable]] = defaultdict(list)
 
     def declare(self, value: SSAValue) -> Variable:
         name = (as_hint(value.name_hint) or "").removesuffix("$")
@@ -40,7 +41,7 @@ class Names:
         self._variables.append(variable)
         self._in_scope.append(variable)
         if keeps_name:
-            self._holders.setdefault(name, []).append(variable)
+            self._holders[name].append(variable)
         return variable
 
     def use(self, variable: Variable) -> str:
@@ -51,8 +52,7 @@ class Names:
         return variable.placeholder
 
     def use_global(self, name: str) -> None:
-        for hidden in (name, "_ENV"):
-            holders = self._holders.setdefault(hidden, [])
+        for holders in (self._holders[name], self._holders["_ENV"]):
             while holders:
                 holders.pop().keeps_name = False
 

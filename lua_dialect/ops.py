@@ -13,10 +13,10 @@ As in Lua, a call or `lua.vararg` that ends a list gives all its values; `lua.pa
 # pyright: reportPrivateUsage=false
 
 from collections.abc import Iterator, Sequence
-from typing import Self, cast
+from typing import Self
 
 from xdsl.dialects.builtin import IntAttr, StringAttr, UnitAttr
-from xdsl.ir import Attribute, Block, Dialect, Region, SSAValue
+from xdsl.ir import Attribute, Block, Dialect, Region, SSAValue, SSAValues
 from xdsl.irdl import (
     IRDLOperation,
     irdl_op_definition,
@@ -63,6 +63,14 @@ class LuaOp(IRDLOperation):
     def inputs(self) -> tuple[SSAValue, ...]:
         """The operands as a plain tuple, which is several times faster to read than `operands`."""
         return self._operands
+
+    def wrap_values(self) -> None:
+        """The builder gives plain tuples, which are indexed in C. IRDL's checks need xDSL's own kind."""
+        self._operands, self.results = SSAValues(self._operands), SSAValues(self.results)
+
+    def verify(self, verify_nested_ops: bool = True) -> None:
+        self.wrap_values()
+        super().verify(verify_nested_ops)
 
     @classmethod
     def of(cls, operands: Sequence[SSAValue] = (), *regions: Region, **properties: Attribute | None) -> Self:
@@ -553,7 +561,7 @@ def statements(block: Block) -> Iterator[LuaOp]:
         kind = type(op)
         if kind in _STATEMENTS or (kind is CallOp and op.results[0].first_use is None):
             following = op._next_op
-            yield cast(LuaOp, op)
+            yield op  # pyright: ignore[reportReturnType]
             op = following
         else:
             op = op._next_op

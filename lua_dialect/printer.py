@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import LocationAttr, ModuleOp
@@ -18,7 +18,6 @@ from lua_dialect.recursion import deep_recursion
 # Each pair of parentheses takes one of Lua's 200 nesting levels. Past this depth only needed ones print.
 MAX_DECORATED_DEPTH = 40
 
-_LOCATION_MARK = "\x02"
 _PREFIX_EXPRESSIONS = (ops.GlobalOp, ops.IndexOp, ops.CallOp, ops.ParenOp)
 
 
@@ -29,15 +28,12 @@ class PrintedLua(NamedTuple):
 
 
 def print_lua(module: ModuleOp) -> str:
-    return _Printer(None).chunk(module)
+    return _Printer().chunk(module)
 
 
 def print_lua_with_locations(module: ModuleOp) -> PrintedLua:
-    locations: list[LocationAttr] = []
-    lines = [line.partition(_LOCATION_MARK) for line in _Printer(locations).chunk(module).splitlines()]
-    return PrintedLua(
-        "".join([f"{line[2]}\n" for line in lines]), [locations[int(line[0])] for line in lines]
-    )
+    printer = _Printer()
+    return PrintedLua(printer.chunk(module), printer.locations)
 
 
 @dataclass(frozen=True)
@@ -64,9 +60,11 @@ def _is_function_name(target: SSAValue) -> bool:
 
 
 class _Printer:
-    def __init__(self, locations: list[LocationAttr] | None) -> None:
-        self.locations = locations
+    def __init__(self) -> None:
         self.lines: list[str] = []
+        self.locations: list[LocationAttr] = []
+        self.closure_locations: list[LocationAttr] = []
+        """Those of the further lines that closures add to the line that is being put together."""
         self.indent = ""
         self.depth = 0
         self.names = Names()
@@ -82,15 +80,13 @@ class _Printer:
         self.names.close_scope(0)
         return self.names.fill_in("\n".join([*self.lines, ""]))
 
-    def margin(self, op: Operation) -> str:
-        if self.locations is None:
-            return self.indent
-        self.locations.append(op.location)
-        return f"{len(self.locations) - 1}{_LOCATION_MARK}{self.indent}"
-
     def line(self, op: Operation, text: str) -> None:
         # A leading parenthesis would continue the statement before it as a call.
-        self.lines.append(self.margin(op) + (";" + text if text[0] == "(" else text))
+        self.lines.append(f"{self.indent};{text}" if text[0] == "(" else self.indent + text)
+        self.locations.append(op.location)
+        if self.closure_locations:
+            self.locations += self.closure_locations
+            self.closure_locations = []
 
     def declare(self, values: Sequence[SSAValue]) -> str:
         declared: list[str] = []
@@ -130,14 +126,17 @@ class _Printer:
         self.line(op, f"local {self.declare(op.results)}{values}")
 
     def assign(self, op: ops.AssignOp) -> None:
-        parts, count = op.inputs, op.target_count.data
+        parts = op.inputs
         if (
             len(parts) == 2
             and type(closure := parts[1].owner) is ops.FunctionOp
             and _is_function_name(parts[0])
         ):
             self.function(closure, "function " + self.value(parts[0]))
+        elif len(parts) == 2:
+            self.line(op, f"{self.value(parts[0])} = {self.value(parts[1])}")
         else:
+            count = op.target_count.data
             self.line(op, f"{self.values(parts[:count])} = {self.values(parts[count:])}")
 
     def if_(self, op: ops.IfOp) -> None:
@@ -146,8 +145,8 @@ class _Printer:
             place, heading = op, "else"
             if position < len(conditions):
                 heading = f"{'elseif' if position else 'if'} {self.value(conditions[position])} then"
-                if isinstance(test := conditions[position].owner, ops.BinaryOp | ops.UnaryOp | ops.CallOp):
-                    place = test
+                if type(test := conditions[position].owner) in (ops.BinaryOp, ops.UnaryOp, ops.CallOp):
+                    place = cast(Operation, test)
             self.body(place, arm.block, heading)
         self.line(op, "end")
 
@@ -206,7 +205,7 @@ class _Printer:
 
     def index(self, op: ops.IndexOp) -> str:
         table, key = op.inputs
-        name = _field_name(key)
+        name = None if id(key) in self.variables else _field_name(key)
         return f"{self.prefix(table)}.{name}" if name else f"{self.prefix(table)}[{self.bare(key)}]"
 
     def call(self, op: ops.CallOp) -> str:
@@ -221,11 +220,13 @@ class _Printer:
         return "{" + ", ".join(fields) + "}"
 
     def closure(self, op: ops.FunctionOp) -> str:
-        outer, self.lines = self.lines, []
+        lines, locations, earlier = self.lines, self.locations, self.closure_locations
+        self.lines, self.locations, self.closure_locations = [], [], []
         self.function(op, "function")
-        lines, self.lines = self.lines, outer
-        lines[0] = lines[0][lines[0].index("function") :]
-        return "\n".join(lines)
+        text = "\n".join(self.lines).lstrip("\t")
+        earlier += self.locations[1:]
+        self.lines, self.locations, self.closure_locations = lines, locations, earlier
+        return text
 
     def unary(self, op: ops.UnaryOp) -> str:
         symbol, text = op.symbol.data, self.operand(op.inputs[0], UNARY_PRECEDENCE)

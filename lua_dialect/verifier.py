@@ -127,6 +127,7 @@ class _Verifier:
         if shape not in self.shapes:
             self.shapes.add(shape)
             try:
+                op.wrap_values()
                 op.verify_()
             except VerifyException as error:
                 raise InvalidLua(op, f"{op.name}: {error}") from None

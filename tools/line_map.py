@@ -6,10 +6,12 @@ A segment names the innermost Wurst position and its function. Two extension fie
 """
 
 import json
+import operator
 import os
 import re
 import string
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -42,17 +44,17 @@ def encode_line_map(locations: Sequence[Attribute], script: Path) -> str:
     segments: list[str] = []
     inlined_at: list[int] = []
     previous: Sequence[int] = (0, 0, 0, 0)
+    known: dict[int, tuple[tuple[int, ...] | None, int]] = {}
     for location in locations:
-        chain, caller = call_chain(location), -1
-        for frame in reversed(chain[1:]):
-            caller = calls.setdefault((*numbers(frame), caller), len(calls))
+        if id(location) not in known:
+            chain, caller = call_chain(location), -1
+            for frame in reversed(chain[1:]):
+                caller = calls.setdefault((*numbers(frame), caller), len(calls))
+            known[id(location)] = numbers(chain[0]) if chain else None, caller
+        current, caller = known[id(location)]
         inlined_at.append(caller)
-        if chain:
-            current = numbers(chain[0])
-            segments.append("A" + "".join([_vlq(a - b) for a, b in zip(current, previous, strict=True)]))
-            previous = current
-        else:
-            segments.append("")
+        segments.append("A" + "".join(map(_vlq, map(operator.sub, current, previous))) if current else "")
+        previous = current or previous
     fields = {
         "version": 3,
         "file": script.name,
@@ -72,6 +74,7 @@ def _seen_from(folder: Path, file: str | Path) -> str:
         return Path(file).absolute().as_posix()
 
 
+@cache
 def _vlq(number: int) -> str:
     rest, text = abs(number) << 1 | (number < 0), ""
     while rest >= _MORE:

@@ -1,6 +1,6 @@
 """The named pipelines: one table, in order, with the reason for each place."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -73,8 +73,12 @@ STEPS += [
 ]
 
 
-def pipeline_text(letter: str) -> str:
-    return ",".join(step for letters, step in STEPS if letter in letters)
+def _steps(letter: str) -> list[str]:
+    return [step for letters, step in STEPS if letter in letters]
+
+
+def _load(steps: Iterable[str]) -> list[ModulePass]:
+    return [load_pass(spec.name).from_spec(spec) for spec in parse_pipeline(",".join(steps))]
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,7 @@ class Pipeline(ModulePass):
     LETTER: ClassVar[str]
 
     def passes(self) -> list[ModulePass]:
-        return [load_pass(spec.name).from_spec(spec) for spec in parse_pipeline(pipeline_text(self.LETTER))]
+        return _load(_steps(self.LETTER))
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         with deep_recursion():  # For drivers other than ours, such as xdsl-opt.
@@ -132,5 +136,16 @@ LOWERING = "wurst-to-lua"
 
 def with_lowering(passes: Sequence[ModulePass]) -> list[ModulePass]:
     """The passes, and then those of `wurst-emit` unless they end in the lua dialect themselves."""
-    lowers = any(step.name == LOWERING for step in passes)
-    return [*passes, *([] if lowers else EmitPipeline().passes())]
+    if any(step.name == LOWERING for step in passes):
+        return list(passes)
+    # A whole pipeline leaves nothing for the steps that it shares with `wurst-emit`.
+    done = next((letter for letter in "MSR" if _ends_with(passes, letter)), None)
+    return [
+        *passes,
+        *_load(step for letters, step in STEPS if "E" in letters and not (done and done in letters)),
+    ]
+
+
+def _ends_with(passes: Sequence[ModulePass], letter: str) -> bool:
+    names = [step.partition("{")[0] for step in _steps(letter)]
+    return [step.name for step in passes[-len(names) :]] == names

@@ -14,7 +14,7 @@ A pattern is an xDSL `RewritePattern`, so it also runs under `PatternRewriteWalk
 # pyright: reportPrivateUsage=false
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, cast
+from typing import Any
 
 from xdsl.dialects.builtin import UnknownLoc
 from xdsl.ir import Block, Operation, SSAValue
@@ -180,5 +180,5 @@ class Driver:
         self._entered.add(construct)
         changed = False
         for region in construct.regions:
-            changed |= self._sweep(cast(Block, region._first_block))
+            changed |= self._sweep(region._first_block)  # pyright: ignore[reportArgumentType]
         return changed

@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple, TypeVar
 
 from xdsl.dialects.builtin import (
+    ArrayAttr,
     BytesAttr,
     CallSiteLoc,
     FileLineColLoc,
@@ -37,7 +38,12 @@ def integer(number: int) -> IntAttr:
 
 @cache
 def symbol(name: str) -> SymbolRefAttr:
-    return SymbolRefAttr(string(name))
+    return _unverified(SymbolRefAttr, root_reference=string(name), nested_references=array())
+
+
+@cache
+def array(*elements: Attribute) -> ArrayAttr[Attribute]:
+    return ArrayAttr(elements)
 
 
 @cache
@@ -51,6 +57,8 @@ def constant(value: Constant) -> Attribute:
     if value is None:
         return UNIT
     if isinstance(value, str):
+        if value.isascii():
+            return string(value)
         # xDSL prints and parses text that is not UTF-8 as bytes.
         data = value.encode("utf-8", "surrogateescape")
         text = data.decode("utf-8", "replace")

@@ -75,11 +75,20 @@ def set_type(value: SSAValue, type_: Attribute) -> None:
     value._type = type_
 
 
+class _Body(Block):
+    """A block that is hashed in C."""
+
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__  # pyright: ignore[reportAssignmentType]
+
+
 def new_block(argument_types: Sequence[Attribute] = ()) -> Block:
-    block = object.__new__(Block)
+    block = object.__new__(_Body)
     block.first_use = block._name = block.parent = None
     block._first_op = block._last_op = block._next_block = block._prev_block = None
-    block._args = tuple([Argument(type_, block, index) for index, type_ in enumerate(argument_types)])
+    block._args = ()
+    if argument_types:
+        block._args = tuple([Argument(type_, block, index) for index, type_ in enumerate(argument_types)])
     return block
 
 
@@ -106,7 +115,8 @@ def insert(op: Operation, block: Block, before: Operation | None = None) -> None
 
 
 def detach(op: Operation) -> None:
-    block, previous, following = cast(Block, op.parent), op._prev_op, op._next_op
+    block, previous, following = op.parent, op._prev_op, op._next_op
+    assert block is not None
     if previous is None:
         block._first_op = following
     else:
@@ -135,8 +145,8 @@ def erase(op: Operation) -> None:
 
 
 def _unlink_operands(op: Operation) -> None:
-    for value, use in zip(op._operands, op._operand_uses, strict=False):
-        value.remove_use(use)
+    for use in op._operand_uses:
+        op._operands[use._index].remove_use(use)
     op._operand_uses = ()
 
 
@@ -150,7 +160,7 @@ def set_operand(op: Operation, index: int, value: SSAValue) -> None:
     operands[index].remove_use(use)
     value.add_use(use)
     operands[index] = value
-    op._operands = Values(operands)
+    op._operands = tuple(operands)  # pyright: ignore[reportAttributeAccessIssue]
 
 
 def replace_uses(old: SSAValue, new: SSAValue) -> None:

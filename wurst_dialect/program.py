@@ -1,5 +1,6 @@
 """A module's declarations by name and kind."""
 
+from collections.abc import Iterable
 from typing import TypeVar, cast
 
 from xdsl.dialects.builtin import ModuleOp
@@ -31,12 +32,13 @@ class Program:
                 ops.ClassOp: self.classes,
             },
         )
-        for op in ops_of(module.body.block):
-            if type(op) in self._by_kind:
-                self._index(cast(ops.SymbolOp, op))
+        self._index(cast("list[ops.SymbolOp]", ops_of(module.body.block)))
 
-    def _index(self, op: ops.SymbolOp) -> None:
-        self.symbols[op.symbol] = self._by_kind[type(op)][op.symbol] = op
+    def _index(self, declarations: Iterable[ops.SymbolOp]) -> None:
+        for op in declarations:
+            if (of_its_kind := self._by_kind.get(type(op))) is not None:
+                name = op.symbol
+                self.symbols[name] = of_its_kind[name] = op
 
     def fresh_name(self, wanted: str) -> str:
         """`wanted`, with a number after it if a symbol has that name."""
@@ -48,7 +50,7 @@ class Program:
 
     def add(self, op: _Symbol, after: ops.SymbolOp | None = None) -> _Symbol:
         insert(op, self.module.body.block, None if after is None else after.next_op)
-        self._index(op)
+        self._index((op,))
         return op
 
     def remove(self, op: ops.SymbolOp) -> None:

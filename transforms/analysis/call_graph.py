@@ -76,19 +76,16 @@ class CallGraph:
         instantiated: set[str] = set()
         for name, function in program.functions.items():
             sites = self.sites[name] = []
-            for op in walk(function):
+            for op in cast("list[ops.CallingOp]", walk(function)):
                 kind = type(op)
                 if kind in CALLING_OPS:
-                    sites.append(cast(ops.CallingOp, op))
+                    sites.append(op)
                 elif kind is ops.NewOp:
-                    instantiated.add(cast(ops.NewOp, op).symbol)
-                elif (
-                    kind is ops.FuncRefOp
-                    and (callback := cast(ops.FuncRefOp, op).symbol) in program.functions
-                ):
-                    self.callbacks[callback] = None
+                    instantiated.add(op.symbol)
+                elif kind is ops.FuncRefOp and op.symbol in program.functions:
+                    self.callbacks[op.symbol] = None
         for symbol in program.symbols.values():
-            for attribute in _FUNCTION_ATTRIBUTES:
+            for attribute in _FUNCTION_ATTRIBUTES if symbol.attributes else ():
                 if (name := symbol.text(attribute)) is not None:
                     self.roots[name] = None
         self.hierarchy = hierarchy or Hierarchy(program, instantiated)
@@ -98,20 +95,13 @@ class CallGraph:
         """The functions that a call can run; none for a native."""
         if type(site) is ops.InvokeOp:
             return self.receivers((site.symbol, site.selector))
-        return (site.symbol,) if site.symbol in self.program.functions else ()
+        return (name,) if (name := site.symbol) in self.program.functions else ()
 
     def receivers(self, method: Method) -> dict[str, list[str]]:
         """For each function that an invoke can run, the classes for which it does."""
         if method not in self._receivers:
             self._receivers[method] = self.hierarchy.targets(*method)
         return self._receivers[method]
-
-    @cached_property
-    def callees(self) -> dict[str, list[str]]:
-        return {
-            name: list({target: None for site in sites for target in self.targets(site)})
-            for name, sites in self.sites.items()
-        }
 
     @cached_property
     def callers(self) -> dict[str, list[tuple[str, ops.CallingOp]]]:
@@ -127,7 +117,7 @@ class CallGraph:
     def edges(self) -> dict[Callee, dict[Callee, list[ops.CallingOp]]]:
         """What each function calls, and by which ops. An invoke leads to a method, and that to its targets.
 
-        Unlike `callees` and `callers`, it does not grow with the product of invokes and targets.
+        Unlike `callers`, it does not grow with the product of invokes and targets.
         """
         found: dict[Callee, dict[Callee, list[ops.CallingOp]]] = {name: {} for name in self.sites}
         for name, sites in self.sites.items():

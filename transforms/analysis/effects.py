@@ -9,8 +9,9 @@ from typing import NamedTuple, cast
 
 from xdsl.ir import Operation
 
-from transforms.analysis.call_graph import CallGraph
+from transforms.analysis.call_graph import Callee, CallGraph
 from transforms.analysis.purity import own_effect
+from transforms.regions import bodies
 from wurst_dialect import ops
 from wurst_dialect.editing import ops_of
 from wurst_dialect.program import Program
@@ -55,47 +56,55 @@ class Effects:
         self._places: dict[object, int] = {}
         self._known: dict[Operation, Footprint] = {}
         self._by_symbol: dict[tuple[type, str], Footprint] = {}
-        self._summaries: dict[str, Footprint] = {}
+        self._summaries: dict[Callee, Footprint] = {}
         self._game = GAME
         for name, storage in program.storage.items():
             if storage.has("extern") and not storage.has("constant"):
                 self._game |= self.place(name)
-        reentering = self._reentering_functions()
-        for component in graph.components:
+        reentering = self._reentering_callees()
+        for component in graph.edge_components:
             if component[0] not in reentering:
                 self._summarise(component)
         # If a callback can be interrupted in turn, any code at all may run meanwhile.
         self._meanwhile = self._game
         for name in graph.callbacks:
             self._meanwhile |= self._summaries.get(name, _ANYTHING).writes
-        for component in graph.components:
-            if component[0] in reentering:
-                self._summarise(component, is_saturated=self._meanwhile == _ANYTHING.writes)
+        for component in graph.edge_components:
+            if component[0] not in reentering:
+                continue
+            if self._meanwhile == _ANYTHING.writes:
+                self._summaries.update(dict.fromkeys(component, _ANYTHING))
+            else:
+                self._summarise(component)
 
-    def _reentering_functions(self) -> set[str]:
+    def _reentering_callees(self) -> set[Callee]:
         """Those that may reach a native that runs Wurst code or yields."""
         graph = self.graph
         natives = {name for name, native in self.program.natives.items() if not native.has("effect")}
-        found: set[str] = set()
-        for component in graph.components:
-            for name in component:
-                if not found.isdisjoint(graph.callees[name]) or any(
-                    s.symbol in natives for s in graph.sites[name]
+        found: set[Callee] = set()
+        for component in graph.edge_components:
+            for node in component:
+                if not found.isdisjoint(graph.edges[node]) or (
+                    isinstance(node, str) and any(site.symbol in natives for site in graph.sites[node])
                 ):
                     found.update(component)
                     break
         return found
 
-    def _summarise(self, component: list[str], is_saturated: bool = False) -> None:
-        reads, writes = _ANYTHING if is_saturated else NOTHING
-        if not is_saturated:
-            self._summaries.update(dict.fromkeys(component, NOTHING))
-            for name in component:
-                footprint = self._inside(self.program.functions[name])
+    def _summarise(self, component: list[Callee]) -> None:
+        summaries = self._summaries
+        summaries.update(dict.fromkeys(component, NOTHING))
+        reads = writes = 0
+        for node in component:
+            if isinstance(node, str):
+                footprints = [self._inside(self.program.functions[node])]
+            else:
+                footprints = [summaries[target] for target in self.graph.edges[node]]
+            for footprint in footprints:
                 reads, writes = reads | footprint.reads, writes | footprint.writes
-            if self.graph.is_recursive(component):
-                self._known.clear()  # Those were worked out with the empty summaries above.
-        self._summaries.update(dict.fromkeys(component, Footprint(reads, writes & ~LOCALS)))
+        if self.graph.is_recursive(component):
+            self._known.clear()  # Those were worked out with the empty summaries above.
+        summaries.update(dict.fromkeys(component, Footprint(reads, writes & ~LOCALS)))
 
     def place(self, name: object) -> int:
         """The bit of a storage symbol."""
@@ -118,18 +127,18 @@ class Effects:
         kind = type(op)
         if kind not in _BY_SYMBOL:
             return _FIXED.get(kind) or self._of_other(op)
-        key = kind, cast(ops.SymbolUser, op).symbol
-        found = self._by_symbol.get(key)
+        name: str = op.symbol  # pyright: ignore
+        if kind is ops.CallOp and name in self._summaries:
+            return self._summaries[name]
+        found = self._by_symbol.get((kind, name))
         if found is None:
-            found = self._of_other(op)
-            if kind is not ops.CallOp or key[1] in self.program.natives:
-                self._by_symbol[key] = found
+            found = self._by_symbol[kind, name] = self._of_other(op)
         return found
 
     def _inside(self, op: Operation) -> Footprint:
         reads = writes = 0
-        for region in op.regions:
-            for nested in ops_of(region.block):
+        for body in bodies(op):
+            for nested in ops_of(body):
                 if nested.EFFECT is not ops.Effect.PURE:
                     more_reads, more_writes = self.of(nested)
                     reads |= more_reads
@@ -141,8 +150,6 @@ class Effects:
         if kind is ops.GetOp or kind is ops.SetOp or kind is ops.ClearOp:
             place = self.place(cast(ops.AccessOp, op).symbol)
             return Footprint(place, 0) if kind is ops.GetOp else Footprint(0, place)
-        if kind is ops.CallOp and (summary := self._summaries.get(cast(ops.CallOp, op).symbol)):
-            return summary
         effect = own_effect(op, self.program)
         if op.EFFECT is ops.Effect.CALLS and effect is not ops.Effect.PURE:
             return self._of_call(cast(ops.CallingOp, op))
@@ -159,12 +166,10 @@ class Effects:
             if effect is None:
                 return Footprint(EVERYTHING, self._meanwhile)
             return Footprint(self._game, self._game if effect == "writes" else 0)
+        if type(call) is not ops.InvokeOp:
+            return self._summaries.get(call.symbol, _ANYTHING)
         # A method call on null fails.
-        reads, writes = EVERYTHING if type(call) is ops.InvokeOp else 0, 0
-        for target in self.graph.targets(call):
-            summary = self._summaries[target]
-            reads, writes = reads | summary.reads, writes | summary.writes
-        return Footprint(reads, writes)
+        return Footprint(EVERYTHING, self._summaries.get((call.symbol, call.selector), _ANYTHING).writes)
 
     def _of_object_op(self, op: ops.ClassUser) -> Footprint:
         hierarchy = self.graph.hierarchy

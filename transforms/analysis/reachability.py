@@ -19,7 +19,9 @@ ROOT_ATTRIBUTES = ("export", "test", "compiletime")
 
 
 def roots(program: Program) -> list[str]:
-    return [name for name, function in program.functions.items() if any(map(function.has, ROOT_ATTRIBUTES))]
+    return [
+        name for name, f in program.functions.items() if not f.attributes.keys().isdisjoint(ROOT_ATTRIBUTES)
+    ]
 
 
 class References:

@@ -89,19 +89,27 @@ class Expressions:
 
     def _plan(self, block: Block) -> None:
         pending = [op for op in ops_of(block) if type(op) is not ops.ConstantOp]
+        if len(pending) == 1:
+            self.statements[block], self._summaries[block] = pending, (Order.FREE, 0)
+            self.widest_call = max(self.widest_call, len(pending[0].inputs))
+            return
         position: dict[ops.WurstOp, int] = {}
+        single_uses: dict[SSAValue, int] = {}
         orders: list[Order] = []
         # Positions of the ops that an operand of each order cannot cross.
         barriers: tuple[list[int], ...] = ([-1], [-1], [-1])
         for index, op in enumerate(pending):
             position[op] = index
+            if len(op.results) == 1 and op.results[0].has_one_use():
+                single_uses[op.results[0]] = index
             if op.regions:
                 order = self._plan_regions(op)
                 if op not in self.forms:
                     barriers[Order.FREE].append(index)
             else:
                 order = _ORDERS.get(own_effect(op, self.program), Order.STRICT)
-                self.widest_call = max(self.widest_call, len(op.inputs))
+                if len(op.inputs) > self.widest_call:
+                    self.widest_call = len(op.inputs)
             orders.append(order)
             if order is not Order.FREE:
                 barriers[Order.STRICT].append(index)
@@ -120,15 +128,15 @@ class Expressions:
 
         def take_operands(user: ops.WurstOp, depth: int, strictest: Order) -> None:
             nonlocal deepest
+            slot = len(user.inputs)
             if _reorders_operands(user):
                 strictest = Order.READ
-            operands = user.inputs
-            for slot in range(len(operands) - 1, -1, -1):
-                value = operands[slot]
-                op = defining_op(value)
-                index = position.get(op)  # pyright: ignore[reportArgumentType]
-                if op is None or index is None or not value.has_one_use() or len(op.results) > 1:
+            for value in user.inputs[::-1]:
+                slot -= 1
+                index = single_uses.get(value)
+                if index is None:
                     continue
+                op = pending[index]
                 # The Lua of `row_create` names each operand twice.
                 if type(user) is ops.RowCreateOp and (type(op) is not ops.GetOp or op.inputs):
                     continue
@@ -145,8 +153,10 @@ class Expressions:
                 is_test = order is Order.FREE and value.type is BOOL
                 if needed <= MAX_DEPTH and order <= strictest and (is_test or can_reach_root(index, order)):
                     inlined.add(op)
-                    deepest = max(deepest, needed)
-                    take_operands(op, reached, strictest)
+                    if needed > deepest:
+                        deepest = needed
+                    if op.inputs:
+                        take_operands(op, reached, strictest)
 
         roots: list[ops.WurstOp] = []
         for root in range(len(pending) - 1, -1, -1):

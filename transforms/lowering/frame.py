@@ -103,8 +103,7 @@ class Frame:
 
     def write_op(self, op: ops.WurstOp) -> None:
         """An op without control flow, as a statement."""
-        is_call = op.EFFECT is ops.Effect.CALLS
-        if not op.results or (is_call and all(result.first_use is None for result in op.results)):
+        if not op.results or (op.EFFECT is ops.Effect.CALLS and not any(r.first_use for r in op.results)):
             self.values.statement(op)
         else:
             self._assign([self.variables.of(result) for result in op.results], [self.values.expression(op)])
@@ -115,7 +114,9 @@ class Frame:
 
     def declare_before(self, construct: ops.WurstOp) -> None:
         """Declares what a construct assigns inside itself."""
-        fresh = [v for v in self.variables.declared_before.get(construct, ()) if not self._is_declared(v)]
+        if construct not in self.variables.declared_before:
+            return
+        fresh = [v for v in self.variables.declared_before[construct] if not self._is_declared(v)]
         if fresh and type(construct) is ops.IfOp:
             # A declaration takes an instruction anyway, so it may as well do a trivial arm's work.
             for region in reversed(construct.regions):
@@ -133,6 +134,8 @@ class Frame:
 
     def copies_at(self, op: ops.WurstOp) -> list[Copy]:
         """The copies that an exit, or the start of a loop, has to make."""
+        if not op.inputs:
+            return []
         early = self._copied_early.get(op, ())
         return [copy for copy in self.needed(copies_of(op)) if copy not in early]
 

@@ -122,7 +122,7 @@ class ValueWriter:
 
     def _arguments(self, values: Sequence[SSAValue]) -> list[SSAValue]:
         b = self.b
-        if values and isinstance(values[-1].type, VarargsType):
+        if values and type(values[-1].type) is VarargsType:
             return [*map(self.value, values[:-1]), b.vararg()]
         arguments = [self.value(value) for value in values]
         if len(arguments) <= MAX_PLAIN_ARGUMENTS:

@@ -87,13 +87,13 @@ class Variables:
             owner = cast(ops.WurstOp, block.parent_op())
             if owner in expressions.forms:
                 continue
-            if isinstance(owner, ops.BoundedLoopOp):
+            if type(owner) is ops.ForOp or type(owner) is ops.ForVarargsOp:
                 once += zip(owner.results, owner.carried, strict=True)
             for op in statements:
                 if op.regions and op not in expressions.forms:
                     for result in op.results:
                         bits.setdefault(result, 1 << len(bits))
-                if op.regions or op is statements[-1]:
+                if op.inputs and (op.regions or op is statements[-1]):
                     for target, source in copies_of(op):
                         bits.setdefault(target, 1 << len(bits))
                         if expressions.is_variable(source) and not _is_counter(source):
@@ -115,7 +115,8 @@ class Variables:
         """The values that a block reads from outside. Adds its jumps to `jumps`."""
         read = 0
         for op in reversed(self.expressions.statements[block]):
-            read &= ~self._mask(op.results)
+            if op.results:
+                read &= ~self._mask(op.results)
             if op.regions and op not in self.expressions.forms:
                 inner: list[ops.JumpOp] = []
                 inside = 0
@@ -151,7 +152,8 @@ class Variables:
     def _live_before(self, block: Block) -> int:
         live = self._live_at_target(last_op(block))
         for op in reversed(self.expressions.statements[block]):
-            live = self._define(op.results, live)
+            if op.results:
+                live = self._define(op.results, live)
             if op.regions and op not in self.expressions.forms:
                 self._live_after[op] = live
                 if type(op) is ops.IfOp or type(op) is ops.BlockOp:

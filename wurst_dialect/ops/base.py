@@ -42,9 +42,14 @@ class Effect(Enum):
     """It ends its block."""
     DECLARES = auto()
 
+    __hash__ = object.__hash__
+
 
 class Result(OpResult):
-    """An op's result, hashed in C: values are the keys of every analysis."""
+    """An op's result, hashed and read in C: values are the keys of every analysis."""
+
+    if not TYPE_CHECKING:
+        type = property(attrgetter("_type"))
 
     __hash__ = object.__hash__
     __eq__ = object.__eq__  # pyright: ignore[reportAssignmentType]
@@ -73,7 +78,7 @@ class Argument(BlockArgument):
 
 
 class Values(SSAValues[SSAValue]):
-    """An op's operands or results, indexed in C."""
+    """An op's results, indexed in C."""
 
     __getitem__ = tuple.__getitem__  # pyright: ignore[reportAssignmentType, reportUnknownVariableType, reportUnknownMemberType]
 
@@ -84,13 +89,13 @@ NO_VALUES = Values()
 def link_operands(op: Operation, operands: Sequence[SSAValue]) -> None:
     """Gives operands to an op that has none."""
     uses: list[Use] = []
-    for index, value in enumerate(operands):
+    for value in operands:
         following = value.first_use
-        value.first_use = use = Use(op, index, None, following)
+        value.first_use = use = Use(op, len(uses), None, following)
         if following is not None:
             following._prev_use = use
         uses.append(use)
-    op._operands = Values(operands)
+    op._operands = tuple(operands)  # pyright: ignore[reportAttributeAccessIssue]
     op._operand_uses = tuple(uses)
 
 
@@ -100,6 +105,9 @@ class WurstOp(IRDLOperation):
     EFFECT: ClassVar[Effect]
     RESULT_TYPE: ClassVar[Attribute | None] = None
     """The type of the one result, where it is always the same and so is not written."""
+
+    # A walk reads only these. Inside the object, they take half the time to reach.
+    __slots__ = ("_next_op", "regions")
 
     __hash__ = object.__hash__
     __eq__ = object.__eq__  # pyright: ignore[reportAssignmentType]
@@ -142,10 +150,15 @@ class WurstOp(IRDLOperation):
             region.parent = op
         return op
 
+    def __post_init__(self) -> None:
+        self._next_op = None  # xDSL's constructor leaves it to a default, which the slot hides.
+
     def verify(self, verify_nested_ops: bool = True) -> None:
         # IRDL slices these, and needs its own kind of tuple back.
+        fast = self._operands, self.results
         self._operands, self.results = SSAValues(self._operands), SSAValues(self.results)
         super().verify(verify_nested_ops)
+        self._operands, self.results = fast
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:

@@ -62,9 +62,9 @@ class SymbolOp(WurstOp):
     def text(self, attribute: str) -> str | None:
         """A string attribute's text, or the name in a symbol attribute."""
         value = self.attributes.get(attribute)
-        if isinstance(value, SymbolRefAttr):
-            value = value.root_reference
-        return value.data if isinstance(value, StringAttr) else None
+        if type(value) is SymbolRefAttr:
+            return value.root_reference.data
+        return value.data if type(value) is StringAttr else None
 
     def verify(self, verify_nested_ops: bool = True) -> None:
         super().verify(verify_nested_ops)
@@ -113,7 +113,7 @@ class CallableOp(SymbolOp):
 
     @property
     def return_types(self) -> Sequence[Attribute]:
-        return cast("ArrayAttr[Attribute]", self.properties["returns"]).data
+        return self.properties["returns"].data  # pyright: ignore
 
     @return_types.setter
     def return_types(self, types: Sequence[Attribute]) -> None:
@@ -132,11 +132,11 @@ class FuncOp(CallableOp):
     @staticmethod
     def of(name: str, body: Block, returns: Sequence[Attribute], location: LocationAttr) -> "FuncOp":
         """The arguments of `body` are the parameters."""
-        return FuncOp.declare(name, location, (Region(body),), returns=ArrayAttr(returns))
+        return FuncOp.declare(name, location, (Region(body),), returns=attributes.array(*returns))
 
     @property
     def body(self) -> Block:
-        return self.regions[0].block
+        return self.regions[0]._first_block  # pyright: ignore
 
     @property
     def parameters(self) -> Sequence[BlockArgument]:
@@ -183,7 +183,9 @@ class NativeOp(CallableOp):
     def of(
         name: str, takes: Sequence[Attribute], returns: Sequence[Attribute], location: LocationAttr
     ) -> "NativeOp":
-        return NativeOp.declare(name, location, takes=ArrayAttr(takes), returns=ArrayAttr(returns))
+        return NativeOp.declare(
+            name, location, takes=attributes.array(*takes), returns=attributes.array(*returns)
+        )
 
     @property
     def parameter_types(self) -> Sequence[Attribute]:
@@ -215,7 +217,7 @@ class StorageOp(SymbolOp):
 
     @property
     def index_types(self) -> Sequence[Attribute]:
-        return cast("ArrayAttr[Attribute]", self.properties["indexed_by"]).data
+        return self.properties["indexed_by"].data  # pyright: ignore
 
 
 @irdl_op_definition
@@ -228,7 +230,7 @@ class GlobalOp(StorageOp):
 
     @staticmethod
     def of(name: str, type_: Attribute, indices: Sequence[Attribute], location: LocationAttr) -> "GlobalOp":
-        return GlobalOp.declare(name, location, element_type=type_, indexed_by=ArrayAttr(indices))
+        return GlobalOp.declare(name, location, element_type=type_, indexed_by=attributes.array(*indices))
 
     @property
     def initial_value(self) -> Constant:
