@@ -37,8 +37,8 @@ def test_only_imported_dependencies_enter(tmp_path):
     assert names == [
         "common.j",
         "blizzard.j",
-        "war3map.j",
         "Game.wurst",
+        "war3map.j",
         "Used.wurst",
         "Wurst.wurst",
         "Greeting.wurst",

@@ -2,7 +2,6 @@
 
 import codecs
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from wurst_dialect.diagnostics import CompileError, Diagnostic, SourceFile
@@ -35,9 +34,13 @@ def problem(path: Path, message: str, *notes: str) -> CompileError:
     return CompileError(Diagnostic(message, str(path), notes=notes))
 
 
-def walk(folder: Path) -> Iterator[Path]:
-    """The files below a folder, in an order that is the same on every system."""
+def walk(folder: Path) -> list[Path]:
+    """The files below a folder, on every system in the order in which Windows lists them.
+
+    Upstream loads them as they are listed, and the ids that compile-time code generates depend on that.
+    """
     seen: set[str] = set()
+    found: list[Path] = []
     for parent, folders, files in os.walk(folder, followlinks=True):
         real = os.path.realpath(parent)
         if real in seen:
@@ -45,4 +48,5 @@ def walk(folder: Path) -> Iterator[Path]:
             continue
         seen.add(real)
         folders[:] = sorted(name for name in folders if name != "_build" and not name.startswith("."))
-        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
+        found += (Path(parent, name) for name in files if not name.startswith("."))
+    return sorted(found, key=lambda path: (str(path).upper().split(os.sep), str(path)))

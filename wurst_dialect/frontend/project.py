@@ -107,7 +107,7 @@ class _Layout:
         self.libraries += installed
         if self.jass_api is None and any(path.name.lower() in JASS_API_FILES for path in build.glob("*.j")):
             self.jass_api = build
-        self._add_folder(root / "wurst")
+        self._add_folder(root / "wurst" if (root / "wurst").is_dir() else root)
 
 
 def _folder_name(url: str) -> str:
@@ -194,11 +194,18 @@ class _Loader:
         has_stdlib = "Wurst" in self.library or "Wurst" in self.known
         if "Wurst" in self.library and not self.has_jass_api:
             raise problem(self.library["Wurst"], "the standard library needs the Jass API", *_JASS_API_HINTS)
-        for package in self.packages:  # grows as we go
+
+        def follow(package: ast.Package) -> None:
             names = {imported.name for imported in package.imports}
             if has_stdlib and self.has_jass_api and not {"Wurst", "NoWurst"} & {*names, package.name}:
                 package.imports.append(ast.Import(package.pos, "Wurst"))
             package.imports = [imported for imported in package.imports if imported.name != "NoWurst"]
             for imported in package.imports:
                 if imported.name not in self.known and imported.name in self.library:
+                    first = len(self.packages)
                     self.load(self.library.pop(imported.name), is_library=True)
+                    for loaded in self.packages[first:]:
+                        follow(loaded)
+
+        for own in list(self.packages):
+            follow(own)

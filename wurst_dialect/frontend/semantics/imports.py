@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from wurst_dialect.frontend.semantics.namespaces import CONFIG_SUFFIX, Namespace
-from wurst_dialect.frontend.semantics.symbols import Package
+from wurst_dialect.frontend.semantics.symbols import Package, Variable
 from wurst_dialect.frontend.syntax import ast
 
 
@@ -38,18 +38,41 @@ def check_imports(namespace: Namespace) -> None:
 
 
 def initialisation_order(namespaces: Mapping[str, Namespace]) -> list[Package]:
-    """By name, each after what it imports without `initlater`, and after its config package."""
-    roots = [namespaces[name] for name in sorted(namespaces)]
-    for _ in _post_order(roots, with_config=False):
+    """By name. A package that has nothing to initialise does not pull its imports forward."""
+    by_name = [namespaces[name] for name in sorted(namespaces)]
+    for _ in _post_order(by_name, with_config=False):
         pass
+    return after_their_imports(sorted(by_name, key=lambda namespace: not _initialises(namespace.package)))
+
+
+def _initialises(package: Package) -> bool:
+    return any(
+        isinstance(symbol.decl, ast.InitDecl)
+        or (isinstance(symbol, Variable) and not symbol.is_field and symbol.decl.value is not None)
+        for symbol in package.all_symbols()
+    )
+
+
+def after_their_imports(roots: Iterable[Namespace]) -> list[Package]:
+    """Each package comes after what it imports without `initlater`, and after its config package."""
     return [namespace.package for namespace in _post_order(roots, with_config=True)]
 
 
-def _post_order(roots: list[Namespace], *, with_config: bool) -> Iterator[Namespace]:
+def _post_order(roots: Iterable[Namespace], *, with_config: bool) -> Iterator[Namespace]:
     """Reports the cycles among imports. One through a config package is allowed."""
+    path: dict[Namespace, Iterator[tuple[ast.Import | None, Namespace]]] = {}
+
+    def imports(namespace: Namespace, passed: set[Namespace]) -> Iterator[tuple[ast.Import, Namespace]]:
+        for line, target in namespace.imports:
+            if not line.initlater and target is not namespace:
+                yield line, target
+                # An import that is itself waiting cannot go first, but what it imports still does.
+                if with_config and target in path and target not in passed:
+                    passed.add(target)
+                    yield from imports(target, passed)
 
     def edges(namespace: Namespace) -> Iterator[tuple[ast.Import | None, Namespace]]:
-        yield from (edge for edge in namespace.imports if not edge[0].initlater and edge[1] is not namespace)
+        yield from imports(namespace, set())
         if with_config and namespace.config:
             yield None, namespace.config
 
@@ -58,7 +81,7 @@ def _post_order(roots: list[Namespace], *, with_config: bool) -> Iterator[Namesp
         if root in seen:
             continue
         seen.add(root)
-        path = {root: edges(root)}
+        path[root] = edges(root)
         while path:
             namespace = next(reversed(path))
             line, target = next(path[namespace], (None, None))

@@ -215,12 +215,23 @@ class Package:
         return self.name
 
     def all_symbols(self) -> Iterator[Symbol]:
-        """`symbols` in the order of initialisation: a class that is not passive has its members after it."""
+        """`symbols` in the order of initialisation.
+
+        A class that is not passive comes after its superclass, and is followed by its members and then
+        by its nested classes.
+        """
+        seen: set[Class] = set()
 
         def walk(symbols: Sequence[Symbol]) -> Iterator[Symbol]:
             for symbol in symbols:
-                yield symbol
-                if isinstance(symbol, Class) and not symbol.decl.is_passive:
-                    yield from walk(symbol.members.all_symbols())
+                if not isinstance(symbol, Class) or symbol.decl.is_passive:
+                    yield symbol
+                elif symbol not in seen:
+                    seen.add(symbol)
+                    parent = symbol.superclass.cls if symbol.superclass else None
+                    if parent and parent.package is self and not (parent.owner or parent.decl.is_passive):
+                        yield from walk([parent])
+                    yield symbol
+                    yield from walk(sorted(symbol.members.all_symbols(), key=lambda s: isinstance(s, Class)))
 
         return walk(self.symbols)

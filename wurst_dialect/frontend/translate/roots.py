@@ -8,6 +8,7 @@ from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import move
 from wurst_dialect.frontend.semantics import tree, types
+from wurst_dialect.frontend.semantics.imports import after_their_imports
 from wurst_dialect.frontend.semantics.program import Program
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Package, Symbol, Variable
 from wurst_dialect.frontend.syntax import ast
@@ -154,20 +155,8 @@ class _Roots:
 
     def _number_compiletime_code(self) -> None:
         """Packages run in the order of loading, each after its imports, and then by place in the source."""
-        packages = {package.name: package for file in self.files for package in file.packages}
-        ranks: dict[str, int] = {"": 0}
-        entered: set[str] = set()
-
-        def visit(name: str) -> None:
-            if name in packages and name not in entered:
-                entered.add(name)
-                for imported in packages[name].imports:
-                    if not imported.initlater:
-                        visit(imported.name)
-                ranks[name] = len(ranks)
-
-        for name in packages:
-            visit(name)
+        loaded = (self.program.jass, *after_their_imports(self.program.namespaces.values()))
+        ranks = {package: rank for rank, package in enumerate(loaded)}
 
         def order(entry: tuple[Symbol, int, ops.FuncOp]) -> tuple[object, ...]:
             symbol, offset, _ = entry
@@ -176,7 +165,7 @@ class _Roots:
                 from_module = symbol.home is not symbol.owner.members
                 path.append((4 if from_module else _MEMBER_ORDER.get(type(symbol.decl), 5), symbol.pos[1]))
                 symbol = symbol.owner
-            return ranks[symbol.package.name], symbol.pos[1], *reversed(path)
+            return ranks[symbol.package], symbol.pos[1], *reversed(path)
 
         for number, (_, _, function) in enumerate(sorted(self.declarations.compiletime, key=order)):
             function.attributes["compiletime"] = attributes.integer(number)
