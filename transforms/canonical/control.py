@@ -186,7 +186,7 @@ def condition_into_block(op: ops.BlockOp, rewriter: PatternRewriter) -> None:
 
 @pattern(*CONSTRUCTS)
 def needless_merges(op: ops.WurstOp, rewriter: PatternRewriter) -> None:
-    if drop_needless_merges(op):
+    if (op.results or type(op) in LOOPS) and drop_needless_merges(op):
         rewriter.notify_op_modified(op)
 
 

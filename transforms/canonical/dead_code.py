@@ -47,7 +47,7 @@ def remove_dead_code(function: ops.FuncOp, program: Program) -> bool:
     constructs: list[ops.WurstOp] = []
     for op in everything:
         if op in live:
-            if op.regions:
+            if op.regions and (op.results or type(op) is ops.LoopOp):
                 constructs.append(op)
         elif op.parent is not None and op.next_op is not None:
             erase(op)

@@ -22,6 +22,9 @@ from wurst_dialect.types import INT, REAL, Constant
 UNKNOWN: Final = cast(Constant, object())
 """Stands for a value that is not a constant. None is taken: it is the null handle."""
 
+MAX_FOLDED_LENGTH = 10_000
+"""Characters in a folded string. Forty lines that each double one would otherwise fill the memory."""
+
 _SIGNIFICAND = 2**24
 _NORMAL_EXPONENTS = range(-125, 129)
 _ROUNDING_GAP = 2.0**-20
@@ -97,6 +100,10 @@ def _length(text: str) -> Constant:
     return len(text.encode("utf-8", "surrogateescape"))
 
 
+def _joined(a: str, b: str) -> Constant:
+    return a + b if len(a) + len(b) <= MAX_FOLDED_LENGTH else UNKNOWN
+
+
 def _same(a: Constant) -> Constant:
     return a
 
@@ -120,7 +127,7 @@ _EVALUATORS: dict[type[ops.WurstOp], Callable[..., Constant]] = {
     ops.GtOp: _comparison(operator.gt),
     ops.GeOp: _comparison(operator.ge),
     ops.NotOp: operator.not_,
-    ops.ConcatOp: operator.add,
+    ops.ConcatOp: _joined,
     ops.ToRealOp: _as_real,
     ops.CastOp: _same,
     ops.FloorOp: _floor,
