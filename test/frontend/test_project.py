@@ -53,8 +53,11 @@ def test_a_dependency_that_nothing_needs_is_only_a_warning(tmp_path):
     assert [(w.severity, "other is not installed" in w.message) for w in warnings] == [("warning", True)]
 
 
-def test_a_project_without_libraries_declares_its_own_natives(tmp_path):
-    files = {"wurst.build": "", "wurst/A.wurst": "package A\nnative f()\ninit\n\tf()"}
+@pytest.mark.parametrize(
+    "settings", ["", "dependencies:", "--- !<Tag>\ndependencies: null\na: 2019-13-45\nb: ="]
+)
+def test_a_project_without_libraries_declares_its_own_natives(tmp_path, settings):
+    files = {"wurst.build": settings, "A.wurst": "package A\nnative f()\ninit\n\tf()"}
     assert "wurst.call @f" in str(compile_program([write(tmp_path, files)]))
 
 
@@ -111,6 +114,8 @@ def test_missing_inputs(tmp_path):
         load_program([tmp_path / "nowhere.wurst"])
     with pytest.raises(CompileError, match=r"no \.wurst files here"):
         load_program([tmp_path])
+    with pytest.raises(CompileError, match="a map archive cannot be read"):
+        load_program([tmp_path / "Map.w3x"])
 
 
 CLEAN = 'package P\nnative say(string s)\ninit\n\tif true\n\t\tsay("grüß 世界") // é\n'

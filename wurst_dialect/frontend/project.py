@@ -80,6 +80,9 @@ class _Layout:
             self._add_project(path)
         elif path.is_dir():
             self._add_folder(path)
+        elif path.suffix.lower() in (".w3x", ".w3m"):
+            hint = "give the project's folder, with the map's script saved in it as wurst/war3map.j"
+            raise problem(path, "a map archive cannot be read", hint)
         else:
             self.sources.setdefault(os.path.realpath(path), path)
 
@@ -122,7 +125,7 @@ def map_name(inputs: Sequence[Input]) -> str | None:
     for path in [path if path.name == BUILD_FILE else path / BUILD_FILE for path in paths]:
         if path.is_file() and isinstance(data := _settings(path).get("buildMapData"), dict):
             name = cast("dict[str, object]", data).get("name")
-            return None if name is None else str(name)
+            return name if isinstance(name, str) else None
     return None
 
 
@@ -131,8 +134,9 @@ def _settings(path: Path) -> dict[str, object]:
 
     source = read_source(path)
     try:
-        settings: object = yaml.safe_load(source.text) or {}
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        # This loader keeps every scalar as text: a map may be called `1.10` or `2019-13-45`.
+        settings: object = yaml.load(source.text, yaml.BaseLoader) or {}
+    except (yaml.YAMLError, RecursionError) as error:
         mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", None) or error
         raise CompileError.at(
             (source, mark.index if mark else 0), f"this is not valid YAML: {cause}"
@@ -144,12 +148,12 @@ def _settings(path: Path) -> dict[str, object]:
 
 def _declared_dependencies(path: Path) -> list[str]:
     dependencies = _settings(path).get("dependencies")
-    if dependencies is None:
+    if dependencies in (None, "", "null", "~"):
         return []
     urls = cast("list[object]", dependencies) if isinstance(dependencies, list) else [None]
     if not all(isinstance(url, str) for url in urls):
         raise problem(path, "'dependencies' must be a list of URLs")
-    return cast("list[str]", urls)
+    return [url for url in cast("list[str]", urls) if url]
 
 
 def _jass_api_files(folder: Path | None) -> list[Path]:
