@@ -112,7 +112,7 @@ def stdlib(args: argparse.Namespace) -> None:
 
 
 def passes(args: argparse.Namespace) -> None:
-    sources = sources_in(HERE / "programs", HERE / "unseen", *([HERE / "stdlib"] if args.lib else []))
+    sources = sources_in(HERE / "programs", HERE / "more", HERE / "unseen", *([HERE / "stdlib"] if args.lib else []))
     release = ReleasePipeline().passes()
     needed = {step.name for step in MinimalPipeline().passes()}
     whole = {source: measure_of(source, release, args)(True) for source in sources}
