@@ -18,8 +18,9 @@ from functools import cache, lru_cache
 from typing import TypeVar
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, IntAttr, LocationAttr, ModuleOp, StringAttr
-from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, Use
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue
 
+from ir_support.links import insert, link_operands, new_region
 from lua_dialect import ops
 from lua_dialect.lexicon import Constant, constant_key, is_name
 from lua_dialect.syntax import VALUE, ConstantAttr
@@ -100,29 +101,11 @@ class LuaBuilder:
 
     def _add(self, kind: type[_Op], operands: Sequence[SSAValue], properties: dict[str, Attribute]) -> _Op:
         op = kind.__new__(kind)
-        op._operands = tuple(operands)  # pyright: ignore[reportAttributeAccessIssue]
-        uses: list[Use] = []
-        for value in operands:
-            following = value.first_use
-            value.first_use = use = Use(op, len(uses), None, following)
-            if following is not None:
-                following._prev_use = use
-            uses.append(use)
-        op._operand_uses = tuple(uses)
+        link_operands(op, operands)
         op.properties = properties
         op.attributes = {}
         op.location = self.location
-        op.parent = block = self.block
-        before = self.before
-        if before is None:
-            previous, block._last_op = block._last_op, op
-        else:
-            previous, before._prev_op = before._prev_op, op
-        op._prev_op, op._next_op = previous, before
-        if previous is None:
-            block._first_op = op
-        else:
-            previous._next_op = op
+        insert(op, self.block, self.before)
         return op
 
     def _value(
@@ -134,13 +117,9 @@ class LuaBuilder:
         return result
 
     def _with_bodies(self, op: _Op, blocks: Iterable[Block]) -> _Op:
-        regions: list[Region] = []
-        for block in blocks:
-            block.parent = region = Region.__new__(Region)
-            region._first_block = region._last_block = block
+        op.regions = tuple(map(new_region, blocks))
+        for region in op.regions:
             region.parent = op
-            regions.append(region)
-        op.regions = tuple(regions)
         return op
 
     def _shared(self, kind: type[Operation], properties: dict[str, Attribute], hint: str | None) -> SSAValue:

@@ -4,6 +4,8 @@ import math
 import re
 from typing import TypeAlias
 
+from ir_support.int32 import INT_MIN
+
 Constant: TypeAlias = bool | int | float | bytes | None
 
 _KEYWORD_TEXT = """and break do else elseif end false for function goto if
@@ -26,7 +28,6 @@ MAX_DECLARATIONS = 32767
 # A `for` loop keeps its state in three locals of its own.
 FOR_STATE_LOCALS = 3
 
-INT32_MIN = -(1 << 31)
 INT64_MIN = -(1 << 63)
 
 _NEEDS_ESCAPE = re.compile(r"[^ !#-\[\]-~]")
@@ -62,7 +63,7 @@ def spell(value: Constant, hexadecimal: bool = False) -> str:
         # A decimal numeral that overflows reads as a float, and the sign is not part of the numeral.
         if hexadecimal or value == INT64_MIN:
             return f"0x{value % (1 << 64):X}"
-        return "(-2147483647 - 1)" if value == INT32_MIN else str(value)
+        return "(-2147483647 - 1)" if value == INT_MIN else str(value)
     if math.isnan(value):
         return "(0 / 0)"
     return repr(value).replace("inf", "1e999")

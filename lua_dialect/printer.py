@@ -10,10 +10,10 @@ from xdsl.ir import Block, Operation, SSAValue
 from xdsl.utils.exceptions import DiagnosticException
 from xdsl.utils.target import Target
 
+from ir_support.recursion import deep_recursion
 from lua_dialect import ops
 from lua_dialect.lexicon import PRECEDENCE, RIGHT_ASSOCIATIVE, UNARY_PRECEDENCE, is_name, spell
 from lua_dialect.names import Names, Variable
-from lua_dialect.recursion import deep_recursion
 
 # Each pair of parentheses takes one of Lua's 200 nesting levels. Past this depth only needed ones print.
 MAX_DECORATED_DEPTH = 40

@@ -9,6 +9,8 @@ from xdsl.ir import Block, SSAValue
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.lexer import Input, Span
 
+from ir_support.int32 import INT_MAX
+from ir_support.recursion import deep_recursion
 from lua_dialect import ops
 from lua_dialect.builder import LuaBuilder
 from lua_dialect.lexer import (
@@ -24,14 +26,12 @@ from lua_dialect.lexer import (
     tokenize,
 )
 from lua_dialect.lexicon import (
-    INT32_MIN,
     MAX_NESTING,
     PRECEDENCE,
     RIGHT_ASSOCIATIVE,
     UNARY_OPERATORS,
     UNARY_PRECEDENCE,
 )
-from lua_dialect.recursion import deep_recursion
 from lua_dialect.verifier import InvalidLua, verify_chunk
 
 _BLOCK_ENDS = frozenset(("end", "else", "elseif", "until", END))
@@ -300,7 +300,7 @@ class _Reader:
         if self.kind == NUMBER:
             token = self.take()
             value = number_value(token)
-            wraps = type(value) is int and not 0 <= value < -INT32_MIN and not token.text.isdigit()
+            wraps = type(value) is int and not 0 <= value <= INT_MAX and not token.text.isdigit()
             return self.build.const(value, hexadecimal=wraps)
         if self.kind == STRING:
             return self.build.const(string_value(self.take()))

@@ -7,6 +7,7 @@ from xdsl.dialects.builtin import FileLineColLoc
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.utils.exceptions import VerifyException
 
+from ir_support.recursion import deep_recursion
 from lua_dialect import ops
 from lua_dialect.lexicon import (
     FOR_STATE_LOCALS,
@@ -18,7 +19,6 @@ from lua_dialect.lexicon import (
     is_name,
     wrap_int64,
 )
-from lua_dialect.recursion import deep_recursion
 from lua_dialect.syntax import ValueType
 
 _INNER_OPS = frozenset(ops.Lua.operations) - {ops.ChunkOp}

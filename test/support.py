@@ -14,7 +14,7 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import Builtin
 from xdsl.utils.arg_spec import parse_pipeline
 
-from lua_dialect.recursion import deep_recursion
+from ir_support.recursion import deep_recursion
 from tools.readers import read_ir
 from transforms import load_pass
 from transforms.headless.play import observe

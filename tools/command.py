@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from lua_dialect.recursion import deep_recursion
+from ir_support.recursion import deep_recursion
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 
 DONE, FAULTY_INPUT, WRONG_USAGE, INTERNAL_ERROR = 0, 1, 2, 3

@@ -15,11 +15,12 @@ from typing import cast
 from xdsl.dialects.builtin import UNKNOWN_LOC
 from xdsl.ir import SSAValue
 
+from ir_support.int32 import INT_MAX
 from transforms import regions, remarks
 from transforms.analysis.aliasing import base_and_offset
 from transforms.analysis.call_graph import CallGraph
 from transforms.analysis.frequency import HOT, frequency_of, function_frequencies
-from transforms.analysis.ranges import INT_MAX, Ranges
+from transforms.analysis.ranges import Ranges
 from transforms.function_pass import FunctionPass, Rewrite
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder

@@ -9,7 +9,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 from xdsl.utils.arg_spec import parse_pipeline
 
-from lua_dialect.recursion import deep_recursion
+from ir_support.recursion import deep_recursion
 from transforms import load_pass
 
 # Letters name the pipelines that run a step: Minimal, Spec, Release, and Emit, which gives the lua dialect.
@@ -43,10 +43,10 @@ STEPS: list[tuple[str, str]] = [
     ("R", "wurst-promote-globals"),
     ("R", "wurst-hoist-invariants"),
     ("R", "wurst-count-loops"),  # Bounds and conditions now come from outside their loops.
-    ("R", "wurst-unswitch-loops"),
     ("R", "wurst-remove-dead-stores"),  # After the reads that kept a store alive are gone.
     ("R", "wurst-lower-natives"),  # Late, since a call is easier to share and move than its expansion.
     ("R", "wurst-lower-div-mod{percent=true}"),
+    ("R", "wurst-unswitch-loops"),  # The test of a divisor's sign is one that it moves out.
     ("R", "wurst-cse"),
     ("R", "wurst-shift-counters"),  # Equal offsets are now one op.
     ("R", "wurst-thread-jumps"),  # An `and` whose right side has gained statements.

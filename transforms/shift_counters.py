@@ -16,8 +16,9 @@ from typing import cast
 
 from xdsl.ir import Operation, SSAValue
 
+from ir_support.int32 import INT_MAX, INT_MIN
 from transforms import remarks
-from transforms.analysis.ranges import INT_MAX, INT_MIN, Ranges
+from transforms.analysis.ranges import Ranges
 from transforms.canonical.evaluation import constant_of
 from transforms.function_pass import FunctionPass, Rewrite
 from transforms.regions import JUMPS, block_of, defined_inside, is_inside

@@ -12,7 +12,10 @@ from typing import cast
 from xdsl.dialects.builtin import LocationAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, SSAValues
 
-from wurst_dialect.ops.base import Argument, Result, Values, WurstOp, link_operands
+from ir_support.links import insert as insert
+from ir_support.links import link_operands
+from ir_support.links import new_region as new_region
+from wurst_dialect.ops.base import Argument, Result, Values, WurstOp
 
 
 def ops_of(block: Block) -> list[WurstOp]:
@@ -90,28 +93,6 @@ def new_block(argument_types: Sequence[Attribute] = ()) -> Block:
     if argument_types:
         block._args = tuple([Argument(type_, block, index) for index, type_ in enumerate(argument_types)])
     return block
-
-
-def new_region(block: Block) -> Region:
-    region = object.__new__(Region)
-    region.parent = None
-    region._first_block = region._last_block = block
-    block.parent = region
-    return region
-
-
-def insert(op: Operation, block: Block, before: Operation | None = None) -> None:
-    """Puts a detached op into `block`, before an op or at the end."""
-    previous = block._last_op if before is None else before._prev_op
-    op.parent, op._prev_op, op._next_op = block, previous, before
-    if previous is None:
-        block._first_op = op
-    else:
-        previous._next_op = op
-    if before is None:
-        block._last_op = op
-    else:
-        before._prev_op = op
 
 
 def detach(op: Operation) -> None:

@@ -18,7 +18,7 @@ from xdsl.passes import ModulePass
 from xdsl.utils.arg_spec import parse_pipeline
 
 from generator.program import PLAYERS, Program
-from lua_dialect.recursion import deep_recursion
+from ir_support.recursion import deep_recursion
 from transforms import PASSES, load_pass
 from transforms.headless.script import Script
 from transforms.pipelines import LOWERING, STEPS, pipeline_text, with_lowering

@@ -7,10 +7,11 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 MAY_IMPORT = {
-    "tools": {"transforms", "wurst_dialect", "lua_dialect"},
-    "transforms": {"wurst_dialect", "lua_dialect"},
-    "wurst_dialect": set(),
-    "lua_dialect": set(),
+    "tools": {"transforms", "wurst_dialect", "lua_dialect", "ir_support"},
+    "transforms": {"wurst_dialect", "lua_dialect", "ir_support"},
+    "wurst_dialect": {"ir_support"},
+    "lua_dialect": {"ir_support"},
+    "ir_support": set(),
 }
 
 

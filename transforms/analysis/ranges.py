@@ -10,13 +10,12 @@ from typing import NamedTuple, cast
 
 from xdsl.ir import Block, SSAValue
 
+from ir_support.int32 import INT_MAX, INT_MIN
 from transforms import regions
 from transforms.analysis.conditions import implications
 from wurst_dialect import ops
 from wurst_dialect.editing import defining_op, last_op, ops_of
 from wurst_dialect.types import INT
-
-INT_MIN, INT_MAX = -(2**31), 2**31 - 1
 
 MAX_WALKS = 4
 """After this many, every carried value gets the whole range. Real loops settle in two or three."""

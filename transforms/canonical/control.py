@@ -10,6 +10,7 @@ from typing import cast
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter
 
+from ir_support.int32 import INT_MAX, INT_MIN
 from transforms.canonical.evaluation import UNKNOWN, constant_of
 from transforms.canonical.merges import drop_needless_merges
 from transforms.canonical.scalars import OPPOSITE
@@ -111,7 +112,7 @@ def _selected(choice: ops.IfOp, if_true: SSAValue, if_false: SSAValue) -> SSAVal
         return None
     if type(test) not in (ops.EqOp, ops.NeOp):
         picks_smaller = (type(test) in (ops.LtOp, ops.LeOp)) == (if_true is test.inputs[0])
-        neutral = 2**31 - 1 if picks_smaller else -(2**31)
+        neutral = INT_MAX if picks_smaller else INT_MIN
         for value, other in (test.inputs, test.inputs[::-1]):
             if value.type is INT and constant_of(other) == neutral:
                 return value

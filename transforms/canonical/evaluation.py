@@ -12,6 +12,7 @@ from typing import Any, Final, cast
 
 from xdsl.ir import Block, SSAValue
 
+from ir_support.int32 import INT_MIN, wrap
 from transforms.lower_div_mod import expand_div_mod
 from transforms.regions import bodies
 from wurst_dialect import ops
@@ -35,10 +36,6 @@ def constant_of(value: SSAValue) -> Constant:
     """The constant that defines a value, or `UNKNOWN`."""
     op = defining_op(value)
     return op.value if type(op) is ops.ConstantOp else UNKNOWN
-
-
-def wrap(number: int) -> int:
-    return (number + 2**31) % 2**32 - 2**31
 
 
 def is_exact(number: float) -> bool:
@@ -93,7 +90,7 @@ def _as_real(a: int) -> Constant:
 
 
 def _floor(a: float) -> Constant:
-    return math.floor(a) if is_exact(a) and abs(a) < 2**31 else UNKNOWN
+    return math.floor(a) if is_exact(a) and abs(a) < -INT_MIN else UNKNOWN
 
 
 def _length(text: str) -> Constant:

@@ -5,7 +5,8 @@ from typing import cast
 
 from xdsl.ir import SSAValue
 
-from transforms.canonical.evaluation import EVALUATED, UNKNOWN, constant_of, evaluate, wrap
+from ir_support.int32 import wrap
+from transforms.canonical.evaluation import EVALUATED, UNKNOWN, constant_of, evaluate
 from transforms.rewriting import fold
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder

@@ -9,9 +9,9 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Operation, SSAValue, Use
 from xdsl.passes import ModulePass
 
+from ir_support.recursion import deep_recursion
 from lua_dialect import ops
 from lua_dialect.builder import LuaBuilder
-from lua_dialect.recursion import deep_recursion
 from transforms import remarks
 from transforms.lua.analysis.headroom import Headroom
 from transforms.lua.analysis.trees import expressions, may_repeat, nested_statements, only_use, subexpression

@@ -5,13 +5,13 @@ Every function here raises `CompileError` for a faulty program, and adds warning
 
 import gc
 import os
-import sys
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 
+from ir_support.recursion import deep_recursion
 from wurst_dialect.diagnostics import Diagnostic
 from wurst_dialect.frontend.files import source_from_text
 from wurst_dialect.frontend.project import Input, load_program, map_name
@@ -21,9 +21,6 @@ from wurst_dialect.frontend.syntax import ast
 __all__ = ["check_program", "compile_program", "compile_source"]
 
 Folder: TypeAlias = str | os.PathLike[str]
-
-# Enough for the parser's limits on nesting and on chains, at the checker's frames for each link.
-_RECURSION_LIMIT = 100_000
 
 
 def compile_program(
@@ -81,10 +78,7 @@ def _checked(
     jass_api: Folder | None,
     warnings: list[Diagnostic] | None,
 ) -> Generator[tuple[Program, list[ast.File]]]:
-    limit, collects = sys.getrecursionlimit(), gc.isenabled()
-    gc.disable()  # nearly all that is made here stays alive, and searching it would triple the time
-    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
-    try:
+    with _collector_off(), deep_recursion():
         sources = load_program(inputs, libs, jass_api)
         program = Program(sources)
         try:
@@ -93,7 +87,15 @@ def _checked(
         finally:
             if warnings is not None:
                 warnings += sources.warnings + program.warnings
+
+
+@contextmanager
+def _collector_off() -> Generator[None]:
+    """Nearly all that the frontend makes stays alive, and searching it would triple the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
     finally:
-        sys.setrecursionlimit(limit)
-        if collects:
+        if was_on:
             gc.enable()

@@ -14,12 +14,13 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, SymbolRefAttr
-from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, SSAValues, Use
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, SSAValues
 from xdsl.irdl import IRDLOperation, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import MemoryAllocEffect, MemoryReadEffect, MemoryWriteEffect, Pure
 
+from ir_support.links import link_operands
 from wurst_dialect.types import parse_type, print_type
 
 
@@ -84,19 +85,6 @@ class Values(SSAValues[SSAValue]):
 
 
 NO_VALUES = Values()
-
-
-def link_operands(op: Operation, operands: Sequence[SSAValue]) -> None:
-    """Gives operands to an op that has none."""
-    uses: list[Use] = []
-    for value in operands:
-        following = value.first_use
-        value.first_use = use = Use(op, len(uses), None, following)
-        if following is not None:
-            following._prev_use = use
-        uses.append(use)
-    op._operands = tuple(operands)  # pyright: ignore[reportAttributeAccessIssue]
-    op._operand_uses = tuple(uses)
 
 
 class WurstOp(IRDLOperation):

@@ -9,8 +9,9 @@ from typing import NamedTuple, TypeAlias
 
 from xdsl.ir import Operation, SSAValue
 
+from ir_support.int32 import INT_MAX, INT_MIN
 from lua_dialect import ops
-from lua_dialect.lexicon import INT32_MIN, constant_key
+from lua_dialect.lexicon import constant_key
 from transforms.lua.analysis.fresh_tables import Origins, find_fresh_tables
 from transforms.lua.analysis.trees import bindings, is_target, nested_statements, only_use
 from transforms.lua.analysis.variables import Variables
@@ -44,7 +45,7 @@ def as_constant_key(value: SSAValue) -> ConstantKey | None:
     op = value.owner
     if type(op) is ops.ConstOp:
         key = op.value.data
-        if isinstance(key, bytes) or (isinstance(key, int) and INT32_MIN <= key < -INT32_MIN):
+        if isinstance(key, bytes) or (isinstance(key, int) and INT_MIN <= key <= INT_MAX):
             return ConstantKey(constant_key(key))
     return None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ir_support.int32 import wrap
 from wurst_dialect.frontend.semantics import tree
 from wurst_dialect.frontend.semantics.bodies import check_variable
 from wurst_dialect.frontend.semantics.scopes import Scope
@@ -62,5 +63,5 @@ def _evaluate(node: tree.Expr, known: dict[Variable, int | None]) -> int | None:
     if isinstance(node, tree.Binary) and node.op in _OPERATORS:
         left, right = _evaluate(node.left, known), _evaluate(node.right, known)
         if left is not None and right is not None and (right or node.op not in ("div", "mod")):
-            return (_OPERATORS[node.op](left, right) + 2**31) % 2**32 - 2**31
+            return wrap(_OPERATORS[node.op](left, right))
     return None

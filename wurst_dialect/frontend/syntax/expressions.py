@@ -1,10 +1,11 @@
 """The parser's rules for expressions, by precedence climbing."""
 
+from ir_support.int32 import INT_MAX, INT_MIN, wrap
 from wurst_dialect.diagnostics import CompileError, Pos, SourceFile
 from wurst_dialect.frontend.syntax import ast
 from wurst_dialect.frontend.syntax.cursor import Cursor
 from wurst_dialect.frontend.syntax.lexer import INT, NAME, REAL, STRING, Tokens
-from wurst_dialect.frontend.syntax.literals import INT_MAX, int_value, real_value, string_value, wrap_int
+from wurst_dialect.frontend.syntax.literals import int_value, real_value, string_value
 
 # Operators or member accesses in one expression. Later stages recurse along such chains.
 MAX_CHAIN = 5000
@@ -177,10 +178,10 @@ class ExpressionParser(Cursor):
         stands_alone = self.levels.get(following) != _PRODUCT and following not in (".", "..")
         if self.texts[self.index] == str(INT_MAX + 1) and stands_alone:
             self.index += 1
-            return ast.IntLiteral(pos, -INT_MAX - 1)
+            return ast.IntLiteral(pos, INT_MIN)
         operand = self.expression(_PRODUCT)
         if isinstance(operand, ast.IntLiteral):
-            return ast.IntLiteral(pos, wrap_int(-operand.value))
+            return ast.IntLiteral(pos, wrap(-operand.value))
         return ast.Unary(pos, "-", operand)
 
     def at_closure(self) -> bool:

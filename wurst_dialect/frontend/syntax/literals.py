@@ -3,15 +3,10 @@
 import math
 import re
 
+from ir_support.int32 import INT_MAX, wrap
 from wurst_dialect.diagnostics import CompileError, Pos
 
-INT_MAX = 2**31 - 1
-
 _ESCAPES = {"\\": "\\", "n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", '"': '"', "'": "'"}
-
-
-def wrap_int(value: int) -> int:
-    return (value + 2**31) % 2**32 - 2**31
 
 
 def int_value(pos: Pos, text: str) -> int:
@@ -24,16 +19,16 @@ def int_value(pos: Pos, text: str) -> int:
         value = 0
         for character in characters:
             value = value * 256 + ord(character)
-        return wrap_int(value)
+        return wrap(value)
     if text[0] == "$" or text[:2] in ("0x", "0X"):
-        return wrap_int(int(text.removeprefix("$"), 16))
+        return wrap(int(text.removeprefix("$"), 16))
     if text[0] == "0":
         if "8" in text or "9" in text:
             raise CompileError.at(pos, f"{text} is no octal number", "a leading 0 makes a number octal")
-        return wrap_int(int(text, 8))
+        return wrap(int(text, 8))
     if len(text) > len(str(INT_MAX)) or int(text) > INT_MAX:
         raise CompileError.at(pos, "this number does not fit an int", f"the largest int is {INT_MAX}")
-    return wrap_int(int(text))
+    return wrap(int(text))
 
 
 def real_value(pos: Pos, text: str) -> float:

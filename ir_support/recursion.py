@@ -1,4 +1,4 @@
-"""Room for recursive walks over expression trees, whose depth Lua does not limit."""
+"""Room for recursive walks over syntax trees and IR, which nest far deeper than Python's default allows."""
 
 import sys
 from collections.abc import Generator

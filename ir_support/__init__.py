@@ -1,0 +1,1 @@
+"""What both dialects build on. Nothing here knows an op of either."""
