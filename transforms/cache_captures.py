@@ -27,7 +27,7 @@ MAX_CACHED = 40
 
 
 @dataclass(frozen=True)
-class CacheCaptures(ModulePass):
+class CacheCapturesPass(ModulePass):
     """Reads a closure's captures once at entry, if it reads them twice or in a loop."""
 
     name = "wurst-cache-captures"

@@ -32,7 +32,7 @@ PATTERNS = [*scalars.PATTERNS, *control.PATTERNS]
 
 
 @dataclass(frozen=True)
-class Canonicalize(ModulePass):
+class CanonicalizePass(ModulePass):
     """Folds constants, simplifies control flow and removes dead code."""
 
     name = "wurst-canonicalize"

@@ -57,7 +57,7 @@ _LEAVES_WHEN: dict[type, tuple[int, bool]] = {
 
 
 @dataclass(frozen=True)
-class CountLoops(FunctionPass):
+class CountLoopsPass(FunctionPass):
     """Turns counting `while` loops into `for` loops."""
 
     name = "wurst-count-loops"

@@ -29,7 +29,7 @@ from wurst_dialect.types import BOOL, INT, OBJECT
 
 
 @dataclass(frozen=True)
-class Devirtualize(ModulePass):
+class DevirtualizePass(ModulePass):
     """Makes method calls with one possible target direct, and folds class tests."""
 
     name = "wurst-devirtualize"

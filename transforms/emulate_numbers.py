@@ -42,7 +42,7 @@ def to_binary32(number: float) -> float:
 
 
 @dataclass(frozen=True)
-class EmulateNumbers(ModulePass):
+class EmulateNumbersPass(ModulePass):
     """Wraps ints at 32 bits and rounds reals to binary32, for code that runs on a 64-bit Lua."""
 
     name = "wurst-emulate-numbers"

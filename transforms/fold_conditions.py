@@ -20,7 +20,7 @@ from wurst_dialect.types import BOOL
 
 
 @dataclass(frozen=True)
-class FoldConditions(FunctionPass):
+class FoldConditionsPass(FunctionPass):
     """Removes tests whose answer an earlier test gives."""
 
     name = "wurst-fold-conditions"

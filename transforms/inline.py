@@ -33,7 +33,7 @@ MAX_CALLER_SIZE = 3000
 
 
 @dataclass(frozen=True)
-class Inline(ModulePass):
+class InlinePass(ModulePass):
     """Inlines small and `@inline` functions, by the spec's size rating."""
 
     name = "wurst-inline"

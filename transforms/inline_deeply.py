@@ -52,7 +52,7 @@ MAX_SPECIALISATIONS = 8
 
 
 @dataclass(frozen=True)
-class InlineDeeply(ModulePass):
+class InlineDeeplyPass(ModulePass):
     """Inlines, devirtualises and removes closures and objects, to a fixed point."""
 
     name = "wurst-inline-deeply"

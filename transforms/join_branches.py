@@ -37,7 +37,7 @@ MAX_GAP = 6
 
 
 @dataclass(frozen=True)
-class JoinBranches(FunctionPass):
+class JoinBranchesPass(FunctionPass):
     """Joins neighbouring `if`s that have the same test."""
 
     name = "wurst-join-branches"

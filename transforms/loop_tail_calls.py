@@ -28,7 +28,7 @@ from wurst_dialect.types import VarargsType
 
 
 @dataclass(frozen=True)
-class LoopTailCalls(FunctionPass):
+class LoopTailCallsPass(FunctionPass):
     """Turns a function's tail calls of itself into a loop."""
 
     name = "wurst-loop-tail-calls"

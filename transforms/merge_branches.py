@@ -30,7 +30,7 @@ _TRACED = (ops.StackTraceOp, ops.FreeOp, ops.ProtectedCallOp, ops.InvokeOp, ops.
 
 
 @dataclass(frozen=True)
-class MergeBranches(FunctionPass):
+class MergeBranchesPass(FunctionPass):
     """Moves what both arms share out of an `if`."""
 
     name = "wurst-merge-branches"

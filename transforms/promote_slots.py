@@ -27,7 +27,7 @@ from wurst_dialect.types import SlotType
 
 
 @dataclass(frozen=True)
-class PromoteSlots(ModulePass):
+class PromoteSlotsPass(ModulePass):
     """Turns local variables into SSA values."""
 
     name = "wurst-promote-slots"

@@ -31,7 +31,7 @@ _FOLDED_LOCALLY = frozenset({ops.ConstantOp, *EVALUATED})
 
 
 @dataclass(frozen=True)
-class PropagateConstants(FunctionPass):
+class PropagateConstantsPass(FunctionPass):
     """Propagates constants through calls, storage and branches."""
 
     name = "wurst-propagate-constants"

@@ -29,7 +29,7 @@ MAX_ROUNDS = 3
 
 
 @dataclass(frozen=True)
-class RemoveDeadSymbols(ModulePass):
+class RemoveDeadSymbolsPass(ModulePass):
     """Removes unreachable declarations and storage that is never read."""
 
     name = "wurst-remove-dead-symbols"

@@ -59,7 +59,7 @@ _CLASS, _LIVE = " class", " live"
 
 
 @dataclass(frozen=True)
-class ReplaceObjects(ModulePass):
+class ReplaceObjectsPass(ModulePass):
     """Turns objects, closures and iterators that do not escape into locals."""
 
     name = "wurst-replace-objects"

@@ -26,7 +26,7 @@ _COMPILE_TIME_OPS = frozenset({ops.CompiletimeOp, ops.CompiletimeStateOp, ops.Is
 
 
 @dataclass(frozen=True)
-class RunCompiletime(ModulePass):
+class RunCompiletimePass(ModulePass):
     """Runs compile-time code and replaces `compiletime(…)` by its results."""
 
     name = "wurst-run-compiletime"

@@ -42,7 +42,7 @@ _COMPOUND = (TupleType, SlotType, ArrayType)
 
 
 @dataclass(frozen=True)
-class ScalarizeTuples(ModulePass):
+class ScalarizeTuplesPass(ModulePass):
     """Replaces each tuple by its scalars."""
 
     name = "wurst-scalarize-tuples"

@@ -35,7 +35,7 @@ _EXACT: dict[type, Callable[[int, int], int]] = {
 
 
 @dataclass(frozen=True)
-class ShiftCounters(FunctionPass):
+class ShiftCountersPass(FunctionPass):
     """Moves an offset or a factor from a `for` loop's body into its bounds."""
 
     name = "wurst-shift-counters"

@@ -28,7 +28,7 @@ from wurst_dialect.types import VarargsType
 
 
 @dataclass(frozen=True)
-class TrimSignatures(ModulePass):
+class TrimSignaturesPass(ModulePass):
     """Drops unused parameters and results, and calls of empty functions."""
 
     name = "wurst-trim-signatures"

@@ -30,7 +30,7 @@ MAX_UNROLLED_OPS = 100
 
 
 @dataclass(frozen=True)
-class UnrollLoops(FunctionPass):
+class UnrollLoopsPass(FunctionPass):
     """Writes out small loops with constant bounds."""
 
     name = "wurst-unroll-loops"

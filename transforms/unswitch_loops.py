@@ -26,7 +26,7 @@ MAX_LOOP_OPS = 25
 
 
 @dataclass(frozen=True)
-class UnswitchLoops(FunctionPass):
+class UnswitchLoopsPass(FunctionPass):
     """Moves an invariant test out of a small loop, by copying the loop."""
 
     name = "wurst-unswitch-loops"

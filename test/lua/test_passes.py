@@ -11,7 +11,7 @@ from xdsl.context import Context
 from lua_dialect import ops
 from lua_dialect.printer import print_lua
 from lua_dialect.reader import read_lua
-from transforms.lua.drop_array_defaults import MARK, DropArrayDefaults
+from transforms.lua.drop_array_defaults import MARK, DropArrayDefaultsPass
 
 PASSES = [
     "lua-split-tables",
@@ -100,7 +100,7 @@ def test_random_arrays_lose_their_defaults_only_if_unused():
         source = f"{start} local a = setmetatable({{}}, defaults) {code}"
         module = read_lua(source.encode())
         next(op for op in module.walk() if isinstance(op, ops.CallOp)).attributes[MARK] = ops.UNIT
-        DropArrayDefaults().apply(Context(), module)
+        DropArrayDefaultsPass().apply(Context(), module)
         if "setmetatable" not in (text := print_lua(module)) and "see" in text:
             dropped += 1
             assert observe(text) == observe(source), source

@@ -8,7 +8,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from lua_dialect.printer import print_lua_with_locations
-from transforms.emulate_numbers import EmulateNumbers
+from transforms.emulate_numbers import EmulateNumbersPass
 from transforms.name_locations import name_locations
 from transforms.pipelines import LOWERING
 from wurst_dialect import ops
@@ -40,7 +40,7 @@ class Script:
         for step in passes:
             if step.name == LOWERING:
                 if game_numbers:
-                    EmulateNumbers().apply(context, module)
+                    EmulateNumbersPass().apply(context, module)
                 self._note_game_names(Program(module))
             step.apply(context, module)
         self.text, self.locations = print_lua_with_locations(module)

@@ -21,11 +21,11 @@ from lua_dialect import ops
 from lua_dialect.builder import LuaBuilder
 from transforms.lua.analysis.trees import is_indexed, repeated_ops
 from transforms.lua.analysis.variables import Variables, home_of
-from transforms.lua.rewriting import FunctionPass, declare_ahead_of_loops
+from transforms.lua.rewriting import LuaFunctionPass, declare_ahead_of_loops
 
 
 @dataclass(frozen=True)
-class CacheUpvalues(FunctionPass):
+class CacheUpvaluesPass(LuaFunctionPass):
     """Reads a never-reassigned upvalue that a loop indexes into a local."""
 
     name = "lua-cache-upvalues"

@@ -28,7 +28,7 @@ from transforms.lua.analysis.trees import (
     subexpression,
 )
 from transforms.lua.analysis.variables import Variables
-from transforms.lua.rewriting import FunctionPass, replace_operand
+from transforms.lua.rewriting import LuaFunctionPass, replace_operand
 
 MARK = "lua.array_defaults"
 
@@ -37,7 +37,7 @@ MAX_RANGES = 32
 
 
 @dataclass(frozen=True)
-class DropArrayDefaults(FunctionPass):
+class DropArrayDefaultsPass(LuaFunctionPass):
     """Drops the default metatable of a Wurst local array whose reads all follow writes."""
 
     name = "lua-drop-array-defaults"

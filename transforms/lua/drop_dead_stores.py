@@ -20,7 +20,7 @@ from transforms.lua.analysis.headroom import Headroom
 from transforms.lua.analysis.slots import Access, ConstantKey, Slot, Slots
 from transforms.lua.analysis.trees import bindings, expressions, nested_statements
 from transforms.lua.analysis.variables import Variables
-from transforms.lua.rewriting import FunctionPass, erase, gather
+from transforms.lua.rewriting import LuaFunctionPass, erase, gather
 
 # Every load is checked against every unread store. Forgetting the oldest keeps the time linear.
 MAX_UNREAD_STORES = 48
@@ -29,7 +29,7 @@ _STRAIGHT_LINE = (ops.AssignOp, ops.LocalOp, ops.CallOp, ops.LocalFunctionOp)
 
 
 @dataclass(frozen=True)
-class DropDeadStores(FunctionPass):
+class DropDeadStoresPass(LuaFunctionPass):
     """Removes raw stores that are overwritten before any read."""
 
     name = "lua-drop-dead-stores"

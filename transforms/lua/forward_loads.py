@@ -29,14 +29,14 @@ from transforms.lua.analysis.trees import (
     statement_of,
 )
 from transforms.lua.analysis.variables import Variables
-from transforms.lua.rewriting import FunctionPass, gather, move_to_local, name_for, replace_operand
+from transforms.lua.rewriting import LuaFunctionPass, gather, move_to_local, name_for, replace_operand
 
 # Every statement is checked against every known slot. Forgetting the oldest keeps the time linear.
 MAX_KNOWN_SLOTS = 48
 
 
 @dataclass(frozen=True)
-class ForwardLoads(FunctionPass):
+class ForwardLoadsPass(LuaFunctionPass):
     """Replaces a raw load by the value last stored or loaded there."""
 
     name = "lua-forward-loads"

@@ -20,11 +20,11 @@ from lua_dialect.builder import LuaBuilder
 from transforms.lua.analysis.slots import Slot, Slots
 from transforms.lua.analysis.trees import changed_variables, only_use, repeated_ops
 from transforms.lua.analysis.variables import Variables
-from transforms.lua.rewriting import FunctionPass, declare_ahead_of_loops
+from transforms.lua.rewriting import LuaFunctionPass, declare_ahead_of_loops
 
 
 @dataclass(frozen=True)
-class HoistLoads(FunctionPass):
+class HoistLoadsPass(LuaFunctionPass):
     """Moves loop-invariant raw loads out of loops."""
 
     name = "lua-hoist-loads"

@@ -16,11 +16,11 @@ from lua_dialect import ops
 from lua_dialect.builder import LuaBuilder
 from transforms.lua.analysis.fresh_tables import find_fresh_tables
 from transforms.lua.analysis.variables import Variables
-from transforms.lua.rewriting import FunctionPass
+from transforms.lua.rewriting import LuaFunctionPass
 
 
 @dataclass(frozen=True)
-class RawAccess(FunctionPass):
+class RawAccessPass(LuaFunctionPass):
     """Marks the table accesses that cannot run a metamethod."""
 
     name = "lua-raw-access"

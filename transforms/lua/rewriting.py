@@ -18,7 +18,7 @@ from transforms.lua.analysis.trees import expressions, may_repeat, nested_statem
 from transforms.lua.analysis.variables import Variables
 
 
-class FunctionPass(ModulePass, ABC):
+class LuaFunctionPass(ModulePass, ABC):
     """Rewrites the chunk and each function in it. A module with no chunk is left alone."""
 
     TRIGGERS: ClassVar[tuple[type[Operation], ...]] = (ops.TableOp,)
@@ -40,7 +40,7 @@ class FunctionPass(ModulePass, ABC):
                         self.rewrite(function, variables, build)
 
 
-def _functions_for(step: FunctionPass, chunk: ops.ChunkOp) -> list[ops.Scope]:
+def _functions_for(step: LuaFunctionPass, chunk: ops.ChunkOp) -> list[ops.Scope]:
     kinds = frozenset(step.TRIGGERS)
     found: list[ops.Scope] = []
     functions: list[ops.Scope] = [chunk]

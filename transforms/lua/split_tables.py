@@ -20,11 +20,11 @@ from transforms.lua.analysis.headroom import Headroom
 from transforms.lua.analysis.slots import ConstantKey, as_constant_key, constant_fields
 from transforms.lua.analysis.trees import is_indexed, is_target, nested_statements, only_use
 from transforms.lua.analysis.variables import Variables
-from transforms.lua.rewriting import FunctionPass, erase, field_name, replace_operand
+from transforms.lua.rewriting import LuaFunctionPass, erase, field_name, replace_operand
 
 
 @dataclass(frozen=True)
-class SplitTables(FunctionPass):
+class SplitTablesPass(LuaFunctionPass):
     """Replaces a fresh table that has only constant keys by locals."""
 
     name = "lua-split-tables"
