@@ -172,7 +172,10 @@ class _Forwarder:
             erase(op)
             self.changed = True
             return
-        kept = {other: held for other, held in known.items() if are_distinct(other[1], indices)}
+        # An element that already holds this value holds it still, whether or not it is the one stored to.
+        kept = {
+            other: held for other, held in known.items() if held is value or are_distinct(other[1], indices)
+        }
         _remember(state, place, Facts(_with(kept, key, value)))
         if type(op) is ops.SetOp and self.effects.program.storage[op.symbol].has("extern"):
             state.pop(GAME, None)

@@ -20,7 +20,7 @@ from transforms.analysis.purity import own_effect
 from transforms.function_pass import FunctionPass, Rewrite
 from wurst_dialect import ops
 from wurst_dialect.builder import constant_op
-from wurst_dialect.editing import last_op, move, ops_of, walk
+from wurst_dialect.editing import defining_op, last_op, move, ops_of, replace, users, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL
 
@@ -30,6 +30,7 @@ MAX_HOISTED = 40
 MAX_CONDITIONS = 3
 """Under more conditions than this an op is too unlikely to run for hoisting to pay in a short loop."""
 
+_ROWS = (ops.RowOp, ops.RowCreateOp)
 _HARMLESS_READS = (ops.GetOp, ops.LoadOp, ops.RowOp, ops.RowLoadOp, ops.FromIndexOp, ops.TypeIdOp)
 
 
@@ -57,7 +58,13 @@ class _Hoister:
         self.written = effects.of(loop).writes
         self.varying: set[SSAValue] = set()
         self.hoisted = 0
+        self.made_rows: list[ops.WurstOp] = []
         self.visit(regions.bodies(loop)[0], 0, _always_iterates(loop))
+        # A row that has been made stays until a flush, and the loop has none.
+        for made in self.made_rows:
+            for op in dict.fromkeys(users(made.inputs[0])):
+                if type(op) in _ROWS and op.inputs == made.inputs and regions.is_inside(op, loop):
+                    replace(op, made.results)
 
     def visit(self, block: Block, conditions: int, surely_runs: bool) -> None:
         self.varying.update(block.args)
@@ -68,6 +75,8 @@ class _Hoister:
                 remarks.done(op, "it is the same on every iteration")
                 move(op, regions.block_of(self.loop), self.loop)
                 self.hoisted += 1
+                if type(op) is ops.RowCreateOp:
+                    self.made_rows.append(op)
             else:
                 self.varying.update(op.results)
                 surely_runs &= op.EFFECT in (ops.Effect.PURE, ops.Effect.READS)
@@ -97,7 +106,15 @@ class _Hoister:
             return False
         if type(op) is ops.LoadOp and "size" in regions.owner(op.inputs[0]).attributes:
             return False  # Its index is only known to be in range where it stands.
-        return (surely_runs or type(op) in _HARMLESS_READS) and not self.effects.of(op).reads & self.written
+        is_harmless = type(op) in _HARMLESS_READS or (
+            type(op) is ops.RowCreateOp and _is_one_of_few(op.inputs[1])
+        )
+        return (surely_runs or is_harmless) and not self.effects.of(op).reads & self.written
+
+
+def _is_one_of_few(key: SSAValue) -> bool:
+    """A constant or an object's id: empty rows for such keys cannot pile up."""
+    return type(defining_op(key)) in (ops.ConstantOp, ops.CastOp)
 
 
 def _always_iterates(loop: ops.WurstOp) -> bool:

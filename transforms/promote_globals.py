@@ -25,7 +25,7 @@ from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import erase, last_op, ops_of, replace, set_name
 from wurst_dialect.program import Program
-from wurst_dialect.types import SlotType
+from wurst_dialect.types import OBJECT, SlotType
 
 MAX_PROMOTED = 24
 """Each promoted place holds one of Lua's 200 locals all through the loop."""
@@ -123,8 +123,9 @@ class _Loop:
                 readers[op] = runs
                 if writes & place:
                     writers[op] = runs
-        # Storing an element that the loop may not have stored would grow a sparse table.
-        stores_saved = 0.0 if indices else max(0.0, sum(accesses.sets.values()) - sum(readers.values()))
+        # Storing an array element that the loop may not have stored would grow a sparse table.
+        is_element = bool(indices) and indices[-1].type is not OBJECT
+        stores_saved = 0.0 if is_element else max(0.0, sum(accesses.sets.values()) - sum(readers.values()))
         if sum(accesses.gets.values()) - sum(writers.values()) + stores_saved <= OVERHEAD:
             return False
         remarks.done(self.loop, f"{symbol} stays in a local")

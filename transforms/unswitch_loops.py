@@ -41,7 +41,8 @@ def _rewrite(function: ops.FuncOp) -> bool:
         if type(loop) not in LOOPS or (condition := _invariant_condition(loop)) is None:
             continue
         body = walk(loop)
-        if len(body) > MAX_LOOP_OPS or any(type(inner) in LOOPS for inner in body):
+        size = sum(inner.EFFECT is not ops.Effect.EXITS and not inner.regions for inner in body)
+        if size > MAX_LOOP_OPS or any(type(inner) in LOOPS for inner in body):
             continue
         remarks.done(loop, "a test that never changes is made before it")
         builder = Builder.before(loop)

@@ -14,8 +14,8 @@ from xdsl.ir import SSAValue
 from transforms import remarks
 from transforms.analysis.ranges import ORDERINGS, Range, Ranges
 from transforms.function_pass import FunctionPass, Rewrite
-from wurst_dialect import ops
-from wurst_dialect.builder import Builder
+from wurst_dialect import attributes, ops
+from wurst_dialect.builder import Builder, constant_op
 from wurst_dialect.editing import replace, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL, INT
@@ -53,13 +53,20 @@ def _rewrite(function: ops.FuncOp) -> bool:
 def _improved(b: Builder, op: ops.WurstOp, operands: list[Range]) -> SSAValue | None:
     left, right = operands
     if type(op) is ops.DivOp:
-        return b.op(ops.FloorDivOp, *op.inputs) if left.low >= 0 and right.low >= 0 else None
+        return _raw(b, ops.FloorDivOp, op, right) if left.low >= 0 and right.low >= 0 else None
     if type(op) is ops.ModOp:
         if left.low >= 0 and left.high < right.low:
             return op.inputs[0]
-        return b.op(ops.FloorModOp, *op.inputs) if right.low >= 0 else None
+        return _raw(b, ops.FloorModOp, op, right) if right.low >= 0 else None
     position, gap = ORDERINGS[type(op)]
     smaller, larger = operands[position], operands[1 - position]
     if smaller.high + gap <= larger.low or smaller.low + gap > larger.high:
         return b.constant(smaller.high + gap <= larger.low, BOOL)
     return None
+
+
+def _raw(b: Builder, kind: type[ops.WurstOp], op: ops.WurstOp, divisor: Range) -> SSAValue:
+    raw = b.make(kind, op.inputs, (INT,))
+    if divisor.low > 0 and constant_op(op.inputs[1]) is None:
+        raw.attributes["never_fails_here"] = attributes.UNIT
+    return raw.results[0]

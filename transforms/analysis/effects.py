@@ -155,7 +155,10 @@ class Effects:
             return self._of_call(cast(ops.CallingOp, op))
         if isinstance(op, ops.ClassUser):
             return self._of_object_op(op)
-        if effect in (ops.Effect.PURE, ops.Effect.ALLOCATES, ops.Effect.EXITS):
+        if (
+            effect in (ops.Effect.PURE, ops.Effect.ALLOCATES, ops.Effect.EXITS)
+            or "never_fails_here" in op.attributes
+        ):
             return NOTHING
         return Footprint(EVERYTHING, EVERYTHING if effect is ops.Effect.WRITES else 0)
 

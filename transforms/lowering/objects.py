@@ -18,6 +18,7 @@ from xdsl.dialects.builtin import UNKNOWN_LOC, IntegerAttr
 from xdsl.ir import Attribute, SSAValue
 
 from transforms.analysis.hierarchy import Hierarchy
+from transforms.analysis.purity import own_effect
 from transforms.lowering.support import REPORT
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
@@ -139,7 +140,7 @@ class _ObjectLowering:
                 has_escaped |= nested in escapes
                 if type(nested) is ops.GetOp:
                     unread.discard(nested.symbol)
-                elif has_escaped and _may_observe(nested):
+                elif has_escaped and _may_observe(nested, self.program):
                     unread.clear()
             if type(op) is ops.SetOp and op.symbol in unread and op.inputs[0] is instance:
                 unread.remove(op.symbol)
@@ -229,13 +230,10 @@ class _ObjectLowering:
         )
 
 
-def _may_observe(op: ops.WurstOp) -> bool:
+def _may_observe(op: ops.WurstOp, program: Program) -> bool:
     """Whether `op` may run other code, or skip the stores that follow it."""
-    return type(op) is not ops.YieldOp and op.EFFECT in (
-        ops.Effect.CALLS,
-        ops.Effect.MAY_FAIL,
-        ops.Effect.EXITS,
-    )
+    observers = (ops.Effect.CALLS, ops.Effect.MAY_FAIL, ops.Effect.EXITS)
+    return type(op) is not ops.YieldOp and own_effect(op, program) in observers
 
 
 _OBJECT_OPS: dict[type, Callable[[_ObjectLowering, Builder, ops.SymbolUser], list[SSAValue]]] = {
