@@ -17,7 +17,7 @@ from transforms.fold_conditions import fold_conditions
 from transforms.function_pass import FunctionPass, Rewrite
 from transforms.regions import LOOPS, bodies, defined_inside
 from wurst_dialect import ops
-from wurst_dialect.builder import Builder
+from wurst_dialect.builder import Builder, constant_op
 from wurst_dialect.editing import clone, defining_op, ops_of, replace, walk
 from wurst_dialect.program import Program
 
@@ -47,7 +47,11 @@ def _rewrite(function: ops.FuncOp) -> bool:
         remarks.done(loop, "a test that never changes is made before it")
         builder = Builder.before(loop)
         if defined_inside(condition, loop):
-            condition = builder.add(clone(cast(ops.WurstOp, defining_op(condition)), {})).results[0]
+            test = cast(ops.WurstOp, defining_op(condition))
+            copies: dict[SSAValue, SSAValue] = {}
+            for op in (*filter(None, map(constant_op, test.inputs)), test):
+                builder.add(clone(op, copies))
+            condition = copies[condition]
         choice = builder.if_(condition, loop.result_types)
         for arm in map(builder.inside, bodies(choice)):
             arm.exit(ops.YieldOp, *arm.add(clone(loop, {})).results)
@@ -66,6 +70,6 @@ def _invariant_condition(loop: ops.WurstOp) -> SSAValue | None:
             while type(test := defining_op(condition)) is ops.NotOp:
                 condition = test.inputs[0]
             parts = test.inputs if test is not None and type(test) in OPPOSITE else (condition,)
-            if not any(defined_inside(part, loop) for part in parts):
+            if not any(defined_inside(part, loop) and constant_op(part) is None for part in parts):
                 return condition
     return None
