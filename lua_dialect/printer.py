@@ -1,14 +1,11 @@
 """Prints the lua dialect as Lua 5.3 text. The text is ASCII."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import IO, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import LocationAttr, ModuleOp
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.utils.exceptions import DiagnosticException
-from xdsl.utils.target import Target
 
 from ir_support.recursion import deep_recursion
 from lua_dialect import ops
@@ -34,14 +31,6 @@ def print_lua(module: ModuleOp) -> str:
 def print_lua_with_locations(module: ModuleOp) -> PrintedLua:
     printer = _Printer()
     return PrintedLua(printer.chunk(module), printer.locations)
-
-
-@dataclass(frozen=True)
-class LuaTarget(Target):
-    name = "lua"
-
-    def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
-        output.write(print_lua(module))
 
 
 def _field_name(key: SSAValue) -> str | None:

@@ -1,7 +1,7 @@
 """`--verify-diagnostics`: compares the messages of a run with the `expected-error {{text}}` comments."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from wurst_dialect.diagnostics import Diagnostic
 
@@ -17,11 +17,7 @@ def unmet_expectations(name: str, text: str, found: Iterable[Diagnostic]) -> lis
     comments = {number: match for number, line in enumerate(lines, 1) if (match := _EXPECTATION.search(line))}
     left, faults = list(found), list[Diagnostic]()
     for number, comment in comments.items():
-        where = comment["where"] or "0"
-        step = {"above": -1, "below": 1}.get(where)
-        line = number + (step or int(where))
-        while step and line in comments and not lines[line - 1][: comments[line].start()].strip():
-            line += step
+        line = _line_meant(number, comments, lines)
         pattern = _pattern(comment["text"], bool(comment["regex"]))
         for message in left:
             in_place = (message.file, message.line, message.severity) == (name, line, comment["severity"])
@@ -35,6 +31,18 @@ def unmet_expectations(name: str, text: str, found: Iterable[Diagnostic]) -> lis
         said = f"unexpected {extra.severity}: {extra.message}"
         faults.append(Diagnostic(said, extra.file, extra.line, extra.column, extra.source_line))
     return faults
+
+
+def _line_meant(number: int, comments: Mapping[int, re.Match[str]], lines: Sequence[str]) -> int:
+    """`@above` and `@below` pass over the lines that hold only another expectation."""
+    where = comments[number]["where"] or "0"
+    if where not in ("above", "below"):
+        return number + int(where)
+    step = -1 if where == "above" else 1
+    line = number + step
+    while line in comments and not lines[line - 1][: comments[line].start()].strip():
+        line += step
+    return line
 
 
 def _pattern(text: str, has_regexes: bool) -> str:

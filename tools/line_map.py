@@ -17,13 +17,15 @@ from typing import Any
 
 from xdsl.ir import Attribute
 
-from wurst_dialect.attributes import Frame, call_chain, source_location
+from wurst_dialect.attributes import Frame, call_chain
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 
 SUFFIX = ".map"
 
 _BASE64 = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
-_MORE, _DIGIT_BITS = 32, 5
+# A digit of a Source Map's numbers holds five bits, and a sixth that says whether more follow.
+_DIGIT_BITS = 5
+_MORE = 1 << _DIGIT_BITS
 _LUA_POSITION = re.compile(r"(?<!\.wurst)(?<!\.j):(\d{1,9})(?::\s*|$)|^\s*(\d{1,9})\s*$")
 _GAME_COLOURS = re.compile(r"\|c[0-9a-fA-F]{8}|\|r")
 
@@ -35,15 +37,14 @@ def encode_line_map(locations: Sequence[Attribute], script: Path) -> str:
     calls: dict[tuple[int, ...], int] = {}
 
     def numbers(frame: Frame) -> tuple[int, ...]:
-        source, name = (
-            sources.setdefault(frame.file, len(sources)),
-            names.setdefault(frame.function, len(names)),
-        )
+        source = sources.setdefault(frame.file, len(sources))
+        name = names.setdefault(frame.function, len(names))
         return source, frame.line - 1, frame.column - 1, name
 
     segments: list[str] = []
     inlined_at: list[int] = []
     previous: Sequence[int] = (0, 0, 0, 0)
+    # By identity: many lines share one location, and hashing one is slow.
     known: dict[int, tuple[tuple[int, ...] | None, int]] = {}
     for location in locations:
         if id(location) not in known:
@@ -53,7 +54,7 @@ def encode_line_map(locations: Sequence[Attribute], script: Path) -> str:
             known[id(location)] = numbers(chain[0]) if chain else None, caller
         current, caller = known[id(location)]
         inlined_at.append(caller)
-        segments.append("A" + "".join(map(_vlq, map(operator.sub, current, previous))) if current else "")
+        segments.append(_segment(current, previous) if current else "")
         previous = current or previous
     fields = {
         "version": 3,
@@ -65,6 +66,11 @@ def encode_line_map(locations: Sequence[Attribute], script: Path) -> str:
         "x_wurst_inlined_at": inlined_at,
     }
     return json.dumps(fields, separators=(",", ":")) + "\n"
+
+
+def _segment(current: Sequence[int], previous: Sequence[int]) -> str:
+    """The Lua column, which is always 0, and then how each number differs from the last segment's."""
+    return "".join(map(_vlq, (0, *map(operator.sub, current, previous))))
 
 
 def _seen_from(folder: Path, file: str | Path) -> str:
@@ -132,12 +138,12 @@ def explain_errors(text: Iterable[str], lines: Sequence[list[Frame]]) -> list[Di
             note = "use the map that was built with the script that the game ran"
             raise CompileError(Diagnostic(f"the script has no line {number}", notes=(note,)))
         chain, problem = lines[number - 1], pasted[match.end() :]
-        notes = [f"in {name} at {file}:{line}:{column}" for name, file, line, column in chain]
+        notes = [frame.note for frame in chain]
         messages.append(
             Diagnostic.at_location(
-                source_location(*chain[0][1:]) if chain else None,
+                chain[0].location if chain else None,
                 problem or f"line {number} of the script",
-                *notes or [f"line {number} is code that the compiler added, with no Wurst source"],
+                *(notes or [f"line {number} is code that the compiler added, with no Wurst source"]),
                 severity="error" if problem else "note",
             )
         )

@@ -50,9 +50,8 @@ def _passes_in(file: Path) -> list[type[ModulePass]]:
     try:
         exec(compile(source, file, "exec"), vars(module))
     except SyntaxError as error:
-        raise CompileError(
-            Diagnostic(error.msg, error.filename, error.lineno or 0, error.offset or 0)
-        ) from None
+        problem = Diagnostic(error.msg, error.filename, error.lineno or 0, error.offset or 0)
+        raise CompileError(problem) from None
     except Exception as error:
         raise CompileError(crash_report(f"cannot load {file}", error)) from None
     classes = [item for item in vars(module).values() if inspect.isclass(item)]
@@ -106,10 +105,11 @@ def _flattened(passes: Iterable[ModulePass]) -> Iterator[ModulePass]:
 
 def options_text(cls: type[ModulePass]) -> str:
     """Such as `log=false limit=<int>`: each option with its default, or else its type."""
-    return " ".join(
-        f"{name.replace('_', '-')}={f'<{type_}>' if default in (None, 'none', '', '()') else default}"
-        for name, type_, default in get_pass_option_infos(cls)
-    )
+    options: list[str] = []
+    for name, type_, default in get_pass_option_infos(cls):
+        shown = f"<{type_}>" if default in (None, "none", "", "()") else default
+        options.append(f"{name.replace('_', '-')}={shown}")
+    return " ".join(options)
 
 
 def summary(cls: type[ModulePass]) -> str:

@@ -23,6 +23,7 @@ MAX_FLAME_DEPTH = 100
 MAX_SOURCE_GAP = 6
 """A longer stretch of a function that gave no code here is left out."""
 
+_HUES = range(12, 52)  # From red to yellow.
 _LUA_FUNCTION = re.compile(r"(\t?)function ([\w.]+)\(")
 
 
@@ -44,7 +45,8 @@ def _flame(function: Function, node: Flame, whole: int, profile: Profile, depth:
         for callee, child in callees
         if child.instructions >= MIN_FLAME_SHARE * profile.instructions and depth < MAX_FLAME_DEPTH
     )
-    name, hue = escape(function.name), 12 + zlib.crc32(function.name.encode("utf-8", "replace")) % 40
+    name = escape(function.name)
+    hue = _HUES[zlib.crc32(function.name.encode("utf-8", "replace")) % len(_HUES)]
     tip = f"{name}: {node.instructions:,} instructions, {share(node.instructions, profile)}"
     return (
         f'<div class="node" style="width:{node.instructions / max(whole, 1):.3%}">'
@@ -70,9 +72,8 @@ class _Listings:
         self.ids: dict[Line, int] = {}
         self.notes: dict[Line, list[str]] = defaultdict(list)
         for site, _, reason in profile.calls:
-            self.notes[Line(site.place.file, site.place.line)].append(
-                f"{site.subject} is not inlined: {reason}"
-            )
+            line = Line(site.place.file, site.place.line)
+            self.notes[line].append(f"{site.subject} is not inlined: {reason}")
 
     def hottest(self, top: int) -> Iterator[str]:
         counts = self.profile.lua_instructions

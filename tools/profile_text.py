@@ -22,12 +22,7 @@ class Table(NamedTuple):
     """How many columns, from the left, hold numbers."""
 
 
-@cache
-def _source(file: str) -> SourceFile:
-    try:
-        return SourceFile(file, Path(file).read_text("utf-8-sig"))
-    except (OSError, ValueError):
-        return SourceFile(file, "")
+_source = cache(SourceFile.for_display)
 
 
 def source_text(line: Line) -> str:
@@ -89,14 +84,21 @@ def tables(profile: Profile, top: int) -> list[Table]:
 
 
 def profile_text(profile: Profile, top: int) -> str:
-    text = [summary(profile)]
-    for title, headings, rows, numbers in tables(profile, top):
+    return "\n\n".join([summary(profile), *map(_table_text, tables(profile, top))]) + "\n"
+
+
+def _table_text(table: Table) -> str:
+    rows = [list(map(_shortened, row)) for row in (table.headings, *table.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [table.title]
+    for row in rows:
         cells = [
-            [c if len(c) <= MAX_CELL else f"{c[: MAX_CELL - 3]}..." for c in row] for row in (headings, *rows)
+            cell.rjust(widths[column]) if column < table.numbers else cell.ljust(widths[column])
+            for column, cell in enumerate(row)
         ]
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        text += ["", title]
-        for row in cells:
-            padded = [c.rjust(widths[i]) if i < numbers else c.ljust(widths[i]) for i, c in enumerate(row)]
-            text.append(("  " + "  ".join(padded)).rstrip())
-    return "\n".join(text) + "\n"
+        lines.append(("  " + "  ".join(cells)).rstrip())
+    return "\n".join(lines)
+
+
+def _shortened(cell: str) -> str:
+    return cell if len(cell) <= MAX_CELL else f"{cell[: MAX_CELL - 3]}..."

@@ -51,9 +51,8 @@ class _LocatingParser(Parser):
             return super()._get_op_by_name(name)
         except ParseError:
             # xDSL points at the token after the name.
-            self.raise_error(
-                f"there is no op named {name}", max(self.source.text.rfind(name, 0, self.pos), 0)
-            )
+            start = max(self.source.text.rfind(name, 0, self.pos), 0)
+            self.raise_error(f"there is no op named {name}", start)
 
 
 def _one_line(error: Exception) -> str:
@@ -95,6 +94,7 @@ def first_fault(module: ModuleOp) -> Diagnostic | None:
         op: object = getattr(error, "op", None)
         if isinstance(op, Operation):
             return Diagnostic.at_location(op.location, getattr(error, "message", str(error)))
+        # Only the stack says which op xDSL was checking.
         receivers = [frame.f_locals.get("self") for frame, _ in traceback.walk_tb(error.__traceback__)]
         op = [receiver for receiver in receivers if isinstance(receiver, Operation)][-1]
         return Diagnostic.at_location(op.location, f"{op.name}: {_one_line(error)}")

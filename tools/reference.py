@@ -30,12 +30,8 @@ def _effect(op: type[Operation]) -> str:
 def _dialect_section(dialect: Dialect, introduction: str) -> list[str]:
     lines = [f"## {dialect.name}", "", introduction, "", "| type or attribute | meaning |", "|---|---|"]
     lines += [f"| `{cls.name}` | {_cell(cls.__doc__ or '')} |" for cls in dialect.attributes]
-    has_effects = dialect is Wurst
-    lines += [
-        "",
-        f"| op | class |{' effect |' * has_effects} syntax and meaning |",
-        "|---" * (3 + has_effects) + "|",
-    ]
+    columns = ["op", "class", *(["effect"] if dialect is Wurst else []), "syntax and meaning"]
+    lines += ["", f"| {' | '.join(columns)} |", "|---" * len(columns) + "|"]
     for op in sorted(dialect.operations, key=lambda op: op.name):
         lines.append(f"| `{op.name}` | `{op.__name__}` |{_effect(op)} {_cell(op.__doc__ or '')} |")
     return [*lines, ""]

@@ -23,9 +23,8 @@ def print_verdicts(verdicts: Iterable[Verdict], is_verbose: bool) -> list[Verdic
             sys.stdout.flush()
         if verdict.outcome == "failed" and verdict.reason:
             report([verdict.reason])
-    for reason, count in Counter(
-        v.reason.message for v in seen if v.outcome == "skipped" and v.reason
-    ).items():
+    skipped = Counter(each.reason.message for each in seen if each.outcome == "skipped" and each.reason)
+    for reason, count in skipped.items():
         print(f"{count} skipped: {reason}")
     counts = Counter(verdict.outcome for verdict in seen)
     print(f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped")

@@ -14,7 +14,16 @@ from xdsl.passes import PassPipeline
 from xdsl.xdsl_opt_main import xDSLOptMain
 
 from tools import pass_lists, pass_runner, readers, targets
-from tools.command import DONE, FAULTY_INPUT, refuse_source_file, report, run_command, write_output
+from tools.command import (
+    DONE,
+    FAULTY_INPUT,
+    InternalError,
+    UsageError,
+    refuse_source_file,
+    report,
+    run_command,
+    write_output,
+)
 from transforms import PASSES
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 
@@ -95,9 +104,8 @@ class WurstOpt(xDSLOptMain):
         if args.time_passes:
             print(self.runner.timing_table(), file=sys.stderr)
         if args.remarks_json:
-            write_output(
-                args.remarks_json, json.dumps([r.json() for r in self.runner.remarks], indent=1) + "\n"
-            )
+            records = [remark.json() for remark in self.runner.remarks]
+            write_output(args.remarks_json, json.dumps(records, indent=1) + "\n")
         if self.status == DONE or args.output_file is None:
             write_output(args.output_file, output)
 
@@ -132,18 +140,19 @@ class WurstOpt(xDSLOptMain):
 
     def _process(self, part: bytes) -> str:
         """The output for one part of the input, which is empty if that is faulty."""
-        args, output, said = self.args, "", len(self.runner.remarks)
+        args, output = self.args, ""
+        earlier = len(self.runner.remarks)
         self.messages.clear()
         try:
             module = self.read(part)
             self.apply_passes(module)
             output = self.output_resulting_program(module)
         except CompileError as error:
-            if type(error) is not CompileError:
+            if isinstance(error, UsageError | InternalError):  # They end the run, and not only this part.
                 raise
             self.messages += error.diagnostics
         shown = args.remarks or (args.remarks_from and not args.remarks_json)
-        remarks = [remark.diagnostic() for remark in self.runner.remarks[said:]] if shown else []
+        remarks = [remark.diagnostic() for remark in self.runner.remarks[earlier:]] if shown else []
         messages = [*remarks, *self.messages]
         if args.verify_diagnostics:
             from tools.expectations import unmet_expectations

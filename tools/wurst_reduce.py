@@ -27,8 +27,12 @@ from transforms.reductions import REDUCTIONS, TIDYING_PASSES, Reduction, Survey
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 
 FILE_MARK = "{}"
-# An edit can make a loop endless. A smaller input should never need this many times the first run.
-PATIENCE, MIN_TIMEOUT = 4, 2.0
+
+PATIENCE = 4
+"""An edit can make a loop endless. A smaller input should never need this many times the first run."""
+
+MIN_TIMEOUT = 2.0
+"""Seconds. Below this, a busy machine would pass for a hang."""
 
 
 class Outcome(NamedTuple):
@@ -149,12 +153,17 @@ def _parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
+def _import_all_passes() -> None:
+    """So that no forked run of wurst-opt has to."""
+    import_module("tools.behaviour")
+    for name in PASSES:
+        load_pass(name)
+
+
 def _reduce(args: argparse.Namespace, scratch: Path) -> None:
     tool = wurst_opt.WurstOpt([str(args.file)])
     text = ir_text(tool.read(args.file.read_bytes()))
-    import_module("tools.behaviour")  # So that forked runs of wurst-opt need not import these.
-    for name in PASSES:
-        load_pass(name)
+    _import_all_passes()
 
     def outcome(candidate: str, timeout: float | None) -> Outcome:
         scratch.write_bytes(candidate.encode())
@@ -167,10 +176,8 @@ def _reduce(args: argparse.Namespace, scratch: Path) -> None:
         how = "succeeds" if first.status == 0 else "prints nothing that matches"
         raise CompileError(Diagnostic(f"the command {how} on this file", str(args.file)))
     how = "a timeout" if first.status is None else f"exit status {first.status}"
-    print(
-        f"{_size(text)[0]} lines; keeping {how} {first.first_error and f'with: {first.first_error}'}",
-        file=sys.stderr,
-    )
+    error = f" with: {first.first_error}" if first.first_error else ""
+    print(f"{_size(text)[0]} lines; keeping {how}{error}", file=sys.stderr)
 
     def still_fails(candidate: str) -> bool:
         now = outcome(candidate, timeout)

@@ -61,9 +61,8 @@ class EmulateNumbersPass(ModulePass):
                 if isinstance(value := nested.value, float):
                     nested.properties["literal"] = attributes.constant(to_binary32(value))
             elif type(nested) is ops.GlobalOp and nested.type is REAL and "initial" in nested.properties:
-                nested.properties["initial"] = attributes.constant(
-                    to_binary32(float(nested.initial_value or 0))
-                )
+                initial = to_binary32(float(nested.initial_value or 0))
+                nested.properties["initial"] = attributes.constant(initial)
 
 
 def _narrow(op: ops.WurstOp, program: Program) -> None:

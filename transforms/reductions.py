@@ -80,12 +80,9 @@ def _remove(op: Operation, survey: Survey) -> None:
     operands = [value.owner for inner in op.walk() for value in inner.operands]
     editing.erase(op)
     for source in operands:
-        if (
-            isinstance(source, Operation)
-            and source.parent
-            and _is_expression(source)
-            and not _is_used(source)
-        ):
+        if not isinstance(source, Operation) or source.parent is None:
+            continue
+        if _is_expression(source) and not _is_used(source):
             _remove(source, survey)
 
 
@@ -239,7 +236,7 @@ REDUCTIONS = [
     Reduction(lambda op, _: isinstance(op, ops.SymbolOp) and bool(op.attributes), _drop_facts),
     Reduction(lambda op, _: type(op) is ops.ClassOp and bool(op.methods), _drop_methods),
     Reduction(lambda op, survey: not isinstance(op, ops.SymbolOp) and _is_removable(op, survey), _remove),
-    _make_constant(3),
+    _make_constant(3),  # Not 0, 1 or 2, on which wrong arithmetic often agrees with right.
     _keep_arm(0),
     _keep_arm(1),
     Reduction(lambda op, _: isinstance(op, ops.LabelledOp), _run_once),

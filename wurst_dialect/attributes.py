@@ -22,6 +22,9 @@ from xdsl.ir import Attribute, ParametrizedAttribute
 
 from wurst_dialect.types import Constant
 
+MAP_NAME = "wurst.map_name"
+"""The attribute of a project's module that holds the name of its map."""
+
 UNIT = UnitAttr()
 _A = TypeVar("_A", bound=ParametrizedAttribute)
 
@@ -111,6 +114,15 @@ class Frame(NamedTuple):
     file: str
     line: int
     column: int
+
+    @property
+    def location(self) -> FileLineColLoc:
+        return source_location(self.file, self.line, self.column)
+
+    @property
+    def note(self) -> str:
+        """Its line in the chain of calls under a message."""
+        return f"in {self.function} at {self.file}:{self.line}:{self.column}"
 
 
 def call_chain(location: Attribute) -> list[Frame]:

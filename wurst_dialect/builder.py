@@ -122,9 +122,6 @@ class Builder:
         self.inside(choice.else_block).exit(ops.YieldOp, if_false)
         return choice.results[0]
 
-    def both(self, first: SSAValue, second: SSAValue) -> SSAValue:
-        return self.select(first, second, self.constant(False, BOOL))
-
     def either(self, first: SSAValue, second: SSAValue) -> SSAValue:
         return self.select(first, self.constant(True, BOOL), second)
 

@@ -32,6 +32,14 @@ class SourceFile:
     name: str
     text: str
 
+    @staticmethod
+    def for_display(name: str) -> SourceFile:
+        """A location may name a file that is gone, or was never one. That has no lines."""
+        try:
+            return SourceFile(name, Path(name).read_text("utf-8-sig"))
+        except (OSError, ValueError):
+            return SourceFile(name, "")
+
     def __repr__(self) -> str:
         return f"SourceFile({self.name!r})"
 
@@ -45,7 +53,7 @@ class SourceFile:
         return line, offset - self._line_starts[line - 1] + 1
 
     def line_text(self, line: int) -> str | None:
-        if not 1 <= line <= len(self._line_starts):
+        if not self.text or not 1 <= line <= len(self._line_starts):
             return None
         start = self._line_starts[line - 1]
         end = self.text.find("\n", start)
@@ -83,10 +91,7 @@ class Diagnostic:
         if location is None:
             return Diagnostic(message, severity=severity, notes=notes)
         name, line = location.filename.data, location.line.data
-        try:
-            text = SourceFile(name, Path(name).read_text("utf-8-sig")).line_text(line)
-        except (OSError, ValueError):
-            text = None
+        text = SourceFile.for_display(name).line_text(line)
         return Diagnostic(message, name, line, location.column.data, text, severity, notes)
 
     def render(self, colour: bool = False) -> str:

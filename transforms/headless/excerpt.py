@@ -5,13 +5,14 @@ evaluated once, `is_compiletime` is true, and a `compiletime_native` function is
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import cast
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, IntAttr, IntegerAttr, LocationAttr, ModuleOp
 from xdsl.ir import Attribute, SSAValue
 
 from transforms.analysis.hierarchy import Hierarchy
+from transforms.headless.tuples import assemble, leaf_types, leaves
 from transforms.regions import dissolve
 from transforms.run_compiletime import COMPILE_TIME_ATTRIBUTES
 from wurst_dialect import ops
@@ -19,7 +20,7 @@ from wurst_dialect.attributes import UNIT
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import clone, defining_op, erase, new_block, ops_of, replace, users, walk
 from wurst_dialect.program import Program
-from wurst_dialect.types import BOOL, TupleType
+from wurst_dialect.types import BOOL
 
 _DROPPED_ATTRIBUTES = (*COMPILE_TIME_ATTRIBUTES, "export", "test", "constant")
 
@@ -28,29 +29,6 @@ OWN_NATIVE = "__wurst_native_"
 
 _OBJECT_SETTER = "ObjectDefinition_set"
 """We write no object data, so calls of the natives whose names start like this are left out."""
-
-
-def leaves(b: Builder, values: Sequence[SSAValue]) -> Iterator[SSAValue]:
-    """The scalars that make up some values."""
-    for value in values:
-        if isinstance(value.type, TupleType):
-            yield from leaves(b, [b.extract(value, index) for index in range(len(value.type.elements))])
-        else:
-            yield value
-
-
-def leaf_types(types: Sequence[Attribute]) -> Iterator[Attribute]:
-    for type_ in types:
-        yield from leaf_types(type_.elements.data) if isinstance(type_, TupleType) else [type_]
-
-
-def assemble(b: Builder, type_: Attribute, scalars: Iterator[SSAValue]) -> SSAValue:
-    """The reverse of `leaves`, for one value."""
-    if isinstance(type_, TupleType):
-        return b.op(
-            ops.TupleOp, *[assemble(b, element, scalars) for element in type_.elements.data], to=type_
-        )
-    return next(scalars)
 
 
 def compile_time_functions(program: Program) -> list[ops.FuncOp]:
@@ -162,8 +140,7 @@ class Excerpt:
         return Builder(function.body)
 
     def _scan(self, function: ops.FuncOp) -> None:
-        body = walk(function)
-        for op in body:
+        for op in walk(function):
             if op.parent is None:
                 continue
             if type(op) is ops.IsCompiletimeOp:
@@ -234,9 +211,9 @@ def result_of(function: str, index: int) -> str:
 def _erase_with_operands(op: ops.WurstOp) -> None:
     sources = [defining_op(value) for value in op.inputs]
     erase(op)
-    for source in sources:
-        is_pure = source is not None and source.parent is not None and source.EFFECT is ops.Effect.PURE
-        if source is not None and is_pure and source.results[0].first_use is None:
+    for source in filter(None, sources):
+        is_pure = source.parent is not None and source.EFFECT is ops.Effect.PURE
+        if is_pure and source.results[0].first_use is None:
             _erase_with_operands(source)
 
 

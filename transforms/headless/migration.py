@@ -15,22 +15,18 @@ from xdsl.ir import Attribute, SSAValue
 from lua_dialect.runtime.heap import Entry, Hashtable, Heap, Indexed, Instance, Opaque, Stored
 from transforms.analysis.hierarchy import Hierarchy
 from transforms.emulate_numbers import to_binary32
-from transforms.headless.excerpt import assemble, leaf_types
 from transforms.headless.recording import hashtable_place
+from transforms.headless.tuples import assemble, leaf_types
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.editing import last_op, new_block, replace
+from wurst_dialect.ops.storage import HASHTABLE_STORES
 from wurst_dialect.program import Program
-from wurst_dialect.types import BOOL, HANDLE, INT, OBJECT, REAL, STRING
+from wurst_dialect.types import HANDLE, INT, OBJECT, STRING
 
-_STORE_TYPES: dict[str, Attribute] = {
-    "int": INT,
-    "real": REAL,
-    "bool": BOOL,
-    "string": STRING,
-    "handle": HANDLE,
-}
+_BINARY32_DIGITS = 9
+"""So many decimal digits tell any two binary32 numbers apart."""
 
 
 def migrate(
@@ -54,7 +50,7 @@ def migrate(
 
 def _shortest(real: float) -> float:
     """The real as a person would write it. It is the same in the game, and equals that literal on any Lua."""
-    rounded = (float(f"{real:.{digits}g}") for digits in range(1, 10))
+    rounded = (float(f"{real:.{digits}g}") for digits in range(1, _BINARY32_DIGITS + 1))
     return next((short for short in rounded if to_binary32(short) == real), real)
 
 
@@ -120,11 +116,8 @@ class _Migration:
         return [assemble(b, type_, scalars) for type_ in types]
 
     def scalar(self, b: Builder, type_: Attribute, stored: Stored) -> SSAValue:
-        meant = (
-            self.heap.meaning(stored)
-            if type_ is OBJECT or (type_ is INT and type(stored) is float)
-            else stored
-        )
+        is_id = type_ is OBJECT or (type_ is INT and type(stored) is float)
+        meant = self.heap.meaning(stored) if is_id else stored
         if isinstance(meant, Indexed):
             was_lenient, self.is_lenient = self.is_lenient, True
             target = self.scalar(b, STRING if isinstance(meant.target, str) else HANDLE, meant.target)
@@ -176,7 +169,7 @@ class _Migration:
         self.is_lenient = is_lenient
         b = Builder(self.contents.block, None, self.origins[thing])
         if isinstance(thing, Hashtable):
-            for store in _STORE_TYPES:
+            for store in HASHTABLE_STORES:
                 for entry in self.heap.entries(hashtable_place(store), thing):
                     if entry.values[0] is not None:
                         self.when_keys_are_moved(entry, partial(self.write_save, b, store, thing, entry))
@@ -212,5 +205,5 @@ class _Migration:
         b.set(storage.symbol, keys, *self.values(b, [storage.type], entry.values))
 
     def write_save(self, b: Builder, store: str, table: Hashtable, entry: Entry) -> None:
-        operands = self.values(b, [INT, INT, _STORE_TYPES[store]], [*entry.keys, *entry.values])
+        operands = self.values(b, [INT, INT, HASHTABLE_STORES[store]], [*entry.keys, *entry.values])
         b.make(ops.HashtableSaveOp, [self.reference(b, table), *operands], kind=attributes.string(store))

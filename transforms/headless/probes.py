@@ -65,14 +65,14 @@ class Probes:
                 kind = type(op)
                 if kind is ops.NewOp or kind in _ALLOCATIONS:
                     self._count(op, _ALLOCATIONS.get(kind) or cast(ops.NewOp, op).symbol)
-                elif (type(op) is ops.CallOp or type(op) is ops.InvokeOp) and (
-                    chain := call_chain(op.location)
-                ):
-                    targets = [program.functions[name] for name in graph.targets(op)]
-                    if targets:
-                        name = targets[0].text("source_name") or targets[0].symbol
-                        name = name.replace("__wurst_safe_", "the null guard of ")
-                        self.calls.append(Site(chain[0], name, len(targets)))
+                elif type(op) is ops.CallOp or type(op) is ops.InvokeOp:
+                    self._note_call(op, [program.functions[name] for name in graph.targets(op)])
+
+    def _note_call(self, call: ops.WurstOp, targets: list[ops.FuncOp]) -> None:
+        if targets and (chain := call_chain(call.location)):
+            name = targets[0].text("source_name") or targets[0].symbol
+            name = name.replace("__wurst_safe_", "the null guard of ")
+            self.calls.append(Site(chain[0], name, len(targets)))
 
     def _count(self, allocation: ops.WurstOp, subject: str) -> None:
         if chain := call_chain(allocation.location):

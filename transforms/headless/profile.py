@@ -99,6 +99,8 @@ class ProfiledSession(Session):
 
 
 class Profile:
+    """What a session measured, by Wurst function, by Wurst line and by line of the script."""
+
     def __init__(self, session: ProfiledSession) -> None:
         self.lua, self.chains = session.lua, session.chains
         """The script's lines, and the Wurst positions of each."""
@@ -113,33 +115,14 @@ class Profile:
         self.lua_instructions = Counter[int]()
         """By index into `lua`."""
         self.natives = Counter[str]()
-        game = session.profiled
-        for stack, count in game.stacks():
-            if self.is_probe(stack[0] - 1):
-                continue
-            self.lua_instructions[next((n for n in stack if self.chains[n - 1]), stack[0]) - 1] += count
-            callers = [frame for number in stack[1:] for frame in self.chains[number - 1]]
-            # A sample names only its line, so the operations there take equal shares.
-            parts = self.parts[stack[0] - 1]
-            for index, part in enumerate(parts):
-                self._add_stack([*part, *callers] or [ADDED_CODE], (count + index) // len(parts))
-        for name, line, count in game.native_calls():
-            self.natives[name] += count
-            for cost in self._costs(self.chains[line - 1][0]):
-                cost.native_calls += count
-        allocated = Counter[Site]()
-        for number, count in game.allocations():
-            site = session.probes.allocations[number]
-            allocated[site] += count
-            for cost in self._costs(site.place):
-                cost.allocations += count
         self._remarks: dict[Frame, list[str]] = defaultdict(list)
         for remark in session.remarks:
             if remark.kind == "missed" and (chain := call_chain(remark.location)):
                 self._remarks[chain[0]].append(remark.message)
-        self.allocations = [
-            Finding(site, n, self._why_allocated(site)) for site, n in allocated.most_common()
-        ]
+        self._add_samples(session.profiled)
+        self._add_native_calls(session.profiled)
+        self.allocations = self._add_allocations(session)
+        """Most frequent first."""
         self.calls = self._hot_calls(session.probes.calls)
         """The hot calls that were not inlined, hottest first."""
 
@@ -149,6 +132,34 @@ class Profile:
 
     def is_probe(self, index: int) -> bool:
         return any(frame.file == PROBE_FILE for frame in self.chains[index])
+
+    def _add_samples(self, game: ProfiledGame) -> None:
+        for numbers, count in game.stacks():
+            stack = [number - 1 for number in numbers]
+            if self.is_probe(stack[0]):
+                continue
+            # Support code counts for the line that called it.
+            self.lua_instructions[next((index for index in stack if self.chains[index]), stack[0])] += count
+            callers = [frame for index in stack[1:] for frame in self.chains[index]]
+            # A sample names only its line, so the operations there take equal shares.
+            parts = self.parts[stack[0]]
+            for position, part in enumerate(parts):
+                self._add_stack([*part, *callers] or [ADDED_CODE], (count + position) // len(parts))
+
+    def _add_native_calls(self, game: ProfiledGame) -> None:
+        for name, line, count in game.native_calls():
+            self.natives[name] += count
+            for cost in self._costs(self.chains[line - 1][0]):
+                cost.native_calls += count
+
+    def _add_allocations(self, session: ProfiledSession) -> list[Finding]:
+        allocated = Counter[Site]()
+        for number, count in session.profiled.allocations():
+            site = session.probes.allocations[number]
+            allocated[site] += count
+            for cost in self._costs(site.place):
+                cost.allocations += count
+        return [Finding(site, count, self._why_allocated(site)) for site, count in allocated.most_common()]
 
     def _costs(self, frame: Frame) -> tuple[Cost, Cost]:
         return self.functions[Function(frame.function, frame.file)], self.lines[Line(frame.file, frame.line)]

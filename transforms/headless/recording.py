@@ -14,9 +14,10 @@ from xdsl.ir import SSAValue
 
 from lua_dialect.runtime.game import Game
 from lua_dialect.runtime.heap import Heap
-from transforms.headless.excerpt import Excerpt, compile_time_functions, leaves
+from transforms.headless.excerpt import Excerpt, compile_time_functions
 from transforms.headless.script import is_of_the_game, is_query
 from transforms.headless.session import DEFINED_OBJECTS, Session, describe_build
+from transforms.headless.tuples import leaves
 from transforms.pipelines import with_lowering
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
@@ -27,6 +28,12 @@ from wurst_dialect.program import Program
 from wurst_dialect.types import ANY, BOOL, HANDLE, INT, OBJECT
 
 _ROOT_CLASS = "__wurst_object"
+_ADAPTED = frozenset(
+    {
+        *(ops.SetOp, ops.ClearOp, ops.NewOp, ops.FreeOp, ops.IsLiveOp, ops.CastOp, ops.ToIndexOp),
+        *(ops.FromIndexOp, ops.HashtableNewOp, ops.HashtableSaveOp, ops.HashtableFlushOp, ops.RowSaveOp),
+    }
+)
 
 
 def hashtable_place(store: str) -> str:
@@ -143,11 +150,3 @@ class _RecordingExcerpt(Excerpt):
         else:
             problem = "run wurst-run-compiletime before wurst-lower-hashtables"
             raise CompileError.at_location(cast(ops.RowSaveOp, op).location, problem)
-
-
-_ADAPTED = frozenset(
-    {
-        *(ops.SetOp, ops.ClearOp, ops.NewOp, ops.FreeOp, ops.IsLiveOp, ops.CastOp, ops.ToIndexOp),
-        *(ops.FromIndexOp, ops.HashtableNewOp, ops.HashtableSaveOp, ops.HashtableFlushOp, ops.RowSaveOp),
-    }
-)

@@ -15,7 +15,7 @@ from transforms.headless.excerpt import OWN_NATIVE, Excerpt
 from transforms.headless.script import Script, is_of_the_game, is_query
 from transforms.pipelines import with_lowering
 from wurst_dialect import ops
-from wurst_dialect.attributes import Frame, call_chain, source_location
+from wurst_dialect.attributes import MAP_NAME, Frame, call_chain
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 from wurst_dialect.program import Program
 from wurst_dialect.types import HANDLE, ScalarType
@@ -25,6 +25,15 @@ DEFINED_OBJECTS = "wurst.defined_objects"
 
 MAX_FRAMES_SHOWN = 12
 """Enough to see how a fault was reached; a runaway recursion has thousands."""
+
+# What Lua says when a table of methods has no entry for a class.
+_MISSING_METHOD = "attempt to call a nil value (field '?')"
+_MESSAGES = {
+    "steps": "{function} was stopped after {steps:,} VM instructions: is this loop, or a timer, endless?",
+    "memory": "{function} was stopped when the program used more than {megabytes} MB",
+    "missing": "the native {message} is not available outside the game",
+    "abort": "{function} aborted",
+}
 
 
 class Session:
@@ -109,25 +118,19 @@ class Session:
         )
         home = call_chain(near.location)[:1] if near else []
         places = [frame for frame in chain if home and frame.file == home[0].file] or chain or home
-        location = source_location(*places[0][1:]) if places else None
-        notes = [
-            f"in {name} at {file}:{line}:{column}" for name, file, line, column in chain[:MAX_FRAMES_SHOWN]
-        ]
-        notes += ["..."] * (len(chain) > MAX_FRAMES_SHOWN)
-        return Diagnostic.at_location(location, message, *notes)
-
-
-_MESSAGES = {
-    "steps": "{function} was stopped after {steps:,} VM instructions: is this loop, or a timer, endless?",
-    "memory": "{function} was stopped when the program used more than {megabytes} MB",
-    "missing": "the native {message} is not available outside the game",
-    "abort": "{function} aborted",
-}
+        notes = [frame.note for frame in chain[:MAX_FRAMES_SHOWN]]
+        if len(chain) > MAX_FRAMES_SHOWN:
+            notes.append("...")
+        if fault.kind == "error" and _MISSING_METHOD in fault.message:
+            notes.append("help: this is how a method call on null fails; `--stacktraces` checks each call")
+        return Diagnostic.at_location(places[0].location if places else None, message, *notes)
 
 
 def _library_for(program: Program, source: Program) -> tuple[ModuleOp, dict[str, str], list[str]]:
-    """The game's own code for the names that a program uses: the module, each native's function, and the
-    entry points that initialise the game's globals."""
+    """The game's own code for the names that a program uses.
+
+    Gives its module, each native's function, and the entry points that initialise the game's globals.
+    """
     library = Excerpt(source, initialises_externs=True)
     definitions: dict[str, str] = {}
     initialisers: dict[str, None] = {}
@@ -147,7 +150,7 @@ def _library_for(program: Program, source: Program) -> tuple[ModuleOp, dict[str,
 
 def describe_build(game: Game, module: ModuleOp, is_production: bool) -> None:
     """Gives compile-time code the facts about this build that it can ask for."""
-    name = module.attributes.get("wurst.map_name")
+    name = module.attributes.get(MAP_NAME)
     game.implement_constant("getMapName", name.data if isinstance(name, StringAttr) else "")
     game.implement_constant("isProductionBuild", is_production)
     # The clock would make two builds of one input differ.

@@ -45,14 +45,16 @@ def case_of(op: ops.WurstOp, expressions: Expressions) -> tuple[SSAValue, int] |
 
 def leading_cases(arms: Sequence[Arm], expressions: Expressions) -> tuple[SSAValue, dict[int, Block]] | None:
     """The subject and the cases that open a chain, if there are enough to search."""
-    first = case_of(arms[0].test, expressions) if len(arms) >= MIN_CASES else None
+    if len(arms) < MIN_CASES or (first := case_of(arms[0].test, expressions)) is None:
+        return None
+    subject = first[0]
     cases: dict[int, Block] = {}
-    for arm in arms if first else ():
+    for arm in arms:
         case = case_of(arm.test, expressions)
-        if not (first and case and arm.runs_if) or case[0] is not first[0] or case[1] in cases:
+        if case is None or not arm.runs_if or case[0] is not subject or case[1] in cases:
             break
         cases[case[1]] = arm.body
-    return (first[0], cases) if first and len(cases) >= MIN_CASES else None
+    return (subject, cases) if len(cases) >= MIN_CASES else None
 
 
 def write_search(

@@ -24,6 +24,7 @@ CHUNK_LOCALS = 110
 """Only these can hold a scalar, since an alias of one would go stale. The rest of the 200 are for groups."""
 
 GROUP_ALIASES = MAX_LOCALS - CHUNK_LOCALS - 5
+"""A few locals stay free for later passes on the lua dialect."""
 
 
 @dataclass

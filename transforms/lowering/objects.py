@@ -73,13 +73,13 @@ class _Family:
 def lower_objects(program: Program) -> dict[str, ClassTable]:
     """Replaces every op on objects. Returns the constant tables that the new ops name."""
     found = [op for op in walk(program.module) if type(op) in _OBJECT_OPS]
-    lowering = _ObjectLowering(program, cast("list[ops.SymbolUser]", found))
-    return lowering.tables
+    return _ObjectLowering(program, cast("list[ops.SymbolUser]", found)).lower_all()
 
 
 class _ObjectLowering:
     def __init__(self, program: Program, found: list[ops.SymbolUser]) -> None:
         self.program = program
+        self.found = found
         self.hierarchy = Hierarchy(program, {op.symbol for op in found if type(op) is ops.NewOp})
         self.tables: dict[str, ClassTable] = {}
         self.names: dict[tuple[str, str], str] = {}
@@ -95,8 +95,11 @@ class _ObjectLowering:
             )
         # Decided first, while the ops after each `new` are still as written.
         self.resets = {op: self.fields_to_reset(op) for op in found if type(op) is ops.NewOp}
-        for op in found:
+
+    def lower_all(self) -> dict[str, ClassTable]:
+        for op in self.found:
             replace(op, _OBJECT_OPS[type(op)](self, Builder.before(op), op))
+        return self.tables
 
     def family_of(self, op: ops.SymbolUser) -> _Family:
         return self.families[self.hierarchy.family(op.symbol)]
@@ -203,14 +206,13 @@ class _ObjectLowering:
             return [b.constant(False, BOOL)]
         actual = self.class_of(b, op)
         if len(type_ids) > MAX_CLASS_TESTS:
-            return [
-                b.on(LookUpOp, self.class_table(op.symbol, "subclasses", dict.fromkeys(type_ids)), actual)
-            ]
+            table = self.class_table(op.symbol, "subclasses", dict.fromkeys(type_ids))
+            return [b.on(LookUpOp, table, actual)]
 
         def or_is(earlier: SSAValue, type_id: Constant) -> SSAValue:
             choice = b.if_(earlier, [BOOL])
-            b.inside(choice.then_block).exit(ops.YieldOp, b.inside(choice.then_block).constant(True, BOOL))
-            other = b.inside(choice.else_block)
+            matched, other = b.inside(choice.then_block), b.inside(choice.else_block)
+            matched.exit(ops.YieldOp, matched.constant(True, BOOL))
             other.exit(ops.YieldOp, other.op(ops.EqOp, actual, other.constant(type_id, INT)))
             return choice.results[0]
 
@@ -225,9 +227,8 @@ class _ObjectLowering:
             self.program.classes[name].type_id: function for function in targets for name in targets[function]
         }
         table = attributes.symbol(self.class_table(self.family_of(op).name, f"{selector}_table", entries))
-        return list(
-            b.make(DispatchOp, [self.class_of(b, op), *op.inputs], op.result_types, target=table).results
-        )
+        dispatch = b.make(DispatchOp, [self.class_of(b, op), *op.inputs], op.result_types, target=table)
+        return list(dispatch.results)
 
 
 def _may_observe(op: ops.WurstOp, program: Program) -> bool:

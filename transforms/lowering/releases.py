@@ -5,7 +5,7 @@ and the game cannot reuse a handle that a local holds. Such a local is set to ni
 """
 
 from xdsl.dialects.builtin import CallSiteLoc
-from xdsl.ir import Operation
+from xdsl.ir import Operation, SSAValue
 
 from transforms.analysis.call_graph import CallGraph
 from transforms.lowering.variables import Variable, Variables, defining_statement
@@ -29,9 +29,10 @@ def sleeping_ops(program: Program) -> set[Operation]:
         op = pending.pop()
         if op not in found:
             found.add(op)
-            pending += (
-                [site for _, site in graph.callers[op.symbol]] if type(op) is ops.FuncOp else [parent_of(op)]
-            )
+            if type(op) is ops.FuncOp:
+                pending += [site for _, site in graph.callers[op.symbol]]
+            else:
+                pending.append(parent_of(op))
     return found
 
 
@@ -43,23 +44,18 @@ def releases(variables: Variables, sleeping: set[Operation]) -> dict[ops.WurstOp
             continue
         position = {op: index for index, op in enumerate(statements)}
         waits = [index for index, op in enumerate(statements) if op in sleeping]
-        for op in statements:
-            for result in op.results:
-                if (
-                    result.type is not HANDLE
-                    or type(op.location) is not CallSiteLoc
-                    or result.first_use is None
-                ):
-                    continue
-                variable = variables.of(result)
-                mentions = [
-                    m for value in variable.values for m in (defining_statement(value), *users(value))
-                ]
-                last = max(_position_in(position, mention, variables) for mention in mentions)
-                wait = next((statements[index] for index in waits if index > last), None)
-                if wait is not None and variable not in found.setdefault(wait, []):
-                    found[wait].append(variable)
+        for variable in map(variables.of, _inlined_handles(statements)):
+            mentions = [op for value in variable.values for op in (defining_statement(value), *users(value))]
+            last = max(_position_in(position, mention, variables) for mention in mentions)
+            wait = next((statements[index] for index in waits if index > last), None)
+            if wait is not None and variable not in found.setdefault(wait, []):
+                found[wait].append(variable)
     return found
+
+
+def _inlined_handles(statements: list[ops.WurstOp]) -> list[SSAValue]:
+    results = [result for op in statements if type(op.location) is CallSiteLoc for result in op.results]
+    return [result for result in results if result.type is HANDLE and result.first_use is not None]
 
 
 def _position_in(position: dict[ops.WurstOp, int], op: ops.WurstOp, variables: Variables) -> int:

@@ -9,7 +9,7 @@ reference reads is unspecified. So the row may be read as soon as the object is 
 from xdsl.ir import Operation, SSAValue
 
 from transforms import regions
-from wurst_dialect import attributes, ops
+from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import defining_op, parent_of, replace, set_name, walk
 from wurst_dialect.program import Program
@@ -24,31 +24,29 @@ def share_rows(program: Program) -> None:
     for function in program.functions.values():
         if not arrays or not function.has("heat"):
             continue
-        accesses: dict[tuple[str, SSAValue], list[ops.WurstOp]] = {}
-        for op in walk(function):
-            if (
-                (type(op) is ops.GetOp or type(op) is ops.SetOp)
-                and op.symbol in arrays
-                and _is_one_object(op.inputs[0])
-            ):
-                accesses.setdefault((op.symbol, op.inputs[0]), []).append(op)
-        for (symbol, instance), found in accesses.items():
-            place = _place_for(instance, found)
-            if len(found) > 1 or any(type(op) in regions.LOOPS for op in _path(found[0], place)):
-                row = (
-                    Builder.before(place)
-                    .make(ops.GetOp, [instance], [ANY], target=attributes.symbol(symbol))
-                    .results[0]
-                )
+        for (symbol, instance), accesses in _accesses_by_row(function, arrays).items():
+            place = _place_for(instance, accesses)
+            if len(accesses) > 1 or any(type(op) in regions.LOOPS for op in _path(accesses[0], place)):
+                row = Builder.before(place).get(symbol, [instance], ANY)
                 set_name(row, symbol.rpartition("_")[2])
-                for access in found:
-                    kind = ops.LoadOp if access.results else ops.StoreOp
-                    replace(
-                        access,
-                        Builder.before(access)
-                        .make(kind, [row, *access.inputs[1:]], access.result_types)
-                        .results,
-                    )
+                for access in accesses:
+                    _go_through(row, access)
+
+
+def _accesses_by_row(function: ops.FuncOp, arrays: set[str]) -> dict[tuple[str, SSAValue], list[ops.WurstOp]]:
+    found: dict[tuple[str, SSAValue], list[ops.WurstOp]] = {}
+    for op in walk(function):
+        if type(op) is not ops.GetOp and type(op) is not ops.SetOp:
+            continue
+        if op.symbol in arrays and _is_one_object(op.inputs[0]):
+            found.setdefault((op.symbol, op.inputs[0]), []).append(op)
+    return found
+
+
+def _go_through(row: SSAValue, access: ops.WurstOp) -> None:
+    kind = ops.LoadOp if access.results else ops.StoreOp
+    indexed = Builder.before(access).make(kind, [row, *access.inputs[1:]], access.result_types)
+    replace(access, indexed.results)
 
 
 def _is_one_object(instance: SSAValue) -> bool:

@@ -18,18 +18,19 @@ from wurst_dialect.program import Program
 
 
 def write_script(program: Program, class_tables: dict[str, ClassTable], sleeping: set[Operation]) -> ModuleOp:
-    return _ScriptWriter(program, class_tables, sleeping).b.module
+    return _ScriptWriter(program, sleeping).write(class_tables)
 
 
 class _ScriptWriter:
-    def __init__(
-        self, program: Program, class_tables: dict[str, ClassTable], sleeping: set[Operation]
-    ) -> None:
-        self.b = b = LuaBuilder()
+    def __init__(self, program: Program, sleeping: set[Operation]) -> None:
+        self.b = LuaBuilder()
         self.program = program
-        self.symbols = symbols = Symbols(b, program, sleeping)
-        layout = plan_layout(program)
+        self.symbols = Symbols(self.b, program, sleeping)
+        self.layout = layout = plan_layout(program)
         self.hot_names = {*layout.chunk_locals, *(name for group in layout.groups for name in group.aliases)}
+
+    def write(self, class_tables: dict[str, ClassTable]) -> ModuleOp:
+        b, program, symbols, layout = self.b, self.program, self.symbols, self.layout
         natives = [name for name in layout.chunk_locals if is_game_name(program.symbols.get(name))]
         symbols.binds_on_entry = bool(natives) or len(layout.groups) > 1
 
@@ -57,6 +58,7 @@ class _ScriptWriter:
             ]
             self.define(name, b.table(entries))
         self.write_support(support_place)
+        return b.module
 
     def declare(self, names: Sequence[str]) -> None:
         if names:
@@ -83,16 +85,9 @@ class _ScriptWriter:
         elif storage.has("hashtable_store"):
             self.define(storage.symbol, self.symbols.refer(support.NULL_STORE))
         elif storage.index_types:
-            self.define(
-                storage.symbol,
-                support.new_table(
-                    b,
-                    self.symbols.refer,
-                    storage.type,
-                    len(storage.index_types),
-                    storage.symbol in self.hot_names,
-                ),
-            )
+            dimensions, is_hot = len(storage.index_types), storage.symbol in self.hot_names
+            table = support.new_table(b, self.symbols.refer, storage.type, dimensions, fills=is_hot)
+            self.define(storage.symbol, table)
         elif isinstance(storage, ops.GlobalOp) and storage.initial_value is not None:
             self.define(storage.symbol, lua_constant(b, storage.initial_value))
 

@@ -91,9 +91,9 @@ class Symbols:
 
     def hidden_global(self, name: str) -> SSAValue:
         """The global, from where a local has its name."""
-        return (
-            self.global_(name) if "." in name else self.b.field(self.b.global_("_ENV"), self.lua_name(name))
-        )
+        if "." in name:
+            return self.global_(name)
+        return self.b.field(self.b.global_("_ENV"), self.lua_name(name))
 
     def is_hot(self, function: ops.FuncOp) -> bool:
         return function.has("heat")

@@ -39,13 +39,7 @@ class DropDeadStoresPass(LuaFunctionPass):
         if not slots.raw:
             return
         headroom = Headroom(function)
-        owners = [
-            function,
-            *(op for op in nested_statements(function) if type(op) is not ops.LocalFunctionOp),
-        ]
-        for store in [
-            dead for op in owners for body in op.regions for dead in _dead_stores(body.block, slots)
-        ]:
+        for store in [dead for block in _blocks(function) for dead in _dead_stores(block, slots)]:
             target, value = store.inputs
             if type(call := value.owner) is ops.CallOp:
                 gather(store)  # Without its use, the call is a statement where it stands.
@@ -62,6 +56,11 @@ class DropDeadStoresPass(LuaFunctionPass):
             erase(store)
             assert isinstance(target.owner, ops.IndexOp)
             erase(target.owner)
+
+
+def _blocks(function: ops.Scope) -> list[Block]:
+    inner = [op for op in nested_statements(function) if type(op) is not ops.LocalFunctionOp]
+    return [body.block for op in (function, *inner) for body in op.regions]
 
 
 def _dead_stores(block: Block, slots: Slots) -> list[ops.LuaOp]:

@@ -91,7 +91,10 @@ class _Frames:
             callers = {caller for caller, _ in graph.callers[name]} - self.observing
             self.observing |= callers
             pending += callers
+        self.selectors: dict[tuple[str, str], str] = {}
+        """For each family and selector whose methods take a frame, one of those methods."""
         self.takes_frame = self._with_fellow_methods(name for name in self.observing if graph.callers[name])
+        self.positions = {name: _frame_position(program.functions[name]) for name in self.takes_frame}
 
     def _with_fellow_methods(self, names: Iterable[str]) -> set[str]:
         """All functions under one selector have the same parameters. It fills `self.selectors` too."""
@@ -103,7 +106,6 @@ class _Frames:
                 key = (self.graph.hierarchy.family(name), selector)
                 methods.setdefault(key, []).append(function)
                 selectors.setdefault(function, []).append(key)
-        self.selectors: dict[tuple[str, str], str] = {}
         pending = sorted(found)
         for name in pending:
             for key in selectors.get(name, ()):
@@ -116,7 +118,6 @@ class _Frames:
     def pass_frames(self) -> None:
         graph, program = self.graph, self.program
         functions = list(program.functions.values())
-        self.positions = {f.symbol: _frame_position(f) for f in functions if f.symbol in self.takes_frame}
         entries = {
             f.symbol: self._split_entry(f)
             for f in functions

@@ -12,6 +12,7 @@ from typing import TypeAlias
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 
 from ir_support.recursion import deep_recursion
+from wurst_dialect.attributes import MAP_NAME
 from wurst_dialect.diagnostics import Diagnostic
 from wurst_dialect.frontend.files import source_from_text
 from wurst_dialect.frontend.project import Input, load_program, map_name
@@ -42,7 +43,7 @@ def compile_program(
     with _checked(inputs, libs, jass_api, warnings) as (program, files):
         module = translate_program(program, files, tests, game_only)
     if (name := map_name(inputs)) is not None:
-        module.attributes["wurst.map_name"] = StringAttr(name)
+        module.attributes[MAP_NAME] = StringAttr(name)
     return module
 
 

@@ -32,8 +32,11 @@ from wurst_dialect.ops.base import (
 )
 from wurst_dialect.types import (
     ANY,
+    BOOL,
     HANDLE,
     INT,
+    REAL,
+    STRING,
     AnyType,
     ArrayType,
     ContainerType,
@@ -45,7 +48,9 @@ from wurst_dialect.types import (
     type_text,
 )
 
-HASHTABLE_STORES = ("int", "real", "bool", "string", "handle")
+HASHTABLE_STORES = {"int": INT, "real": REAL, "bool": BOOL, "string": STRING, "handle": HANDLE}
+"""The name of each store of a hashtable, and the type that it holds."""
+
 _LOCAL = base(SlotType) | base(ArrayType)
 _INDEXABLE = base(HandleType) | base(StringType)
 

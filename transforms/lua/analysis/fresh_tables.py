@@ -43,10 +43,11 @@ def find_fresh_tables(function: ops.Scope, variables: Variables) -> FreshTables:
 def _without(state: _State, dirty: Origins) -> _State:
     """What stays fresh. A dropped variable is an untracked reference, so its other origins go too."""
     while dirty:
-        lost, before = 0, state
-        state = {variable: origins for variable, origins in before.items() if not origins & dirty}
-        for origins in before.values():
-            lost |= origins if origins & dirty else 0
+        lost = 0
+        for origins in state.values():
+            if origins & dirty:
+                lost |= origins
+        state = {variable: origins for variable, origins in state.items() if not origins & dirty}
         dirty = lost & ~dirty
     return state
 

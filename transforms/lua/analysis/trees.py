@@ -74,8 +74,10 @@ def may_repeat(op: Operation, loop: ops.Loop) -> bool:
 
 def function_of(op: Operation | None) -> Operation | None:
     """The function or chunk whose body holds `op`."""
-    while op is not None and type(op := op.parent_op()) not in _FUNCTIONS:
-        pass
+    while op is not None:
+        op = op.parent_op()
+        if type(op) in _FUNCTIONS:
+            break
     return op
 
 
