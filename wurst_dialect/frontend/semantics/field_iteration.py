@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from copy import copy
 from functools import partial
 
 from wurst_dialect.diagnostics import Pos
@@ -12,8 +14,8 @@ from wurst_dialect.frontend.semantics.context import Alias, Context, invalid
 from wurst_dialect.frontend.semantics.members import is_visible
 from wurst_dialect.frontend.semantics.names import field
 from wurst_dialect.frontend.semantics.places import check_writable, store
-from wurst_dialect.frontend.semantics.symbols import Variable
-from wurst_dialect.frontend.semantics.types import ERROR, STRING, VOID, ClassType, TupleType, TypeParam
+from wurst_dialect.frontend.semantics.symbols import Local, Variable
+from wurst_dialect.frontend.semantics.types import ERROR, STRING, VOID, ClassType, TupleType, Type, TypeParam
 from wurst_dialect.frontend.syntax import ast
 
 FIELD_ITERATIONS = {"wurstForFields": False, "forFields": False, "wurstMapFields": True, "mapFields": True}
@@ -21,7 +23,6 @@ FIELD_ITERATIONS = {"wurstForFields": False, "forFields": False, "wurstMapFields
 
 
 def expand_field_iteration(ctx: Context, node: ast.Call) -> tree.Expr:
-    assigns = FIELD_ITERATIONS[node.name]
     callback = node.args[-1]
     if len(node.args) > 2 or not isinstance(callback, ast.Closure) or len(callback.params) != 2:
         return ctx.error(
@@ -38,7 +39,46 @@ def expand_field_iteration(ctx: Context, node: ast.Call) -> tree.Expr:
         return ctx.error(node.pos, f"without an object, `{node.name}` belongs in a method or constructor")
     else:
         written, target = None, ctx.this
-    type_ = target.type
+    if isinstance(target.type, TypeParam) and not target.type.is_erased:
+        out.append(tree.Evaluate(node.pos, _defer(ctx, node, callback, target, written)))
+    else:
+        out.append(tree.Evaluate(node.pos, _expand(ctx, node, callback, target, written, target.type)))
+    return tree.Block(node.pos, VOID, out, None)
+
+
+def _defer(
+    ctx: Context, node: ast.Call, callback: ast.Closure, target: Local, written: tree.Expr | None
+) -> tree.Expr:
+    """The fields of a `<T:>` are known only in each copy of the function."""
+    # One round with an unknown field finds what the body captures and assigns, which all copies share.
+    with _parameters(ctx, callback, "", invalid):
+        errors, ctx.errors = ctx.errors, []
+        ctx.expr(callback.body)
+        ctx.errors = errors
+    target.is_reassigned = True
+    if isinstance(written, tree.LocalRef):
+        written.local.is_reassigned = True
+    here = copy(ctx)
+    here.locals, here.frames = dict(ctx.locals), list(ctx.frames)
+
+    def check(type_: Type) -> tree.Expr:
+        here.errors = []
+        result = _expand(here, node, callback, target, written, type_)
+        ctx.program.messages.add_body_errors(here.errors)
+        ctx.program.raise_errors()
+        return result
+
+    return tree.Deferred(node.pos, VOID, target.type, check)
+
+
+def _expand(
+    ctx: Context, node: ast.Call, callback: ast.Closure, target: Local, written: tree.Expr | None, type_: Type
+) -> tree.Expr:
+    assigns, out = FIELD_ITERATIONS[node.name], list[tree.Stmt]()
+
+    def subject(pos: Pos) -> tree.Expr:
+        return tree.LocalRef(pos, type_, ctx.use(target, pos).local)
+
     if type_ is ERROR or (isinstance(type_, ClassType) and type_.cls.decl.kind == "module"):
         return invalid(node.pos)  # a module's fields are known in each class that uses it
     fields: list[tuple[str, Callable[[Pos], tree.Expr]]]
@@ -47,31 +87,24 @@ def expand_field_iteration(ctx: Context, node: ast.Call) -> tree.Expr:
             return ctx.error(node.pos, f"`{node.name}` writes a tuple back, so it must be given a variable")
 
         def item(index: int, pos: Pos) -> tree.Expr:
-            return tree.TupleField(pos, type_.field_types[index], ctx.use(target, pos), index)
+            return tree.TupleField(pos, type_.field_types[index], subject(pos), index)
 
         fields = [(name, partial(item, index)) for name, index in type_.field_index.items()]
     elif isinstance(type_, ClassType) and not type_.cls.is_interface:
 
         def member(variable: Variable, pos: Pos) -> tree.Expr:
-            return field(ctx, ctx.use(target, pos), variable, pos)
+            return field(ctx, subject(pos), variable, pos)
 
         fields = [(_key(variable), partial(member, variable)) for variable in _fields(ctx, type_, assigns)]
     else:
-        hints = (
-            ["help: iterate where the class is known, such as in a closure"]
-            if isinstance(type_, TypeParam)
-            else []
-        )
+        hints = [f"help: declare it as `<{type_}:>`"] if isinstance(type_, TypeParam) else []
         return ctx.error(node.pos, f"`{node.name}` needs a concrete class or tuple, not `{type_}`", *hints)
     if not fields:
         return ctx.error(
             node.pos, f"`{type_}` has no field that `{node.name}` may {'write' if assigns else 'read'}"
         )
     for key, access in fields:
-        aliases = [Alias(partial(_key_constant, key)), Alias(access)]
-        with shadowing(
-            ctx, {param.name: alias for param, alias in zip(callback.params, aliases, strict=True)}
-        ):
+        with _parameters(ctx, callback, key, access):
             if assigns:
                 place = access(node.pos)
                 out.append(store(ctx, place, ctx.expect(callback.body, place.type, f"for field `{key}`")))
@@ -84,8 +117,11 @@ def expand_field_iteration(ctx: Context, node: ast.Call) -> tree.Expr:
     return tree.Block(node.pos, VOID, out, None)
 
 
-def _key_constant(key: str, pos: Pos) -> tree.Expr:
-    return tree.Constant(pos, STRING, key)
+def _parameters(
+    ctx: Context, callback: ast.Closure, key: str, access: Callable[[Pos], tree.Expr]
+) -> AbstractContextManager[None]:
+    name, value = (param.name for param in callback.params)
+    return shadowing(ctx, {name: Alias(lambda pos: tree.Constant(pos, STRING, key)), value: Alias(access)})
 
 
 def _misuse(ctx: Context, node: ast.Call, callback: ast.Closure) -> str | None:

@@ -70,9 +70,9 @@ class Program:
                 check_instance(instance)
                 for method in instance.methods:
                     check_symbol(method)
-        self._raise_errors()
+        self.raise_errors()
 
-    def _raise_errors(self) -> None:
+    def raise_errors(self) -> None:
         self.generics.check_uses()
         self.messages.raise_errors()
 
@@ -88,13 +88,13 @@ class Program:
     def body(self, function: Function) -> list[tree.Stmt]:
         """That of a constructor starts with the superclass's constructor and the fields' initial values."""
         body = self.checked_body(function)
-        self._raise_errors()
+        self.raise_errors()
         return body
 
     def initial_values(self, variable: Variable) -> list[tree.Expr]:
         """None, one, or those of an array's first elements."""
         values = self.values_of(variable)
-        self._raise_errors()
+        self.raise_errors()
         return values
 
     def implementation(self, cls: Class, method: Function) -> Function:

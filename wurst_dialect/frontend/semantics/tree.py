@@ -7,7 +7,7 @@ fields. `bindings` maps at least a symbol's `template_params` to types of the fu
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from wurst_dialect.frontend.semantics.symbols import Function, Local, Variable
 from wurst_dialect.frontend.semantics.types import Bindings, ClassType, Type
@@ -196,6 +196,14 @@ class Block(Expr):
 
     body: list[Stmt]
     value: Expr | None
+
+
+@node
+class Deferred(Expr):
+    """Code without a value that is checked anew for each type that its `<T:>` `subject` stands for."""
+
+    subject: Type
+    check: Callable[[Type], Expr]
 
 
 @node

@@ -300,6 +300,9 @@ class ExpressionTranslator:
             name = self.declarations.function(expr.function, self._specialised(expr.bindings))
         return self.b.on(ops.FuncRefOp, name)
 
+    def _deferred(self, expr: tree.Deferred) -> None:
+        self.evaluate(expr.check(types.specialise(expr.subject, self.bindings)))
+
     def _compiletime(self, expr: tree.Call) -> SSAValue | None:
         if self.is_compiletime:
             return self.evaluate(expr.args[0])
@@ -365,6 +368,7 @@ _RULES: dict[type, Callable[[ExpressionTranslator, Any], Any]] = {
     tree.New: _T._new,
     tree.Destroy: _T._destroy,
     tree.Closure: _T._closure,
+    tree.Deferred: _T._deferred,
     tree.Block: lambda self, expr: self.block_value(expr),
 }
 _MAGIC_RULES: dict[Magic, Callable[[ExpressionTranslator, tree.Call], SSAValue | None]] = {
