@@ -20,7 +20,7 @@ from xdsl.passes import ModulePass
 
 from transforms import remarks
 from transforms.analysis.call_graph import CallGraph
-from transforms.analysis.class_flow import ClassFlow
+from transforms.analysis.class_flow import ClassFlow, Share
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import defining_op, replace
@@ -93,24 +93,22 @@ def dispatch_by_tests(
 def fold_class_test(test: ops.SymbolUser, flow: ClassFlow) -> bool:
     """Folds an `instance_of`, `type_id` or `is_live`, and tells whether it did."""
     hierarchy, subject = flow.hierarchy, test.inputs[0]
-    family, possible = hierarchy.family(test.symbol), flow.classes(subject)
-    if not hierarchy.instances(test.symbol) and type(test) is ops.InstanceOfOp:
-        possible = []
-    # Each family has its own ids, so an object of another says nothing about this one's.
-    if possible is None or any(hierarchy.family(name) != family for name in possible):
+    never_made = type(test) is ops.InstanceOfOp and not hierarchy.instances(test.symbol)
+    if (share := Share(0, 0) if never_made else flow.within(subject, test.symbol)) is None:
         return False
+    matching, possible = share
     b, is_fresh = Builder.before(test), type(defining_op(subject)) is ops.NewOp
     if type(test) is ops.InstanceOfOp:
-        matching = sum(test.symbol in hierarchy.ancestors(name) for name in possible)
-        if 0 < matching < len(possible):
+        if 0 < matching < possible:
             return False
         holds = matching > 0
     elif type(test) is ops.IsLiveOp:
-        if possible and family in flow.freed_families:
+        if possible and hierarchy.family(test.symbol) in flow.freed_families:
             return False
         holds = bool(possible)
     elif is_fresh or not possible:
-        replace(test, [b.constant(hierarchy.classes[possible[0]].type_id if possible else 0, INT)])
+        made = flow.exact_class(subject)
+        replace(test, [b.constant(0 if made is None else hierarchy.classes[made].type_id, INT)])
         return True
     else:
         return False

@@ -37,7 +37,7 @@ Erase = Callable[[Operation], None]
 
 def bodies(op: Operation) -> list[Block]:
     """The two arms of an `if`, the one body of another construct, and nothing for any other op."""
-    return [cast(Block, region.first_block) for region in op.regions]
+    return [region._first_block for region in op.regions] if op.regions else []  # pyright: ignore
 
 
 def block_of(op: Operation) -> Block:
@@ -46,7 +46,7 @@ def block_of(op: Operation) -> Block:
 
 def following(op: Operation) -> ops.WurstOp:
     """The next op. Only an exit has none."""
-    return cast(ops.WurstOp, op.next_op)
+    return op._next_op  # pyright: ignore
 
 
 def ops_since_construct(op: Operation, limit: int) -> tuple[ops.WurstOp | None, list[ops.WurstOp]]:
@@ -118,7 +118,7 @@ def function_of(op: Operation) -> ops.FuncOp:
 def owner(value: SSAValue) -> ops.WurstOp:
     """The op that has the value as a result, or as an argument of its body."""
     op = defining_op(value)
-    return cast(ops.WurstOp, cast(BlockArgument, value).block.parent_op()) if op is None else op
+    return value.block.parent.parent if op is None else op  # pyright: ignore
 
 
 def defined_inside(value: SSAValue, construct: Operation) -> bool:

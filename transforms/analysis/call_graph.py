@@ -89,19 +89,12 @@ class CallGraph:
                 if (name := symbol.text(attribute)) is not None:
                     self.roots[name] = None
         self.hierarchy = hierarchy or Hierarchy(program, instantiated)
-        self._receivers: dict[Method, dict[str, list[str]]] = {}
 
     def targets(self, site: ops.CallingOp) -> Collection[str]:
         """The functions that a call can run; none for a native."""
         if type(site) is ops.InvokeOp:
-            return self.receivers((site.symbol, site.selector))
+            return self.hierarchy.targets(site.symbol, site.selector)
         return (name,) if (name := site.symbol) in self.program.functions else ()
-
-    def receivers(self, method: Method) -> dict[str, list[str]]:
-        """For each function that an invoke can run, the classes for which it does."""
-        if method not in self._receivers:
-            self._receivers[method] = self.hierarchy.targets(*method)
-        return self._receivers[method]
 
     @cached_property
     def callers(self) -> dict[str, list[tuple[str, ops.CallingOp]]]:
@@ -124,7 +117,7 @@ class CallGraph:
             for site in sites:
                 callee = (site.symbol, site.selector) if type(site) is ops.InvokeOp else site.symbol
                 if type(callee) is tuple and callee not in found:
-                    found[callee] = {target: [] for target in self.receivers(callee)}
+                    found[callee] = {target: [] for target in self.hierarchy.targets(*callee)}
                 if callee in found:
                     found[name].setdefault(callee, []).append(site)
         return found

@@ -4,7 +4,8 @@ Values flow through merges, parameters, results and storage, with no regard to o
 context. An object that comes from an int, a tuple, a slot or the game may have any class.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import NamedTuple, TypeAlias, cast
 
 from xdsl.ir import BlockArgument, OpResult, SSAValue
@@ -33,6 +34,11 @@ _Node: TypeAlias = SSAValue | str | _Passed
 """A string is the name of some storage."""
 
 CLASS_TESTS = (ops.InstanceOfOp, ops.TypeIdOp, ops.IsLiveOp)
+
+
+class Share(NamedTuple):
+    matching: int
+    possible: int
 
 
 class ClassFlow:
@@ -73,6 +79,31 @@ class ClassFlow:
             members ^= lowest
         return found
 
+    def within(self, value: SSAValue, class_name: str) -> Share | None:
+        """How many of the value's classes are this one or extend it.
+
+        None if it can have any class, or one of another family, whose ids say nothing about this one's.
+        """
+        members = self._members(value)
+        if members == _ANY or members & ~self._families[self.hierarchy.family(class_name)]:
+            return None
+        return Share((members & self._subclasses[class_name]).bit_count(), members.bit_count())
+
+    @cached_property
+    def _families(self) -> dict[str, _Classes]:
+        return self._grouped(lambda name: (self.hierarchy.family(name),))
+
+    @cached_property
+    def _subclasses(self) -> dict[str, _Classes]:
+        return self._grouped(self.hierarchy.ancestors)
+
+    def _grouped(self, groups_of: Callable[[str], Iterable[str]]) -> dict[str, _Classes]:
+        groups = dict.fromkeys(self._names, 0)
+        for name, bit in self._bits.items():
+            for group in groups_of(name):
+                groups[group] |= bit
+        return groups
+
     def exact_class(self, value: SSAValue) -> str | None:
         members = self._members(value)
         return self._names[members.bit_length() - 1] if members > 0 and members.bit_count() == 1 else None
@@ -99,7 +130,7 @@ class ClassFlow:
         static_class, selector = method
         if not possible or any(static_class not in self.hierarchy.ancestors(name) for name in possible):
             # Any class, only null, or an object that was cast to a class that it does not have.
-            return self._graph.receivers(method)
+            return self.hierarchy.targets(*method)
         found: dict[str, list[str]] = {}
         for name in possible:
             if (function := self.hierarchy.implementation(name, selector)) is not None:
@@ -175,6 +206,6 @@ class ClassFlow:
             elif node.position > 0:
                 arguments.append(node._replace(callee=caller))
             else:
-                for name in graph.receivers(caller)[cast(str, callee)]:
+                for name in graph.hierarchy.targets(*caller)[cast(str, callee)]:
                     members |= self._bits[name]
         return members, arguments

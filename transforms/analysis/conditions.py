@@ -5,6 +5,7 @@ whose other arm does not yield.
 """
 
 from collections.abc import Hashable, Iterator
+from itertools import islice
 from typing import cast
 
 from xdsl.ir import Block, SSAValue
@@ -18,6 +19,9 @@ from wurst_dialect.types import CODE, HANDLE, INT, OBJECT, Constant, ScalarType
 
 _NULLABLE = (OBJECT, HANDLE, CODE)
 
+MAX_PARTS = 64
+"""Each link of a chain of `and` or `or` implies all before it, so a longer one is read only this far back."""
+
 
 def decided_conditions(function: ops.FuncOp) -> dict[ops.WurstOp, bool]:
     """The comparisons whose result is known where they stand, and each `if` whose condition is."""
@@ -29,8 +33,8 @@ def decided_conditions(function: ops.FuncOp) -> dict[ops.WurstOp, bool]:
 def implications(condition: SSAValue, holds: bool) -> Iterator[tuple[SSAValue, bool]]:
     """The condition, and each part of it whose truth follows from its own."""
     pending = [(condition, holds)]
-    while pending:
-        yield (found := pending.pop())
+    for found in islice(pending, MAX_PARTS):
+        yield found
         condition, holds = found
         op = defining_op(condition)
         if type(op) is ops.NotOp:

@@ -18,6 +18,7 @@ class Hierarchy:
         self._ancestors: dict[str, dict[str, None]] = {}
         self._methods = {name: cls.methods for name, cls in self.classes.items()}
         self._instances: dict[str, list[str]] = {name: [] for name in self.classes}
+        self._targets: dict[tuple[str, str], dict[str, list[str]]] = {}
         self._root = {name: name for name in self.classes}
         self._fields: dict[str, list[ops.FieldOp]] = {name: [] for name in self.classes}
         for name, cls in self.classes.items():
@@ -57,8 +58,10 @@ class Hierarchy:
 
     def targets(self, name: str, selector: str) -> dict[str, list[str]]:
         """Each function that a call on a receiver of this static class can run, and for which classes."""
-        found: dict[str, list[str]] = {}
-        for instance in self._instances[name]:
-            if (function := self.implementation(instance, selector)) is not None:
-                found.setdefault(function, []).append(instance)
+        found = self._targets.get((name, selector))
+        if found is None:
+            found = self._targets[name, selector] = {}
+            for instance in self._instances[name]:
+                if (function := self.implementation(instance, selector)) is not None:
+                    found.setdefault(function, []).append(instance)
         return found

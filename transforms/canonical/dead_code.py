@@ -62,6 +62,7 @@ def _mark(function: ops.FuncOp, pending: list[ops.WurstOp]) -> tuple[set[Operati
     live: set[Operation] = {function, *pending}
     merged: set[SSAValue] = set()
     values: list[SSAValue] = []
+    body = function.body
 
     def need(op: ops.WurstOp) -> None:
         if op not in live:
@@ -70,7 +71,7 @@ def _mark(function: ops.FuncOp, pending: list[ops.WurstOp]) -> tuple[set[Operati
 
     while pending:
         for op in pending:
-            if (parent := parent_of(op)) not in live:
+            if op.parent is not body and (parent := parent_of(op)) not in live:
                 need(parent)
             kind = type(op)
             if op.regions and kind is not ops.IfOp:

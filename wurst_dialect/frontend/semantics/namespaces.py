@@ -84,7 +84,7 @@ class Namespace:
         self.types: list[TypeDefinition] = []
         self.instance_decls: list[ast.InstanceDecl] = []
         self._functions: dict[str, list[Function]] = {}
-        self._extensions: dict[str, dict[Class | None, list[Function]]] = {}
+        self._extensions: dict[str, dict[Class | Type | None, list[Function]]] = {}
         self._applicable: dict[tuple[str, Type], list[Function]] = {}
 
     def declare(self, decl: ast.Decl) -> None:
@@ -187,8 +187,8 @@ class Namespace:
             if by_receiver is None:
                 by_receiver = self._extensions[name] = {}
                 for function in self.visible(self.program.indexes.extensions, name):
-                    by_receiver.setdefault(_receiver_class(function), []).append(function)
-            keys = [None, *type_.ancestors] if isinstance(type_, ClassType) else [None]
+                    by_receiver.setdefault(_receiver_key(function), []).append(function)
+            keys = [None, *type_.ancestors] if isinstance(type_, ClassType) else [None, type_]
             found = [f for key in keys for f in by_receiver.get(key, ()) if extends(f, type_)]
             self._applicable[name, type_] = found
         return found
@@ -226,8 +226,10 @@ def _may_extend(decl: ast.Decl, receiver: Type | None) -> bool:
     return written.name in names or str(BUILT_IN_TYPES.get(written.name)) in names
 
 
-def _receiver_class(function: Function) -> Class | None:
-    return function.this.type.cls if function.this and isinstance(function.this.type, ClassType) else None
+def _receiver_key(function: Function) -> Class | Type | None:
+    """What narrows down the receivers that it can take, if anything does."""
+    type_ = function.this.type if function.this else None
+    return type_.cls if isinstance(type_, ClassType) else type_ if isinstance(type_, TupleType) else None
 
 
 def extends(function: Function, type_: Type) -> bool:
