@@ -1,0 +1,114 @@
+"""Measures how long the compiler takes, and how much memory. docs/build-time.md has the figures.
+
+python benchmarks/build_time.py table [--lib DIR --jass-api DIR] [--project DIR]...   real programs
+python benchmarks/build_time.py scaling [DIRECTION]...                                ten times the input
+
+Each figure is that of a new process, from its start to its exit. This needs a POSIX system.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from large_programs import DIRECTIONS, crowded_function, source
+
+HERE = Path(__file__).parent
+BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    mebibytes: float
+
+
+def run_once(arguments: list[object]) -> Cost:
+    command = [sys.executable, "-m", "tools.wurst_lua", *map(str, arguments)]
+    with tempfile.TemporaryFile() as log:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=log, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            log.seek(0)
+            sys.exit(f"{' '.join(command)} failed:\n{log.read().decode(errors='replace')[-2000:]}")
+    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * BYTES_PER_RSS_UNIT / 2**20)
+
+
+def measure(args: argparse.Namespace, *arguments: object) -> Cost:
+    """The median of each figure."""
+    output = ["-o", args.scratch / "script.lua"] if arguments[0] == "build" else []
+    return Cost(
+        *map(median, zip(*(run_once([*arguments, *output]) for _ in range(args.rounds)), strict=True))
+    )
+
+
+def generated(args: argparse.Namespace, lines: Iterable[str]) -> Path:
+    path = args.scratch / "Generated.wurst"
+    path.write_text(source(lines))
+    return path
+
+
+def table(args: argparse.Namespace) -> None:
+    def row(name: str, *arguments: object) -> None:
+        cost = measure(args, *arguments)
+        print(f"| {name} | {cost.wall:.2f} s | {cost.cpu:.2f} s | {cost.mebibytes:.0f} MiB |", flush=True)
+
+    print("| work | wall | CPU | peak memory |\n|---|---|---|---|")
+    row("`build` spatial.wurst", "build", HERE / "programs" / "spatial.wurst")
+    row("`build` 640 globals and 260 live locals", "build", generated(args, crowded_function()))
+    if args.lib:
+        api = ["--jass-api", args.jass_api]
+        queries = HERE / "stdlib" / "RangeQueries.wurst"
+        row("`build` a package that calls `unitsInRange`", "build", queries, "--lib", args.lib, *api)
+        row("`test` the standard library", "test", args.lib, *api)
+    for project in args.project:
+        for command in ("build", "check"):
+            row(f"`{command}` {project.resolve().name}", command, project)
+
+
+def scaling(args: argparse.Namespace) -> None:
+    """The cost of the smallest program is taken off both sides, since start-up would flatter the ratios."""
+    fixed = measure(args, "build", generated(args, DIRECTIONS["functions"].lines(1)))
+    print("| direction | sizes | CPU | ratio | memory | ratio |\n|---|---|---|---|---|---|")
+    for name in args.directions or DIRECTIONS:
+        lines, size = DIRECTIONS[name]
+        small, large = (measure(args, "build", generated(args, lines(n))) for n in (size, 10 * size))
+        times = small.cpu - fixed.cpu, large.cpu - fixed.cpu
+        memory = small.mebibytes - fixed.mebibytes, large.mebibytes - fixed.mebibytes
+        print(
+            f"| {name} | {size:,}, {10 * size:,} | {times[0]:.2f} s, {times[1]:.1f} s | {times[1] / times[0]:.1f}",
+            f"| {memory[0]:.0f}, {memory[1]:.0f} MiB | {memory[1] / memory[0]:.1f} |",
+            flush=True,
+        )
+
+
+def main() -> None:
+    commands = {command.__name__: command for command in (table, scaling)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("what", choices=commands)
+    parser.add_argument("directions", nargs="*", metavar="DIRECTION", help=", ".join(DIRECTIONS))
+    parser.add_argument("--lib", type=Path, help="the standard library")
+    parser.add_argument("--jass-api", type=Path, help="the folder with common.j and blizzard.j")
+    parser.add_argument("--project", action="append", default=[], type=Path, help="a map to build and check")
+    parser.add_argument("--rounds", type=int, default=3, help="runs of each command; the median counts")
+    args = parser.parse_args()
+    if unknown := [name for name in args.directions if name not in DIRECTIONS]:
+        parser.error(f"there is no direction '{unknown[0]}'")
+    if bool(args.lib) != bool(args.jass_api):
+        parser.error("--lib and --jass-api go together")
+    with tempfile.TemporaryDirectory() as scratch:
+        args.scratch = Path(scratch)
+        commands[args.what](args)
+
+
+if __name__ == "__main__":
+    main()
