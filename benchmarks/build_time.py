@@ -85,7 +85,8 @@ def scaling(args: argparse.Namespace) -> None:
         times = small.cpu - fixed.cpu, large.cpu - fixed.cpu
         memory = small.mebibytes - fixed.mebibytes, large.mebibytes - fixed.mebibytes
         print(
-            f"| {name} | {size:,}, {10 * size:,} | {times[0]:.2f} s, {times[1]:.1f} s | {times[1] / times[0]:.1f}",
+            f"| {name} | {size:,}, {10 * size:,}",
+            f"| {times[0]:.2f}, {times[1]:.1f} s | {times[1] / times[0]:.1f}",
             f"| {memory[0]:.0f}, {memory[1]:.0f} MiB | {memory[1] / memory[0]:.1f} |",
             flush=True,
         )

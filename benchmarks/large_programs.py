@@ -1,4 +1,4 @@
-"""Programs that grow in one direction each. Their values come from a native, so no pass can fold them away."""
+"""Programs that grow in one direction each. Their values come from a native, so no pass folds them."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -66,7 +66,8 @@ def classes(n: int) -> Lines:
         yield f"class C{i} extends Shape\n\tint own = roll()"
         yield f"\toverride function area(int a) returns int\n\t\treturn size * own + a * {i}"
     yield from _repeated(
-        f"shapes[roll()] = new C{i}()\nx += shapes[y].area(x)\nif shapes[x] instanceof C{i}\n\tdestroy shapes[x]"
+        f"shapes[roll()] = new C{i}()\nx += shapes[y].area(x)\n"
+        f"if shapes[x] instanceof C{i}\n\tdestroy shapes[x]"
         for i in range(n)
     )
 

@@ -34,6 +34,9 @@ MAX_ELEMENTS = 8
 MAX_JOINS = 3
 """How many constructs back a value is looked for. Each may gain a result for it."""
 
+MAX_COPIES = 8
+"""Into how many arms one read may be copied. Without a limit, code grows with arms times reads."""
+
 _STORES = (ops.SetOp, ops.StoreOp)
 """Not a save to a row: the row of a null hashtable does not keep it."""
 
@@ -116,7 +119,7 @@ class _Forwarder:
         if is_loop or any(result.type is BOOL for result in op.results):
             return state
         ways = [(exit_, self.at_exit[exit_]) for exit_ in regions.exits(op)]
-        for place in dict.fromkeys(place for _, known in ways for place in known):
+        for place in list(dict.fromkeys(place for _, known in ways for place in known))[-MAX_PLACES:]:
             facts = tuple((exit_, known.get(place, _UNKNOWN)) for exit_, known in ways)
             if all(known is before.get(place) for _, known in facts):
                 state[place] = before[place]
@@ -155,7 +158,7 @@ class _Forwarder:
         if all(value is first for value in found) and not regions.defined_inside(first, facts.join):
             return first
         # A read may move up into an arm only from where it would have run anyway.
-        if None in found and facts.join.parent is not block:
+        if None in found and (facts.join.parent is not block or found.count(None) > MAX_COPIES):
             return None
         result = regions.add_results(facts.join, [first.type])[0]
         for (exit_, _), value in zip(facts.ways, found, strict=True):

@@ -82,6 +82,8 @@ class _ObjectLowering:
         self.found = found
         self.hierarchy = Hierarchy(program, {op.symbol for op in found if type(op) is ops.NewOp})
         self.tables: dict[str, ClassTable] = {}
+        self.entered: set[tuple[str, str]] = set()
+        """Each table, with the classes whose subclasses it holds."""
         self.names: dict[tuple[str, str], str] = {}
         self.families: dict[str, _Family] = {}
         # A family is named after its first class, which is a root.
@@ -110,10 +112,17 @@ class _ObjectLowering:
             self.program.add(ops.GlobalOp.of(name, type_, indices, UNKNOWN_LOC))
         return self.names[owner, role]
 
-    def class_table(self, owner: str, role: str, entries: ClassTable) -> str:
+    def class_table(self, owner: str, role: str, static_class: str, selector: str | None = None) -> str:
+        """A table with an entry for each instantiated subclass: its method, or without a selector `true`."""
         # The declaration only reserves the name.
         name = self.declare(owner, role, INT, INT)
-        self.tables.setdefault(name, {}).update(entries)
+        if (name, static_class) not in self.entered:
+            self.entered.add((name, static_class))
+            table = self.tables.setdefault(name, {})
+            for instance in self.hierarchy.instances(static_class):
+                function = selector and self.hierarchy.implementation(instance, selector)
+                if function or not selector:
+                    table[self.program.classes[instance].type_id] = function
         return name
 
     def next_table(self, op: ops.SymbolUser) -> str:
@@ -201,13 +210,13 @@ class _ObjectLowering:
         return [self.class_of(b, op)]
 
     def instance_of(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:
-        type_ids = [self.program.classes[name].type_id for name in self.hierarchy.instances(op.symbol)]
-        if not type_ids:
+        instances = self.hierarchy.instances(op.symbol)
+        if not instances:
             return [b.constant(False, BOOL)]
         actual = self.class_of(b, op)
-        if len(type_ids) > MAX_CLASS_TESTS:
-            table = self.class_table(op.symbol, "subclasses", dict.fromkeys(type_ids))
-            return [b.on(LookUpOp, table, actual)]
+        if len(instances) > MAX_CLASS_TESTS:
+            return [b.on(LookUpOp, self.class_table(op.symbol, "subclasses", op.symbol), actual)]
+        type_ids = [self.program.classes[name].type_id for name in instances]
 
         def or_is(earlier: SSAValue, type_id: Constant) -> SSAValue:
             choice = b.if_(earlier, [BOOL])
@@ -223,10 +232,8 @@ class _ObjectLowering:
         targets = self.hierarchy.targets(op.symbol, selector)
         if len(targets) == 1:
             return list(b.call(next(iter(targets)), op.inputs, op.result_types).results)
-        entries: ClassTable = {
-            self.program.classes[name].type_id: function for function in targets for name in targets[function]
-        }
-        table = attributes.symbol(self.class_table(self.family_of(op).name, f"{selector}_table", entries))
+        name = self.class_table(self.family_of(op).name, f"{selector}_table", op.symbol, selector)
+        table = attributes.symbol(name)
         dispatch = b.make(DispatchOp, [self.class_of(b, op), *op.inputs], op.result_types, target=table)
         return list(dispatch.results)
 
