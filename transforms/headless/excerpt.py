@@ -30,6 +30,8 @@ OWN_NATIVE = "__wurst_native_"
 _OBJECT_SETTER = "ObjectDefinition_set"
 """We write no object data, so calls of the natives whose names start like this are left out."""
 
+_IDLE_OPS = frozenset({ops.IfOp, ops.YieldOp, ops.ReturnOp, ops.LocalOp, ops.LoadOp, ops.StoreOp})
+
 
 def compile_time_functions(program: Program) -> list[ops.FuncOp]:
     def order(function: ops.FuncOp) -> int:
@@ -48,11 +50,7 @@ class Excerpt:
         self.program = Program(ModuleOp([]))
         self._initialises_externs = initialises_externs
         self._hierarchy = Hierarchy(source, ())
-        self._ignored = {
-            name
-            for name, function in source.functions.items()
-            if (function.text("compiletime_native") or "").startswith(_OBJECT_SETTER)
-        }
+        self._idle: dict[str, bool] = {}
         self._unscanned: list[ops.FuncOp] = []
         self._methods: dict[str, dict[str, str]] = {}
         """The classes that are instantiated, each with the methods that are invoked on it."""
@@ -151,12 +149,37 @@ class Excerpt:
                 b = Builder.before(op)
                 b.call(self.once(op.symbol), ())
                 replace(op, [b.get(result_of(op.symbol, r.index), (), r.type) for r in op.results])
-            elif type(op) is ops.CallOp and op.symbol in self._ignored:
+            elif (
+                type(op) is ops.CallOp
+                and not any(r.first_use for r in op.results)
+                and self._is_idle(op.symbol)
+            ):
                 _erase_with_operands(op)
             else:
                 if "target" in op.properties:
                     self._follow(cast(ops.SymbolUser, op))
                 self.adapt(op)
+
+    def _is_idle(self, name: str) -> bool:
+        """Whether a function does nothing but set object data. Most compile-time code calls only such ones."""
+        if name not in self._idle:
+            self._idle[name] = False
+            if (function := self.source.functions.get(name)) is None:
+                return False
+            if (native := function.text("compiletime_native")) is not None:
+                self._idle[name] = native.startswith(_OBJECT_SETTER)
+                return self._idle[name]
+            for op in walk(function):
+                if type(op) is ops.CallOp:
+                    if not self._is_idle(op.symbol):
+                        return False
+                elif type(op) is ops.GetOp:
+                    if self.source.storage[op.symbol].has("initializer"):
+                        return False
+                elif op.EFFECT is not ops.Effect.PURE and type(op) not in _IDLE_OPS:
+                    return False
+            self._idle[name] = True
+        return self._idle[name]
 
     def adapt(self, op: ops.WurstOp) -> None:
         """A subclass's chance to change each op that is copied."""
