@@ -43,8 +43,19 @@ class DropBoolDefaultsPass(ModulePass):
 
 
 def _is_only_tested(value: SSAValue) -> bool:
-    return all(
-        type(user := use.operation) in (ops.IfOp, ops.NotOp)
-        or (type(user) is ops.YieldOp and _is_only_tested(parent_of(user).results[use.index]))
-        for use in value.uses
-    )
+    pending, seen = [value], {value}
+    for tested in pending:
+        for use in tested.uses:
+            user = use.operation
+            if type(user) is ops.YieldOp:
+                passed_on = [parent_of(user).results[use.index]]
+            elif type(user) is ops.IfOp:
+                # It may be written `c and x`, which is nil when `c` is.
+                passed_on = [result for result in user.results if result.type is BOOL]
+            elif type(user) is ops.NotOp:
+                continue
+            else:
+                return False
+            pending += [result for result in passed_on if result not in seen]
+            seen.update(passed_on)
+    return True
