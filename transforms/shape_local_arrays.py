@@ -54,11 +54,11 @@ def _rewrite(function: ops.FuncOp) -> bool:
         if not isinstance(element, ScalarType) or element.default is None:
             continue
         indices = [ranges.operands(access)[1] for access in found]
-        reads = sum(frequency_of(access) for access in found if access.results) / frequency_of(array)
+        reads = sum(frequency_of(access) for access in found if access.results)
         if all(index.low >= 0 and index.high < MAX_SIZE for index in indices):
             remarks.done(array, "the array is built whole")
             array.attributes["size"] = IntegerAttr(max(index.high for index in indices) + 1, i64)
-        elif found[0].results and element is not BOOL and reads <= MAX_GUARDED_READS:
+        elif found[0].results and element is not BOOL and reads <= MAX_GUARDED_READS * frequency_of(array):
             remarks.done(array, "each read gives its own default")
             _erase_elements(array, found)
             changed = True
