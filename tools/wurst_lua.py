@@ -26,7 +26,7 @@ from tools.progress import Progress
 from transforms import load_pass
 from transforms.name_locations import name_locations
 from transforms.pipelines import MinimalPipeline, Pipeline, ReleasePipeline, SpecPipeline, with_lowering
-from wurst_dialect.diagnostics import Diagnostic
+from wurst_dialect.diagnostics import CompileError, Diagnostic
 from wurst_dialect.frontend import compile_program
 from wurst_dialect.program import Program
 
@@ -104,6 +104,7 @@ def _amount(text: str) -> float:
 def build(args: argparse.Namespace) -> int:
     """Write the map's script."""
     from lua_dialect.printer import print_lua_with_locations
+    from lua_dialect.runtime.sandbox import loading_problem
     from tools import line_map
 
     refuse_source_file(args.output, ".lua")
@@ -115,6 +116,11 @@ def build(args: argparse.Namespace) -> int:
         for step in _announced(passes, progress):
             step.apply(context, module)
         text, locations = print_lua_with_locations(module)
+        # The game would show only an empty map.
+        if problem := loading_problem(text):
+            line, reason = problem
+            message = f"this code is too large or too deeply nested for Lua: {reason}"
+            raise CompileError.at_location(locations[min(line, len(locations)) - 1], message)
     write_output(args.output, text)
     if args.output not in (None, "-") and (script := Path(args.output)).is_file() and not script.is_symlink():
         write_output(args.output + line_map.SUFFIX, line_map.encode_line_map(locations, script))

@@ -50,6 +50,9 @@ MAX_LOOKAHEAD = 12
 MAX_ROUNDS = 5
 """A round threads every other link of a chain of `and`s, so this many settle a flag and sixteen."""
 
+MAX_CHAIN = 24
+"""Each threaded link of a chain of `and`s nests all those before it, so the time would grow as the square."""
+
 
 @dataclass(frozen=True)
 class ThreadJumps(FunctionPass):
@@ -99,6 +102,19 @@ def _is_short_circuit(op: ops.WurstOp) -> bool:
             for inner in ops_of(arm)[:-1]
         )
     )
+
+
+def _is_in_a_long_chain(link: Operation) -> bool:
+    """A link is an `if` that tests the result of another."""
+    first = last = link
+    for _ in range(MAX_CHAIN):
+        if type(first) is ops.IfOp and type(before := defining_op(first.inputs[0])) is ops.IfOp:
+            first = before
+        elif last.results and (use := last.results[0].first_use) and type(use.operation) is ops.IfOp:
+            last = use.operation
+        else:
+            return False
+    return True
 
 
 def _is_read_again(condition: ops.WurstOp, consumer: ops.IfOp) -> bool:
@@ -164,6 +180,8 @@ class _Threading:
         undecided = outcomes.count(None)
         if source is producer:
             # A bool costs three instructions to keep, so even a test that stays is better at the exits.
+            if _is_in_a_long_chain(self.consumer):
+                return False
             if _is_short_circuit(producer):
                 return _is_read_again(producer, self.consumer)
             return undecided < len(outcomes) or (tested.has_one_use() and type(producer) not in BOUNDED_LOOPS)

@@ -78,3 +78,14 @@ class Sandbox:
             )
             for fault in found.values()
         ]
+
+
+def loading_problem(text: str) -> tuple[int, str] | None:
+    """The line and the reason, if Lua refuses to compile a chunk. Nothing of it is run."""
+    lua: Any = LuaRuntime(encoding="latin-1")
+    problem = lua.eval('function(text) return (select(2, load(text, "=script", "t"))) end')(to_lua(text))
+    if problem is None:
+        return None
+    position = _POSITION_PREFIX.match(problem)
+    reason = re.sub(r" (in main function|in function at line|near) ?.*", "", problem, flags=re.DOTALL)
+    return int(position[0].split(":")[1]) if position else 1, _POSITION_PREFIX.sub("", reason)

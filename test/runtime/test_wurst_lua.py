@@ -114,11 +114,10 @@ def test_check_only_checks(command):
     assert command(HELLO + "    println(1, 2)\n", "check")[0] == 1
 
 
-def test_a_plain_build_imports_neither_lupa_nor_yaml(tmp_path):
+def test_a_plain_build_imports_neither_the_game_nor_yaml(tmp_path):
     (tmp_path / "Map.wurst").write_text(HELLO, "utf-8")
-    code = (
-        "import sys, tools.wurst_lua as w; w.main(sys.argv[1:]); print({'lupa', 'yaml'} & set(sys.modules))"
-    )
+    heavy = {"lua_dialect.runtime.game", "yaml"}
+    code = f"import sys, tools.wurst_lua as w; w.main(sys.argv[1:]); print({heavy} & set(sys.modules))"
     words = [sys.executable, "-c", code, "build", tmp_path / "Map.wurst", "-o", tmp_path / "out.lua"]
     assert subprocess.run(words, capture_output=True, text=True, check=True).stdout == "set()\n"
 

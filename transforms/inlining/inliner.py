@@ -33,8 +33,8 @@ from wurst_dialect.editing import (
 )
 from wurst_dialect.program import Program
 
-MAX_DEPTH = 48
-"""Lua's parser nests about 200 levels, and one construct may take two or three of them."""
+MAX_DEPTH = 30
+"""One construct may take three of the 200 levels that Lua's parser nests, and a `for` five of its locals."""
 
 MAX_LOCALS = 150
 """Of Lua's 200, the rest are left for loop state and for values that later passes hoist or cache."""

@@ -105,6 +105,10 @@ class Frame:
         """An op without control flow, as a statement."""
         if not op.results or (op.EFFECT is ops.Effect.CALLS and not any(r.first_use for r in op.results)):
             self.values.statement(op)
+        elif len(op.results) > MAX_PLAIN_ARGUMENTS:
+            packed = self.b.local("results", self.values.expression(op))
+            for key, result in enumerate(op.results, 1):
+                self._assign([self.variables.of(result)], [self.b.index(packed, self.b.const(key))])
         else:
             self._assign([self.variables.of(result) for result in op.results], [self.values.expression(op)])
 

@@ -17,6 +17,9 @@ from wurst_dialect import ops
 MAX_REPEATED_STATEMENTS = 4
 """How many statements ahead of a loop's first test may be written twice with it."""
 
+MAX_ROTATED_NESTING = 24
+"""A loop with its test at the bottom takes three of Lua's 200 nesting levels, and a `while` one."""
+
 
 @dataclass
 class _Test:
@@ -35,7 +38,7 @@ class FunctionWriter(StatementWriter):
             self.write_bounded_loop(cast(ops.BoundedLoopOp, loop), body)
             return
         test = self.first_test(body)
-        if test is not None and self.symbols.is_hot(self.function):
+        if test is not None and self.symbols.is_hot(self.function) and self.depth < MAX_ROTATED_NESTING:
             self.write_rotated(loop, test)
         elif test is not None and not test.before and self.goes_straight_to(test.leaving, self.breaks):
             self.b.while_(self.test_that(test, stays=True), self.loop_body(test.staying))

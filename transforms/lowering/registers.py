@@ -66,7 +66,7 @@ def _most_in_scope(variables: Variables, block: Block) -> int:
             inside = max(_most_in_scope(variables, region.block) for region in op.regions)
             most = max(most, active + inside + FOR_LOOP_LOCALS * isinstance(op, ops.BoundedLoopOp))
         else:
-            active += len(op.results)
+            active += len(op.results) + (len(op.results) > MAX_PLAIN_ARGUMENTS)
     return max(most, active)
 
 

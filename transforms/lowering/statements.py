@@ -18,6 +18,7 @@ from transforms.lowering.cases import Arm, case_of, leading_cases, write_search
 from transforms.lowering.expressions import Expressions
 from transforms.lowering.frame import Frame
 from transforms.lowering.symbols import Symbols
+from transforms.lowering.values import MAX_PLAIN_ARGUMENTS
 from wurst_dialect import ops
 from wurst_dialect.editing import parent_of
 
@@ -125,7 +126,9 @@ class StatementWriter:
         if type(exit) is ops.AbortOp:
             support.abort(b)
         elif type(exit) is ops.ReturnOp and exit.inputs:
-            b.return_([self.values.value(value) for value in exit.inputs])
+            results = [self.values.value(value) for value in exit.inputs]
+            is_packed = len(results) > MAX_PLAIN_ARGUMENTS
+            b.return_([b.table((None, result) for result in results)] if is_packed else results)
         elif type(exit) is not ops.UnreachableOp:
             self.frame.write_copies(self.frame.copies_at(exit))
             self.jump(self.destination(exit), falls)

@@ -17,7 +17,9 @@ from wurst_dialect.editing import defining_op, last_op
 from wurst_dialect.types import BOOL, REAL, ArrayType, Constant, ScalarType, VarargsType
 
 MAX_PLAIN_ARGUMENTS = 80
-"""Each argument takes a register. A longer list goes through a table, and its function takes `...`."""
+"""Each argument takes a register. A longer list goes through a table, and its function takes `...`.
+
+So many results are returned in a table."""
 
 _OPERATORS: dict[type, str] = {
     ops.AddOp: "+",

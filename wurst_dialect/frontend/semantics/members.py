@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
+from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.frontend.semantics.messages import count
 from wurst_dialect.frontend.semantics.relations import fits
 from wurst_dialect.frontend.semantics.scopes import Scope
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, Variable
 from wurst_dialect.frontend.semantics.types import ERROR, Bindings, ClassType, Type, substitute
 from wurst_dialect.frontend.syntax import ast
+
+MAX_MODULE_COPIES = 200
+"""In one class. Real ones have a handful, but modules that each use two others double it at each level."""
 
 
 class Members:
@@ -72,7 +76,11 @@ class Members:
             scope.error(use.pos, f"`{use.name}` is not a module")
         elif self._lies_within(module.decl):
             scope.error(use.pos, f"module `{use.name}` uses itself, directly or through others")
+        elif self.cls.module_copies >= MAX_MODULE_COPIES:
+            limit = f"more than {MAX_MODULE_COPIES} copies of modules"
+            raise CompileError.at(self.cls.pos, f"`{self.cls.name}` uses {limit}, with those that they use")
         else:
+            self.cls.module_copies += 1
             args = [scope.type_argument(arg) for arg in use.type_args]
             if len(args) != len(module.type_params):
                 wanted = count(len(module.type_params), "type argument")

@@ -162,6 +162,7 @@ class Class(Symbol):
         self.is_abstract = decl.kind != "class" or "abstract" in decl.modifiers.words
         self.is_incomplete = False
         """Whether a supertype or module is in error, so that a missing member is no news."""
+        self.module_copies = 0
         self.scope, own = scope.with_type_params(decl.type_params) if decl.type_params else (scope, ())
         self.type_params: tuple[TypeParam, ...] = (*(self.owner.type_params if self.owner else ()), *own)
         """Those of the classes around it, then its own."""

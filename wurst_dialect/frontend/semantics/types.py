@@ -94,6 +94,10 @@ class TupleType(Type):
     def field_types(self) -> list[Type]:
         return [self.scope.parameter_type(field) for field in self.decl.fields]
 
+    @cached_property
+    def scalar_count(self) -> int:
+        return sum(field.scalar_count if isinstance(field, TupleType) else 1 for field in self.field_types)
+
 
 class TypeParam(Type):
     """`<T:>`, which is specialised, or the old `<T>`, whose values are all ints (`is_erased`)."""

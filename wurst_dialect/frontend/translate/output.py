@@ -22,6 +22,8 @@ from wurst_dialect.frontend.semantics.types import Bindings, Type
 # type with a handful of names, and use their most popular container with a few hundred types.
 MAX_TYPE_SIZE = 50
 MAX_INSTANCES = 2000
+# Each value in a tuple becomes a variable, and nesting multiplies them. A 4 by 4 matrix has 16.
+MAX_TUPLE_SIZE = 1000
 # Longer names tell a reader nothing more.
 MAX_NAME_LENGTH = 80
 
@@ -144,6 +146,9 @@ class Output:
         if isinstance(type_, types.ArrayType):
             return ir.ArrayType(self.type(type_.element, bindings))
         if isinstance(type_, types.TupleType):
+            if type_.scalar_count > MAX_TUPLE_SIZE:
+                limit = f"more than {MAX_TUPLE_SIZE} values, with those of the tuples in it"
+                raise CompileError.at(type_.decl.pos, f"tuple `{type_.name}` holds {limit}")
             found = ir.TupleType.of(
                 list(zip(type_.field_index, map(self.type, type_.field_types), strict=True))
             )
