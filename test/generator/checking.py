@@ -19,9 +19,9 @@ from xdsl.utils.arg_spec import parse_pipeline
 
 from generator.program import PLAYERS, Program
 from ir_support.recursion import deep_recursion
-from transforms import PASSES, load_pass
+from transforms import load_pass
 from transforms.headless.script import Script
-from transforms.pipelines import LOWERING, STEPS, pipeline_text, with_lowering
+from transforms.pipelines import STEPS, with_lowering
 from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.frontend import compile_source
 
@@ -39,26 +39,29 @@ class Failure(NamedTuple):
     detail: str
 
 
+def _pipeline_text(letter: str) -> str:
+    return ",".join(step for letters, step in STEPS if letter in letters)
+
+
 def named_pipelines() -> dict[str, str]:
-    plain = {name: pipeline_text(name[0].upper()) for name in ("minimal", "spec", "release")}
+    plain = {name: _pipeline_text(name[0].upper()) for name in ("minimal", "spec", "release")}
     return plain | {f"{name} with stack traces": f"{TRACES},{text}" for name, text in plain.items()}
 
 
 def random_pipeline(seed: int) -> str:
-    """Any order of the passes is legal. Most need scalars in SSA form to find work, so that often comes first."""
+    """Any order is legal. Most passes find work only in SSA form, so that often comes first."""
     rng = random.Random(f"passes {seed}")
     optimisations = [step for letters, step in STEPS if "R" in letters or "S" in letters]
     passes = ["wurst-scalarize-tuples", "wurst-promote-slots"] if rng.random() < 0.8 else []
     passes += ["wurst-inline-deeply"] if rng.random() < 0.4 else []
     passes += rng.choices(optimisations, k=rng.randint(2, MAX_RANDOM_PASSES))
-    passes += [pipeline_text("E"), "lua-release"] if rng.random() < 0.3 else []
+    passes += [_pipeline_text("E"), "lua-release"] if rng.random() < 0.3 else []
     return ",".join(passes)
 
 
 @cache
 def _load(step: str) -> ModulePass:
     (spec,) = parse_pipeline(step)
-    assert spec.name in PASSES
     return load_pass(spec.name).from_spec(spec)
 
 
@@ -72,7 +75,6 @@ def _plays(program: Program, pipeline: str, needs_32_bits: bool) -> Iterator[tup
     lua32 = os.environ.get(LUA_32BITS)
     emulates = needs_32_bits and not lua32
     passes = with_lowering([_load(step) for step in pipeline.split(",")])
-    assert any(step.name == LOWERING for step in passes)
     with deep_recursion():
         script = Script(compile_source(str(program)), passes, game_numbers=emulates).text
     if emulates or not needs_32_bits:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from generator import expressions as e
 from generator import places
 from generator import statements as s
-from generator.model import BOOL, INT, VOID, Block, Node, Type, Variable
+from generator.model import BOOL, INT, REAL, VOID, Block, Node, Type, Variable
 from generator.random_choices import Scope
 from generator.random_statements import EXPRESSION_DEPTH, RandomStatements, Rules, disguised
 
@@ -25,6 +25,12 @@ class RandomIdioms(RandomStatements, ABC):
                 self.save_in_loop: 0.3,
             }
             rules |= {self.short_life: 2.5, self.merged_objects: 1.5, self.stored_objects: 1.5}
+            rules |= {
+                self.overlap: 2,
+                self.interrupted_stores: 1.2,
+                self.recycle: 1,
+                self.keep_condition: 0.7,
+            }
             rules |= {self.flag_loop: 0.5, self.fill_array: 0.5, self.long_chain: 0.2}
         return rules
 
@@ -87,6 +93,82 @@ class RandomIdioms(RandomStatements, ABC):
             s.if_([(test, self.block(scope))], self.block(scope) if self.chance(0.4) else None)
             for test in tests
         ]
+
+    def keep_condition(self, scope: Scope) -> list[Node]:
+        """An `and` or `or` of plain reads, as a value."""
+        flags = Variable(self.name("g"), BOOL, shape="array")
+        self.program.globals.append(flags)
+        store = s.assign(places.global_(flags, [self.index(scope, 0)]), self.condition(scope))
+        operands = [places.global_(flags, [self.index(scope, 0)]).read(), self.condition(scope)]
+        return [store, *self.show(e.logical(self.rng.choice(("and", "or")), *self.rng.sample(operands, 2)))]
+
+    def overlap(self, scope: Scope) -> list[Node]:
+        """Reads and writes of two places that may be the same one."""
+        type_, owner = self.any_type(), self.owner(scope)
+        field = self.field_of(owner, type_) if owner and self.chance(0.5) else None
+        array = None if field else self.global_of(type_, "array")
+        found: list[Node] = []
+        pair: list[places.Place] = []
+        for _ in range(2):
+            index = self.opaque_int() if self.chance(0.3) else self.index(scope, 0)
+            at, declaration = self.declaration(scope, INT, e.arithmetic("mod", index, e.literal(INT, 2)))
+            found.append(declaration)
+            indices = [places.local(at).read()]
+            if owner and field:
+                pair.append(
+                    places.field(self.receiver(owner, scope, 0), field, indices * (field.shape == "array"))
+                )
+            elif array:
+                pair.append(places.global_(array, indices))
+        if self.chance(0.3):
+            counter = self.counter()
+            return [
+                *found,
+                self.counted(scope, counter, self.accesses(pair, scope.nested(counter, in_loop=True))),
+            ]
+        return found + self.accesses(pair, scope)
+
+    def accesses(self, pair: list[places.Place], scope: Scope) -> list[Node]:
+        found: list[Node] = []
+        for step in range(self.rng.randint(2, 4)):
+            place = pair[step % 2]
+            symbol = "+" if place.type in (INT, REAL) and self.chance(0.4) else ""
+            store = s.assign(place, self.leaf(place.type, scope), symbol)
+            is_guarded = self.chance(0.2)
+            found += [s.if_([(self.condition(scope), Block([store]))]) if is_guarded else store]
+            found += self.show(pair[1 - step % 2].read()) if self.chance(0.6) else self.statements(scope, 1)
+        return found
+
+    def interrupted_stores(self, scope: Scope) -> list[Node]:
+        """Two stores, and between them something that may end the thread or run other code."""
+        counter, place = self.counter(), places.global_(self.global_of(INT, "scalar"))
+        in_loop = self.chance(0.5)
+        inner = scope.nested(counter, in_loop=True) if in_loop else scope
+        first = s.assign(place, self.leaf(INT, inner), self.rng.choice(("+", "")))
+        between = self.rng.choice(
+            [
+                [s.if_([(self.condition(inner), Block([s.abort()]))])],
+                self.show(e.arithmetic("div", e.literal(INT, 7), self.opaque_int())),
+                [e.native("notify")],
+            ]
+        )
+        body = [first, *between, s.assign(place, self.leaf(INT, inner), self.rng.choice(("+", "")))]
+        return [self.counted(scope, counter, body)] if in_loop else body
+
+    def recycle(self, scope: Scope) -> list[Node] | None:
+        """An object that gets the id of one whose fields were set."""
+        owner, type_ = self.object_type(), self.any_type()
+        field = owner and self.field_of(owner, type_)
+        if not owner or not field:
+            return None
+        holder = places.global_(self.global_of(owner, "scalar"))
+        part = places.field(holder.read(), field, [e.literal(INT, 1)] * (field.shape == "array"))
+        found = [
+            s.assign(holder, self.fresh_object(owner, scope, 0, True)),
+            s.assign(part, self.some(type_, scope)),
+        ]
+        found += [e.destroy(holder.read()), *self.show(part.read())]
+        return [*found, s.assign(holder, self.fresh_object(owner, scope, 0, True)), *self.show(part.read())]
 
     def object_type(self) -> Type | None:
         types = [type_ for type_ in self.types if type_.cls]

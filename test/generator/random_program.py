@@ -155,17 +155,20 @@ class RandomProgram(RandomIdioms):
         initial = self.literal(type_) if shape == "scalar" and self.chance(0.7) else None
         return Variable(self.name(stem), type_, shape=shape, initial=initial)
 
-    def global_of(self, type_: Type, shape: Literal["scalar"] | None = None) -> Variable:
+    def global_of(self, type_: Type, shape: Literal["scalar", "array"] | None = None) -> Variable:
+        shape = shape or ("scalar" if type_.default is None and self.chance(0.8) else None)
         known = [v for v in self.program.globals if v.type is type_ and shape in (None, v.shape)]
         if variable := self.existing(known, 0.3 / (len(known) or 1)):
             return variable
-        variable = self.variable("g", type_, shape or ("scalar" if type_.default is None else None))
+        variable = self.variable("g", type_, shape)
         self.program.globals.append(variable)
+        if variable.shape == "array":
+            return variable
         if type_ is HASHTABLE:
             value = e.strict(HASHTABLE, "InitHashtable()", (), lambda _: e.Hashtable())
         elif type_.cls:
             value = self.fresh_object(type_, Scope(), 0, True)
-        elif variable.shape == "scalar" and self.chance(0.3):
+        elif self.chance(0.3):
             value = self.opaque_int() if type_ is INT else self.expression(type_, Scope(), 1)
         else:
             return variable

@@ -63,8 +63,8 @@ class RandomStatements(RandomExpressions, ABC):
             return self.show(e.element(value, self.rng.randrange(len(type_.elements))))
         if type_.kind == "enum":
             value = e.cast(value, INT)
-        elif type_.cls and type_.cls.fields and not type_.cls.fields[0].type.cls:
-            first = type_.cls.fields[0]
+        elif type_.cls and type_.cls.fields and self.chance(0.8):
+            first = self.rng.choice(type_.cls.fields)
             return self.show(
                 places.field(value, first, [e.literal(INT, 1)] * (first.shape == "array")).read()
             )
