@@ -12,162 +12,53 @@ As in Lua, a call or `lua.vararg` that ends a list gives all its values; `lua.pa
 
 # pyright: reportPrivateUsage=false
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Self
 
 from xdsl.dialects.builtin import IntAttr, StringAttr, UnitAttr
-from xdsl.ir import Attribute, Block, Dialect, Region, SSAValue, SSAValues
+from xdsl.ir import Block, Dialect, Region, SSAValue
 from xdsl.irdl import (
-    IRDLOperation,
     irdl_op_definition,
     operand_def,
     opt_operand_def,
     opt_prop_def,
     prop_def,
-    region_def,
     result_def,
-    traits_def,
     var_operand_def,
     var_region_def,
     var_result_def,
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import NoTerminator
-from xdsl.utils.exceptions import VerifyException
 
+from lua_dialect.kinds import (
+    Expression as Expression,
+    ForLoop as ForLoop,
+    Function as Function,
+    Loop as Loop,
+    LuaOp as LuaOp,
+    Named as Named,
+    Operator as Operator,
+    Scope as Scope,
+)
 from lua_dialect.lexicon import MAX_LOCALS
 from lua_dialect.syntax import (
+    UNIT as UNIT,
     VALUE,
     ConstantAttr,
     ValueType,
     parse_constant,
+    parse_flag,
+    parse_list,
+    parse_text,
     parse_value,
     parse_values,
-    parse_variable,
     print_body,
     print_constant,
     print_values,
 )
 
-UNIT = UnitAttr()
 POSITIONAL, KEYED = "p", "k"
-
-
-class LuaOp(IRDLOperation):
-    """Any op of the dialect. Unless it says otherwise, its syntax is `lua.name(%a, %b)`."""
-
-    traits = traits_def(NoTerminator())
-
-    @property
-    def inputs(self) -> tuple[SSAValue, ...]:
-        """The operands as a plain tuple, which is several times faster to read than `operands`."""
-        return self._operands
-
-    def wrap_values(self) -> None:
-        """The builder gives plain tuples, which are indexed in C. IRDL's checks need xDSL's own kind."""
-        self._operands, self.results = SSAValues(self._operands), SSAValues(self.results)
-
-    def verify(self, verify_nested_ops: bool = True) -> None:
-        self.wrap_values()
-        super().verify(verify_nested_ops)
-
-    @classmethod
-    def of(cls, operands: Sequence[SSAValue] = (), *regions: Region, **properties: Attribute | None) -> Self:
-        return cls.create(
-            operands=operands,
-            result_types=[VALUE] if issubclass(cls, (Expression, LocalFunctionOp)) else [],
-            regions=regions,
-            properties={key: value for key, value in properties.items() if value is not None},
-        )
-
-    @classmethod
-    def parse(cls, parser: Parser) -> Self:
-        op = cls.parse_syntax(parser)
-        if attributes := parser.parse_optional_attr_dict_with_keyword():
-            op.attributes.update(attributes.data)
-        return op
-
-    def print(self, printer: Printer) -> None:
-        self.print_syntax(printer)
-        printer.print_op_attributes(self.attributes, print_keyword=True)
-
-    @classmethod
-    def parse_syntax(cls, parser: Parser) -> Self:
-        return cls.of(_parse_list(parser))
-
-    def print_syntax(self, printer: Printer) -> None:
-        if self.inputs:
-            print_values(printer, "(", self.inputs, ")")
-
-    def verify_(self) -> None:
-        if not isinstance(self.parent_op(), LuaOp):
-            raise VerifyException(f"{self.name} must be inside a lua.chunk")
-
-
-def _parse_list(parser: Parser) -> list[SSAValue]:
-    values = parser.parse_optional_comma_separated_list(Parser.Delimiter.PAREN, lambda: parse_value(parser))
-    return values or []
-
-
-def _parse_flag(parser: Parser, keyword: str) -> UnitAttr | None:
-    return UNIT if parser.parse_optional_keyword(keyword) else None
-
-
-def _parse_text(parser: Parser) -> StringAttr:
-    return StringAttr(parser.parse_str_literal())
-
-
-def _print_text(printer: Printer, text: StringAttr) -> None:
-    printer.print_string(" ")
-    printer.print_string_literal(text.data)
-
-
-class Expression(LuaOp):
-    result = result_def(VALUE)
-
-
-class Scope(LuaOp):
-    """An op with one body. Unless it says otherwise, its syntax is `lua.name { ... }`."""
-
-    body = region_def("single_block")
-
-    @property
-    def block(self) -> Block:
-        return self.regions[0].block
-
-    @classmethod
-    def parse_syntax(cls, parser: Parser) -> Self:
-        return cls.of((), parser.parse_region([]))
-
-    def print_syntax(self, printer: Printer) -> None:
-        print_body(printer, self.body)
-
-
-class Function(Scope):
-    """`lua.function(%a, %b, ...) { ... }`"""
-
-    variadic = opt_prop_def(UnitAttr)
-
-    @classmethod
-    def parse_syntax(cls, parser: Parser) -> Self:
-        parameters: list[Parser.Argument] = []
-        variadic = None
-        with parser.in_parens():
-            while True:
-                if parser.parse_optional_punctuation("..."):
-                    variadic = UNIT
-                    break
-                if parameter := parser.parse_optional_argument(expect_type=False):
-                    parameters.append(parameter.resolve(VALUE))
-                if not parameter or not parser.parse_optional_punctuation(","):
-                    break
-        return cls.of((), parser.parse_region(parameters), variadic=variadic)
-
-    def print_syntax(self, printer: Printer) -> None:
-        rest = "" if self.variadic is None else ", ..." if self.block.args else "..."
-        print_values(printer, "(", self.block.args, rest + ")")
-        print_body(printer, self.body)
 
 
 @irdl_op_definition
@@ -195,24 +86,11 @@ class ConstOp(Expression):
 
     @classmethod
     def parse_syntax(cls, parser: Parser) -> Self:
-        return cls.of(hex=_parse_flag(parser, "hex"), value=ConstantAttr(parse_constant(parser)))
+        return cls.of(hex=parse_flag(parser, "hex"), value=ConstantAttr(parse_constant(parser)))
 
     def print_syntax(self, printer: Printer) -> None:
         printer.print_string(" " if self.hex is None else " hex ")
         print_constant(printer, self.value.data)
-
-
-class Named(LuaOp):
-    """`lua.name "identifier"`"""
-
-    identifier = prop_def(StringAttr)
-
-    @classmethod
-    def parse_syntax(cls, parser: Parser) -> Self:
-        return cls.of(identifier=_parse_text(parser))
-
-    def print_syntax(self, printer: Printer) -> None:
-        _print_text(printer, self.identifier)
 
 
 @irdl_op_definition
@@ -248,30 +126,13 @@ class IndexOp(Expression):
 
     @classmethod
     def parse_syntax(cls, parser: Parser) -> Self:
-        raw, table = _parse_flag(parser, "raw"), parse_value(parser)
+        raw, table = parse_flag(parser, "raw"), parse_value(parser)
         with parser.in_square_brackets():
             return cls.of((table, parse_value(parser)), raw=raw)
 
     def print_syntax(self, printer: Printer) -> None:
         print_values(printer, " " if self.raw is None else " raw ", [self.table])
         print_values(printer, "[", [self.key], "]")
-
-
-class Operator(Expression):
-    """`lua.binary "+" %a, %b`, `lua.unary "not" %a`. `raw` says that no metamethod can run."""
-
-    symbol = prop_def(StringAttr)
-    raw = opt_prop_def(UnitAttr)
-
-    @classmethod
-    def parse_syntax(cls, parser: Parser) -> Self:
-        raw, symbol = _parse_flag(parser, "raw"), _parse_text(parser)
-        return cls.of(parse_values(parser), symbol=symbol, raw=raw)
-
-    def print_syntax(self, printer: Printer) -> None:
-        printer.print_string("" if self.raw is None else " raw")
-        _print_text(printer, self.symbol)
-        print_values(printer, " ", self.inputs)
 
 
 @irdl_op_definition
@@ -303,7 +164,7 @@ class CallOp(Expression):
     @classmethod
     def parse_syntax(cls, parser: Parser) -> Self:
         callee = parse_value(parser)
-        method = _parse_text(parser) if parser.parse_optional_punctuation(":") else None
+        method = parse_text(parser) if parser.parse_optional_punctuation(":") else None
         return cls.of((callee, *parse_values(parser, Parser.Delimiter.PAREN)), method=method)
 
     def print_syntax(self, printer: Printer) -> None:
@@ -380,7 +241,7 @@ class LocalOp(LuaOp):
         count = parser.parse_optional_integer(allow_boolean=False, allow_negative=False) or 1
         if count > MAX_LOCALS:
             parser.raise_error(f"a function holds at most {MAX_LOCALS} local variables")
-        return cls.create(operands=_parse_list(parser), result_types=[VALUE] * count)
+        return cls.create(operands=parse_list(parser), result_types=[VALUE] * count)
 
     def print_syntax(self, printer: Printer) -> None:
         printer.print_string("" if len(self.results) == 1 else f" {len(self.results)}")
@@ -449,10 +310,6 @@ class IfOp(LuaOp):
             print_body(printer, arm)
 
 
-class Loop(Scope):
-    """An op that `lua.break` leaves."""
-
-
 @irdl_op_definition
 class WhileOp(Loop):
     """`lua.while %condition { ... }`"""
@@ -482,21 +339,6 @@ class UntilOp(LuaOp):
 
     name = "lua.until"
     condition = operand_def(VALUE)
-
-
-class ForLoop(Loop):
-    """`lua.for %i = %start, %stop, %step { ... }`, `lua.for_in %k, %v = %iterator { ... }`"""
-
-    @classmethod
-    def parse_syntax(cls, parser: Parser) -> Self:
-        variables = parser.parse_comma_separated_list(Parser.Delimiter.NONE, lambda: parse_variable(parser))
-        parser.parse_punctuation("=")
-        return cls.of(parse_values(parser), parser.parse_region(variables))
-
-    def print_syntax(self, printer: Printer) -> None:
-        print_values(printer, " ", self.block.args)
-        print_values(printer, " = ", self.inputs)
-        print_body(printer, self.body)
 
 
 @irdl_op_definition

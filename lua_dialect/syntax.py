@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from xdsl.dialects.builtin import StringAttr, UnitAttr
 from xdsl.ir import Data, ParametrizedAttribute, Region, SSAValue, TypeAttribute
 from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser, Parser
@@ -19,6 +20,7 @@ class ValueType(ParametrizedAttribute, TypeAttribute):
 
 
 VALUE = ValueType()
+UNIT = UnitAttr()
 
 _WORDS: dict[str, Constant] = {"nil": None, "true": True, "false": False, "inf": math.inf, "nan": math.nan}
 
@@ -87,3 +89,21 @@ def print_values(printer: Printer, before: str, values: Sequence[SSAValue], afte
 def print_body(printer: Printer, region: Region) -> None:
     printer.print_string(" ")
     printer.print_region(region, print_entry_block_args=False, print_empty_block=False)
+
+
+def parse_list(parser: Parser) -> list[SSAValue]:
+    values = parser.parse_optional_comma_separated_list(Parser.Delimiter.PAREN, lambda: parse_value(parser))
+    return values or []
+
+
+def parse_flag(parser: Parser, keyword: str) -> UnitAttr | None:
+    return UNIT if parser.parse_optional_keyword(keyword) else None
+
+
+def parse_text(parser: Parser) -> StringAttr:
+    return StringAttr(parser.parse_str_literal())
+
+
+def print_text(printer: Printer, text: StringAttr) -> None:
+    printer.print_string(" ")
+    printer.print_string_literal(text.data)

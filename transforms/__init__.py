@@ -57,7 +57,7 @@ PASSES: dict[str, str] = {
     "wurst-shift-counters": "shift_counters:ShiftCountersPass",
     "wurst-specialize-varargs": "specialize_varargs:SpecializeVarargsPass",
     "wurst-stack-traces": "traces.enable:StackTracesPass",
-    "wurst-thread-jumps": "thread_jumps:ThreadJumps",
+    "wurst-thread-jumps": "thread_jumps:ThreadJumpsPass",
     "wurst-to-lua": "to_lua:ToLuaPass",
     "wurst-trim-signatures": "trim_signatures:TrimSignaturesPass",
     "wurst-unroll-loops": "unroll_loops:UnrollLoopsPass",

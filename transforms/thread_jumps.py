@@ -55,7 +55,7 @@ MAX_CHAIN = 24
 
 
 @dataclass(frozen=True)
-class ThreadJumps(FunctionPass):
+class ThreadJumpsPass(FunctionPass):
     """Jumps straight to the arm of an `if` that an earlier branch decides."""
 
     name = "wurst-thread-jumps"

@@ -21,6 +21,11 @@ from xdsl.ir import Attribute
 
 from wurst_dialect.attributes import UNIT, string
 
+JASS_API_FILES = ("common.j", "blizzard.j")
+
+NULL_GUARD = "__wurst_safe_"
+"""Goes before the name of a native, for the function that skips it when a handle is null."""
+
 _LETTERS = {"integer": "i", "int": "i", "real": "r", "boolean": "b", "bool": "b", "string": "s", "code": "c"}
 
 

@@ -13,7 +13,7 @@ from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.frontend import check_program, compile_source
 from wurst_dialect.frontend.files import source_from_text
 from wurst_dialect.frontend.project import load_program
-from wurst_dialect.frontend.semantics.program import Program
+from wurst_dialect.frontend.semantics.program import CheckedProgram
 
 TESTS = Path(__file__).parents[1]
 
@@ -96,7 +96,7 @@ def test_packages_are_initialised_by_name_after_their_imports_and_config():
         "C_config\nimport D",
     ]
     text = "".join(f"package {header}\nendpackage\n" for header in headers)
-    program = Program(load_program([source_from_text("all.wurst", text)]))
+    program = CheckedProgram(load_program([source_from_text("all.wurst", text)]))
     program.check()
     assert [package.name for package in program.packages] == ["E", "D", "C_config", "C", "A", "B"]
 

@@ -17,6 +17,7 @@ from wurst_dialect import ops
 from wurst_dialect.attributes import Frame, call_chain, inlined_location, source_location
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import walk
+from wurst_dialect.native_effects import NULL_GUARD
 from wurst_dialect.program import Program
 from wurst_dialect.types import INT
 
@@ -71,7 +72,7 @@ class Probes:
     def _note_call(self, call: ops.WurstOp, targets: list[ops.FuncOp]) -> None:
         if targets and (chain := call_chain(call.location)):
             name = targets[0].text("source_name") or targets[0].symbol
-            name = name.replace("__wurst_safe_", "the null guard of ")
+            name = name.replace(NULL_GUARD, "the null guard of ")
             self.calls.append(Site(chain[0], name, len(targets)))
 
     def _count(self, allocation: ops.WurstOp, subject: str) -> None:

@@ -13,16 +13,15 @@ from transforms.name_locations import name_locations
 from transforms.pipelines import LOWERING
 from wurst_dialect import ops
 from wurst_dialect.attributes import Frame, call_chain, frames
+from wurst_dialect.native_effects import JASS_API_FILES
 from wurst_dialect.program import Program
-
-_JASS_API_FILES = ("common.j", "blizzard.j")
 
 
 def is_of_the_game(native: ops.NativeOp) -> bool:
     """Whether the Jass API declares it, or the table of native effects knows it."""
     if native.has("effect") or native.has("sync"):
         return True
-    return any(PurePath(at.filename.data).name.lower() in _JASS_API_FILES for at in frames(native.location))
+    return any(PurePath(at.filename.data).name.lower() in JASS_API_FILES for at in frames(native.location))
 
 
 def is_query(native: ops.NativeOp) -> bool:

@@ -16,7 +16,7 @@ from wurst_dialect.attributes import MAP_NAME
 from wurst_dialect.diagnostics import Diagnostic
 from wurst_dialect.frontend.files import source_from_text
 from wurst_dialect.frontend.project import Input, load_program, map_name
-from wurst_dialect.frontend.semantics.program import Program
+from wurst_dialect.frontend.semantics.program import CheckedProgram
 from wurst_dialect.frontend.syntax import ast
 
 __all__ = ["check_program", "compile_program", "compile_source"]
@@ -78,10 +78,10 @@ def _checked(
     libs: Sequence[Folder],
     jass_api: Folder | None,
     warnings: list[Diagnostic] | None,
-) -> Generator[tuple[Program, list[ast.File]]]:
+) -> Generator[tuple[CheckedProgram, list[ast.File]]]:
     with _collector_off(), deep_recursion():
         sources = load_program(inputs, libs, jass_api)
-        program = Program(sources)
+        program = CheckedProgram(sources)
         try:
             program.check()
             yield program, sources.files

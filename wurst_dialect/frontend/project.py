@@ -14,12 +14,12 @@ from wurst_dialect.frontend.files import PACKAGE_SUFFIXES, problem, read_source,
 from wurst_dialect.frontend.library import Library
 from wurst_dialect.frontend.syntax import ast
 from wurst_dialect.frontend.syntax.parser import parse_file
+from wurst_dialect.native_effects import JASS_API_FILES
 
 Input: TypeAlias = str | os.PathLike[str] | SourceFile
 """A file, a folder of sources, a project, or text in memory."""
 
 BUILD_FILE = "wurst.build"
-JASS_API_FILES = ("common.j", "blizzard.j")
 _JASS_API_HINTS = (
     "pass --jass-api DIR with the folder that holds common.j and blizzard.j",
     "in a project, 'grill install' puts them into _build",

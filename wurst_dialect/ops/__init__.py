@@ -12,6 +12,7 @@ from wurst_dialect.ops.calls import (
     ProtectedCallOp,
     StackTraceOp,
 )
+from wurst_dialect.ops.constants import ConstantOp
 from wurst_dialect.ops.control import (
     AbortOp,
     BlockOp,
@@ -63,6 +64,7 @@ from wurst_dialect.ops.symbols import (
     StorageOp,
     SymbolOp,
 )
+from wurst_dialect.ops.tuples import ExtractOp, InsertOp, TupleAccessOp, TupleOp
 from wurst_dialect.ops.values import (
     AddOp,
     ArithmeticOp,
@@ -72,20 +74,17 @@ from wurst_dialect.ops.values import (
     BitXorOp,
     CastOp,
     ConcatOp,
-    ConstantOp,
     DivisionOp,
     DivOp,
     EnsureOp,
     EqOp,
     EqualityOp,
     EraseOp,
-    ExtractOp,
     FloorDivOp,
     FloorModOp,
     FloorOp,
     GeOp,
     GtOp,
-    InsertOp,
     IntToStringOp,
     LengthOp,
     LeOp,
@@ -100,8 +99,6 @@ from wurst_dialect.ops.values import (
     RemainderOp,
     SubOp,
     ToRealOp,
-    TupleAccessOp,
-    TupleOp,
 )
 
 __all__ = [

@@ -11,7 +11,7 @@ Operand types are never written, since structured IR defines every value before 
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from operator import attrgetter
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, SymbolRefAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, SSAValues
@@ -200,7 +200,8 @@ class SymbolUser(WurstOp):
 
     @property
     def symbol(self) -> str:
-        return self.properties["target"].root_reference.data  # pyright: ignore
+        target: Any = self.properties["target"]  # `cast` would cost a call.
+        return target.root_reference.data
 
     @classmethod
     def parse_inputs(cls, parser: Parser, properties: dict[str, Attribute]) -> Sequence[SSAValue]:

@@ -4,7 +4,7 @@ Facts about a declaration are attributes; docs/ir.md lists them.
 """
 
 from collections.abc import Sequence
-from typing import ClassVar, Self, cast
+from typing import Any, ClassVar, Self, cast
 
 from xdsl.dialects.builtin import (
     UNKNOWN_LOC,
@@ -24,7 +24,7 @@ from xdsl.traits import HasParent, IsolatedFromAbove, SymbolOpInterface
 
 from wurst_dialect import attributes
 from wurst_dialect.ops.base import Effect, WurstOp, parse_types_after, print_types_after
-from wurst_dialect.ops.values import (
+from wurst_dialect.ops.constants import (
     constant_value,
     parse_constant,
     print_constant,
@@ -54,7 +54,8 @@ class SymbolOp(WurstOp):
 
     @property
     def symbol(self) -> str:
-        return self.properties["sym_name"].data  # pyright: ignore
+        name: Any = self.properties["sym_name"]
+        return name.data
 
     def has(self, attribute: str) -> bool:
         return attribute in self.attributes
@@ -113,7 +114,8 @@ class CallableOp(SymbolOp):
 
     @property
     def return_types(self) -> Sequence[Attribute]:
-        return self.properties["returns"].data  # pyright: ignore
+        types: Any = self.properties["returns"]
+        return types.data
 
     @return_types.setter
     def return_types(self, types: Sequence[Attribute]) -> None:
@@ -136,7 +138,7 @@ class FuncOp(CallableOp):
 
     @property
     def body(self) -> Block:
-        return self.regions[0]._first_block  # pyright: ignore
+        return self.regions[0]._first_block  # pyright: ignore[reportPrivateUsage, reportReturnType]
 
     @property
     def parameters(self) -> Sequence[BlockArgument]:
@@ -217,7 +219,8 @@ class StorageOp(SymbolOp):
 
     @property
     def index_types(self) -> Sequence[Attribute]:
-        return self.properties["indexed_by"].data  # pyright: ignore
+        types: Any = self.properties["indexed_by"]
+        return types.data
 
 
 @irdl_op_definition

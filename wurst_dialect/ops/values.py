@@ -1,132 +1,35 @@
-"""Ops that compute values from values: constants, arithmetic, comparisons, conversions and tuples."""
+"""Ops that compute values from values: arithmetic, comparisons and conversions."""
 
-import math
-from collections.abc import Sequence
-from typing import ClassVar, Self, cast
+from typing import ClassVar
 
-from xdsl.dialects.builtin import BytesAttr, FloatAttr, IntAttr, StringAttr, UnitAttr
-from xdsl.ir import Attribute, SSAValue
+from xdsl.ir import Attribute
 from xdsl.irdl import (
-    AnyAttr,
     VarConstraint,
     base,
     irdl_op_definition,
     operand_def,
-    prop_def,
     result_def,
-    var_operand_def,
 )
-from xdsl.parser import Parser
-from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
-from wurst_dialect import attributes
-from wurst_dialect.ops.base import Effect, PureOp, WurstOp, parse_value
+from wurst_dialect.ops.base import Effect, PureOp, WurstOp
 from wurst_dialect.types import (
     ANY,
     BOOL,
     INT,
-    OBJECT,
     REAL,
     STRING,
     AnyType,
     BoolType,
-    Constant,
     IntType,
     ObjectType,
     RealType,
     ScalarType,
     StringType,
     TupleType,
-    parse_type,
-    print_type,
-    type_text,
 )
 
 _NUMBER = base(IntType) | base(RealType)
-_WORDS: dict[str, Constant] = {"true": True, "false": False, "null": None, "inf": math.inf, "nan": math.nan}
-_HOLDERS: dict[Attribute, type | tuple[type, ...]] = {
-    INT: IntAttr,
-    BOOL: IntAttr,
-    OBJECT: IntAttr,
-    REAL: FloatAttr,
-    STRING: (StringAttr, BytesAttr),
-}
-
-
-def constant_value(attribute: Attribute, type_: Attribute) -> Constant:
-    if type(attribute) is UnitAttr:
-        return None
-    if type(attribute) is BytesAttr:
-        return attribute.data.decode("utf-8", "surrogateescape")
-    if type_ is REAL:
-        return cast(FloatAttr, attribute).value.data
-    value: Constant = attribute.data  # pyright: ignore
-    return bool(value) if type_ is BOOL else value
-
-
-def verify_constant(attribute: Attribute, type_: Attribute) -> None:
-    if not isinstance(type_, ScalarType) or not isinstance(attribute, _HOLDERS.get(type_, UnitAttr)):
-        raise VerifyException(f"this is not a constant of type {type_text(type_)}")
-
-
-def parse_constant(parser: Parser) -> Constant:
-    if (text := parser.parse_optional_str_literal()) is not None:
-        return text
-    if (data := parser.parse_optional_bytes_literal()) is not None:
-        return data.decode("utf-8", "surrogateescape")
-    sign = -1 if parser.parse_optional_punctuation("-") else 1
-    word = parser.parse_optional_keyword_in(_WORDS.keys())
-    value = _WORDS[word] if word else parser.parse_number(context_msg=" or another constant")
-    return -value if sign < 0 and isinstance(value, int | float) else value
-
-
-def typed_constant(value: Constant, type_: Attribute) -> Attribute:
-    """The attribute for a constant as a person wrote it: `null` fits every type, and 1 is a real too."""
-    if value is None and isinstance(type_, ScalarType):
-        value = type_.default
-    return attributes.constant(float(value) if type_ is REAL and type(value) is int else value)
-
-
-def print_constant(printer: Printer, value: Constant, type_: Attribute) -> None:
-    if isinstance(value, str):
-        printer.print_bytes_literal(value.encode("utf-8", "surrogateescape"))
-    elif value is None or (type_ is OBJECT and value == 0):
-        printer.print_string("null")
-    else:
-        text = repr(value).lower()
-        # MLIR wants a point before an exponent.
-        printer.print_string(text.replace("e", ".0e") if type_ is REAL and "." not in text else text)
-
-
-@irdl_op_definition
-class ConstantOp(PureOp):
-    """`%c = wurst.constant 1.5 : real`. A string is UTF-8, with other bytes as lone surrogates."""
-
-    name = "wurst.constant"
-
-    literal = prop_def()
-    result = result_def(ScalarType)
-
-    @property
-    def value(self) -> Constant:
-        return constant_value(self.properties["literal"], self.results[0].type)
-
-    def verify_(self) -> None:
-        verify_constant(self.literal, self.result.type)
-
-    @classmethod
-    def parse(cls, parser: Parser) -> Self:
-        value = parse_constant(parser)
-        parser.parse_punctuation(":")
-        type_ = parse_type(parser)
-        return cls.make((), (type_,), {"literal": typed_constant(value, type_)})
-
-    def print(self, printer: Printer) -> None:
-        printer.print_string(" ")
-        print_constant(printer, self.value, self.result.type)
-        printer.print_string(" : ")
-        print_type(printer, self.result.type)
 
 
 class ArithmeticOp(WurstOp):
@@ -425,77 +328,3 @@ class EnsureOp(PureOp):
     def verify_(self) -> None:
         if self.operand.type not in (ANY, self.result.type):
             raise VerifyException("ensure takes an erased value or one of its own result type")
-
-
-@irdl_op_definition
-class TupleOp(PureOp):
-    """`%v = wurst.tuple %x, %y : tuple<x: real, y: real>`"""
-
-    name = "wurst.tuple"
-
-    elements = var_operand_def(AnyAttr())
-    result = result_def(TupleType)
-
-    def verify_(self) -> None:
-        if tuple(self.operand_types) != self.result.type.elements.data:
-            raise VerifyException(f"these are not the elements of a {type_text(self.result.type)}")
-
-
-class TupleAccessOp(PureOp):
-    """Names one element of a tuple by its position."""
-
-    position = prop_def(IntAttr)
-
-    @property
-    def index(self) -> int:
-        return cast(IntAttr, self.properties["position"]).data
-
-    def verify_element(self, element: SSAValue) -> None:
-        elements = cast(TupleType, self.inputs[0].type).elements.data
-        if not 0 <= self.index < len(elements) or elements[self.index] != element.type:
-            raise VerifyException(f"the tuple has no {type_text(element.type)} at position {self.index}")
-
-    @classmethod
-    def parse_inputs(cls, parser: Parser, properties: dict[str, Attribute]) -> Sequence[SSAValue]:
-        operands = [parse_value(parser)]
-        with parser.in_square_brackets():
-            properties["position"] = attributes.integer(parser.parse_integer(allow_boolean=False))
-        if parser.parse_optional_punctuation(","):
-            operands.append(parse_value(parser))
-        return operands
-
-    def print_inputs(self, printer: Printer) -> None:
-        printer.print_string(" ")
-        printer.print_operand(self.inputs[0])
-        printer.print_string(f"[{self.index}]")
-        for value in self.inputs[1:]:
-            printer.print_string(", ")
-            printer.print_operand(value)
-
-
-@irdl_op_definition
-class ExtractOp(TupleAccessOp):
-    """`%y = wurst.extract %v[1] : real`"""
-
-    name = "wurst.extract"
-
-    source = operand_def(TupleType)
-    result = result_def()
-
-    def verify_(self) -> None:
-        self.verify_element(self.result)
-
-
-@irdl_op_definition
-class InsertOp(TupleAccessOp):
-    """`%w = wurst.insert %v[1], %y : tuple<x: real, y: real>`: a copy with one element replaced."""
-
-    name = "wurst.insert"
-    T: ClassVar = VarConstraint("T", base(TupleType))
-
-    source = operand_def(T)
-    element = operand_def()
-    result = result_def(T)
-
-    def verify_(self) -> None:
-        self.verify_element(self.element)

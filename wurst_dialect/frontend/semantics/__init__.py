@@ -1,1 +1,1 @@
-"""Names, types and rules: from syntax trees to typed trees. `program.Program` is the way in."""
+"""Names, types and rules: from syntax trees to typed trees. `program.CheckedProgram` is the way in."""

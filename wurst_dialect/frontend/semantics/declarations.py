@@ -122,7 +122,7 @@ def _clash(left: Function, right: Function, related: Callable[[Type, Type], bool
 
 def _check_type(found: EnumType | TupleType | HandleType, scope: Scope) -> None:
     if isinstance(found, HandleType):
-        _ = found.parent
+        _ = found.parent  # Resolving a lazy property reports its errors, here and below.
         return
     check_name(scope, found.name, found.decl.pos)
     if isinstance(found, EnumType):

@@ -140,6 +140,6 @@ def operands(node: tree.Expr) -> Iterator[tree.Expr]:
         yield from node.items
     else:
         fields: tuple[str, ...] = node.__match_args__
-        for name in fields[2:]:
+        for name in fields[2:]:  # The first two are its position and its type.
             if isinstance(operand := getattr(node, name), tree.Expr):
                 yield operand

@@ -28,7 +28,7 @@ from wurst_dialect.frontend.semantics.types import (
 from wurst_dialect.frontend.syntax import ast
 
 if TYPE_CHECKING:
-    from wurst_dialect.frontend.semantics.program import Program
+    from wurst_dialect.frontend.semantics.program import CheckedProgram
 
 
 class Conversion(NamedTuple):
@@ -74,7 +74,7 @@ def requirements(interface: Class, name: str | None = None) -> list[Function]:
 
 
 class Generics:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: CheckedProgram) -> None:
         self.program = program
         self._bounds: dict[TypeParam, list[Class]] = {}
         self._conversions: dict[tuple[Type, object], Conversion | None] = {}

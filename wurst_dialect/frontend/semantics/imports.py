@@ -40,8 +40,7 @@ def check_imports(namespace: Namespace) -> None:
 def initialisation_order(namespaces: Mapping[str, Namespace]) -> list[Package]:
     """By name. A package that has nothing to initialise does not pull its imports forward."""
     by_name = [namespaces[name] for name in sorted(namespaces)]
-    for _ in _post_order(by_name, with_config=False):
-        pass
+    list(_post_order(by_name, with_config=False))  # Only to report the cycles.
     return after_their_imports(sorted(by_name, key=lambda namespace: not _initialises(namespace.package)))
 
 

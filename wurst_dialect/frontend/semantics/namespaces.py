@@ -20,7 +20,7 @@ from wurst_dialect.frontend.semantics.types import (
 from wurst_dialect.frontend.syntax import ast
 
 if TYPE_CHECKING:
-    from wurst_dialect.frontend.semantics.program import Program
+    from wurst_dialect.frontend.semantics.program import CheckedProgram
 
 CONFIG_SUFFIX = "_config"
 
@@ -77,7 +77,7 @@ class TupleConstructor(Function):
 
 
 class Namespace:
-    def __init__(self, program: Program, package: Package) -> None:
+    def __init__(self, program: CheckedProgram, package: Package) -> None:
         self.program = program
         self.package = package
         self.scope = Scope(self)

@@ -22,7 +22,7 @@ from wurst_dialect.frontend.semantics.types import ArrayType, ClassType, Type
 from wurst_dialect.frontend.syntax import ast
 
 
-class Program:
+class CheckedProgram:
     """Call `check` first. It and the queries below raise `CompileError` with all the errors found so far."""
 
     def __init__(self, sources: Sources) -> None:
@@ -59,7 +59,7 @@ class Program:
 
     def check(self) -> None:
         """Checks all of the program's own files."""
-        _ = self.packages
+        _ = self.packages  # Ordering them reports their cycles.
         check_namespace(self.outside_packages)
         for namespace in self.namespaces.values():
             check_imports(namespace)

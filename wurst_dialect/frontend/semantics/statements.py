@@ -146,19 +146,15 @@ def _switch(ctx: Context, node: ast.Switch, out: list[tree.Stmt]) -> bool:
 
 
 def _check_new_case(ctx: Context, value: tree.Expr, seen: dict[object, Pos]) -> None:
-    if value.type is ERROR:
-        seen[ERROR] = value.pos
-    elif isinstance(value, tree.Constant | tree.GlobalRef | tree.LocalRef):
-        key = (
-            value.value
-            if isinstance(value, tree.Constant)
-            else value.local
-            if isinstance(value, tree.LocalRef)
-            else value.variable
-        )
-        first = seen.setdefault(key, value.pos)
-        if first is not value.pos:
-            ctx.error(value.pos, "this case is already handled", note(first, "first here"))
+    match value:
+        case _ if value.type is ERROR:
+            seen[ERROR] = value.pos
+        case tree.Constant(value=key) | tree.LocalRef(local=key) | tree.GlobalRef(variable=key):
+            first = seen.setdefault(key, value.pos)
+            if first is not value.pos:
+                ctx.error(value.pos, "this case is already handled", note(first, "first here"))
+        case _:
+            pass
 
 
 def _loop_body(

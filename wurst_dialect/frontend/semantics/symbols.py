@@ -89,7 +89,7 @@ FunctionKind: TypeAlias = Literal["function", "native", "constructor", "destruct
 
 
 class Function(Symbol):
-    """Anything with a body, or a native. `Program.body` gives the body."""
+    """Anything with a body, or a native. `CheckedProgram.body` gives the body."""
 
     def __init__(self, decl: ast.Decl, scope: Scope, kind: FunctionKind = "function") -> None:
         super().__init__(decl, scope)

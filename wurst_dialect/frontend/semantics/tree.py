@@ -79,6 +79,10 @@ class Unary(Expr):
     operand: Expr
 
 
+CAN_FAIL = ("div", "mod", "rem")
+"""The operators that raise an error for a zero on their right."""
+
+
 @node
 class Binary(Expr):
     """Both operands have one type, except that `==` and `!=` also compare related classes or handles.
@@ -124,7 +128,7 @@ class TypeId(Expr):
 class Call(Expr):
     """`args` has `this` first, if the function has one, and the values of a vararg parameter one by one.
 
-    A virtual call runs `Program.implementation(class of args[0], function)`.
+    A virtual call runs `CheckedProgram.implementation(class of args[0], function)`.
     """
 
     function: Function
@@ -135,7 +139,7 @@ class Call(Expr):
 
 @node
 class InstanceCall(Expr):
-    """`T.method(args)` of a type class: `Program.instance_method(requirement, specialised subject)`."""
+    """`T.method(args)` of a type class: `CheckedProgram.instance_method(requirement, specialised subject)`."""
 
     requirement: Function
     subject: Type
@@ -161,7 +165,7 @@ class FunctionRef(Expr):
 class New(Expr):
     """Evaluates `args`, allocates an object of `type` with default fields, and calls `constructor` on it.
 
-    `wurstNewInstance<T>()` has no constructor: ask `Program.default_constructor(specialised type, pos)`.
+    `wurstNewInstance<T>()` has no constructor: ask `CheckedProgram.default_constructor(specialised type, pos)`.
     """
 
     constructor: Function | None
@@ -170,7 +174,7 @@ class New(Expr):
 
 @node
 class Destroy(Expr):
-    """Calls `Program.destructor` of the object's own class, if there is one, and then frees the object."""
+    """Calls `CheckedProgram.destructor` of the object's own class, if there is one, and then frees the object."""
 
     operand: Expr
 

@@ -26,6 +26,9 @@ STRAY: Final = "a stray character"
 
 TAB_WIDTH = 4
 
+_LOOKAHEAD = 4
+"""How many tokens past the current one a parser may look at."""
+
 
 def _kinds(words: str) -> dict[str, str]:
     return {word: word for word in words.split()}
@@ -57,6 +60,7 @@ _BLOCK_COMMENT = r"/\*[\s\S]*?\*/"
 _CHARACTERS = r"'(?:\\[^\n]|[^\\'\n])++'|'[\\']'"
 _WURST_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _JASS_STRING = r'"(?:[^"\\]++|\\.)*+"'
+# The groups of `_token_pattern`.
 _WORD, _SYMBOL, _LINE_BREAK, _END_OF_TEXT = 1, 2, 3, 8
 _LITERAL_KINDS = {4: REAL, 5: INT, 6: STRING, 7: ANNOTATION}
 
@@ -176,7 +180,7 @@ def tokenize(source: SourceFile, *, skip_bodies: bool = False, body: tuple[int, 
 def _finish(tokens: Tokens, open_blocks: int, offset: int) -> Tokens:
     if tokens.kinds and tokens.kinds[-1] is not BODY:
         tokens.add(NEWLINE, offset)
-    for kind in [DEDENT] * open_blocks + [END] * 4:
+    for kind in [DEDENT] * open_blocks + [END] * _LOOKAHEAD:
         tokens.add(kind, offset)
     return tokens
 
@@ -230,7 +234,10 @@ def _opener(kinds: list[str], index: int) -> str | None:
     return kinds[index] if index < len(kinds) else None
 
 
-_JASS_BODY = re.compile(rf"""(?:[^\n/"']++|//[^\n]*+|{_BLOCK_COMMENT}|{_JASS_STRING}|{_CHARACTERS}|/(?!\*)|\n(?![ \t]*endfunction\b))*+""")  # fmt: skip  # noqa: E501
+_JASS_BODY = re.compile(
+    rf"""(?:[^\n/"']++|//[^\n]*+|{_BLOCK_COMMENT}|{_JASS_STRING}|{_CHARACTERS}"""
+    r"|/(?!\*)|\n(?![ \t]*endfunction\b))*+"
+)
 
 
 def _end_of_jass_body(text: str, start: int) -> int:

@@ -7,12 +7,11 @@ from functools import cached_property, partial
 
 from xdsl.ir import SSAValue
 
-from wurst_dialect import attributes, ops
-from wurst_dialect import types as ir
+from wurst_dialect import attributes, ops, types as ir
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.frontend.semantics import tree, types
-from wurst_dialect.frontend.semantics.program import Program
+from wurst_dialect.frontend.semantics.program import CheckedProgram
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, Variable
 from wurst_dialect.frontend.semantics.types import NO_BINDINGS, Bindings, Type
 from wurst_dialect.frontend.syntax import ast
@@ -30,7 +29,7 @@ _PLAIN_NODES = (tree.Constant, tree.GlobalRef, tree.MakeTuple, tree.TupleField, 
 
 
 class Declarations:
-    def __init__(self, program: Program, files: Sequence[ast.File]) -> None:
+    def __init__(self, program: CheckedProgram, files: Sequence[ast.File]) -> None:
         self.program = program
         self._api_sources = {file.source for file in files if file.is_library and is_jass_file(file.source)}
         self.symbols = {package: list(package.all_symbols()) for package in (program.jass, *program.packages)}
@@ -101,9 +100,8 @@ class Declarations:
         if kind in _REFLECTION:
             if kind not in self.reflection:
                 takes, returns = [ir.INT] * len(function.params), self.output.result_types(function.returns)
-                self.reflection[kind] = self.output.helper(
-                    function.name, takes, returns, location(function.pos)
-                )[0]
+                at = location(function.pos)
+                self.reflection[kind], _ = self.output.helper(function.name, takes, returns, at)
             return self.reflection[kind].symbol
         if emit := intrinsics.replacement(function):
             return emit
@@ -155,19 +153,17 @@ class Declarations:
     ) -> ops.FuncOp:
         params = [function.this, *function.params] if function.this else function.params
         takes = [self.output.type(param.type, bindings) for param in params]
-        op = self.output.function(
-            name, takes, self.output.result_types(function.returns, bindings), location(function.pos)
-        )
-        if function.kind != "closure" and op.symbol != _source_name(function):
-            op.attributes["source_name"] = attributes.string(_source_name(function))
-        elif function.kind == "closure":
+        returns = self.output.result_types(function.returns, bindings)
+        op = self.output.function(name, takes, returns, location(function.pos))
+        if function.kind == "closure":
             op.attributes["source_name"] = attributes.string(f"closure in {_owner_name(owner)}")
+        elif op.symbol != _source_name(function):
+            op.attributes["source_name"] = attributes.string(_source_name(function))
         if closure is not None:
             op.attributes["method"] = attributes.string(closure.op.symbol)
         elif function.kind == "function" and function.this and not function.is_extension:
-            op.attributes["method"] = attributes.string(
-                self.classes.of(function.this.type, bindings).op.symbol
-            )
+            cls = self.classes.of(function.this.type, bindings)
+            op.attributes["method"] = attributes.string(cls.op.symbol)
         for annotation in ("inline", "noinline"):
             if function.modifiers.annotation(annotation):
                 op.attributes[annotation] = attributes.UNIT
@@ -275,7 +271,7 @@ class Declarations:
 
 
 def _is_total(node: ast.Node) -> bool:
-    return isinstance(node, tree.Binary) and node.op not in ("div", "mod", "rem")
+    return isinstance(node, tree.Binary) and node.op not in tree.CAN_FAIL
 
 
 def _is_generic(expression: tree.Expr) -> bool:

@@ -1,5 +1,8 @@
 """Expressions to ops. Operands are built from left to right, and each exactly once."""
 
+# The tables at the end name the private rules.
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
@@ -7,8 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from xdsl.ir import Attribute, SSAValue
 
-from wurst_dialect import attributes, ops
-from wurst_dialect import types as ir
+from wurst_dialect import attributes, ops, types as ir
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.frontend.semantics import tree, types
@@ -39,7 +41,7 @@ _OPERATORS: dict[str, type[ops.WurstOp]] = {
     ">": ops.GtOp,
     ">=": ops.GeOp,
 }
-_CAN_FAIL = ("div", "mod", "rem")
+_FROM_INT: dict[Attribute, type[ops.WurstOp]] = {ir.REAL: ops.ToRealOp, ir.OBJECT: ops.CastOp}
 
 Place = tuple[str | SSAValue, Sequence[SSAValue]]
 """Named storage, or a local slot or array, with the indices into it."""
@@ -145,14 +147,10 @@ class ExpressionTranslator:
         key = (type_.name, repr(value))
         if key not in self._constants:
             last = next(reversed(self._constants.values()), None)
-            top = (
-                Builder.after(last)
-                if last
-                else Builder(self.op.body, self.op.body.first_op, self.op.location)
-            )
-            self._constants[key] = cast(
-                ops.WurstOp, top.constant(float(value) if type_ is ir.REAL else value, type_).owner
-            )
+            body = self.op.body
+            top = Builder.after(last) if last else Builder(body, body.first_op, self.op.location)
+            constant = top.constant(float(value) if type_ is ir.REAL else value, type_)
+            self._constants[key] = cast(ops.WurstOp, constant.owner)
         return self._constants[key].results[0]
 
     def _tuple(self, expr: tree.MakeTuple) -> SSAValue:
@@ -176,7 +174,7 @@ class ExpressionTranslator:
                 result = self._choose(result, arms, (ir.BOOL,))[0]
             else:
                 right = self.value(link.right)
-                if link.op in _CAN_FAIL:
+                if link.op in tree.CAN_FAIL:
                     self.b.location = location(link.pos)
                 result = self.b.op(_OPERATORS[link.op], result, right)
         return result
@@ -192,7 +190,7 @@ class ExpressionTranslator:
         choice = b.if_(condition, results)
         for b.block, arm in zip((choice.then_block, choice.else_block), arms, strict=True):
             value = self.value(arm)
-            b.exit(ops.YieldOp, *[value][: len(results)])
+            b.exit(ops.YieldOp, *([value] if results else []))
         b.block = outer
         return choice.results
 
@@ -215,10 +213,7 @@ class ExpressionTranslator:
             return b.op(ops.NeOp, value, b.default(ir.INT))
         if target is ir.INT:
             return value
-        conversion = (
-            ops.ToRealOp if target is ir.REAL else ops.CastOp if target is ir.OBJECT else ops.FromIndexOp
-        )
-        return b.op(conversion, value, to=target)
+        return b.op(_FROM_INT.get(target, ops.FromIndexOp), value, to=target)
 
     # Objects. As in Jass, a destroyed object is an instance of nothing and its type id is 0.
 
@@ -345,7 +340,6 @@ def _only(results: Sequence[SSAValue]) -> SSAValue | None:
     return results[0] if results else None
 
 
-# pyright: reportPrivateUsage=false
 _T = ExpressionTranslator
 _RULES: dict[type, Callable[[ExpressionTranslator, Any], Any]] = {
     tree.Constant: _T._constant,

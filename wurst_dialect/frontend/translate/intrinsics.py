@@ -11,8 +11,7 @@ from typing import TypeAlias
 
 from xdsl.ir import SSAValue
 
-from wurst_dialect import attributes, ops
-from wurst_dialect import types as ir
+from wurst_dialect import attributes, ops, types as ir
 from wurst_dialect.builder import Builder
 from wurst_dialect.frontend.semantics import tree, types
 from wurst_dialect.frontend.semantics.symbols import Function, Package, Variable
@@ -104,9 +103,9 @@ def touches_hashtables(function: Function) -> bool:
 def replacement(function: Function) -> Emitter | None:
     """What to build in place of a native, or of a function's source."""
     if function.kind == "native":
-        return _HASHTABLE_NATIVES.get(
-            re.sub(r"^(native (?:Save|Load))\w+(Handle\()", r"\1\2", _signature(function))
-        )
+        # `SaveUnitHandle`, `SaveItemHandle` and the rest are all `SaveHandle`.
+        signature = re.sub(r"^(native (?:Save|Load))\w+(Handle\()", r"\1\2", _signature(function))
+        return _HASHTABLE_NATIVES.get(signature)
     if function.package.name != "TypeCasting" or len(function.params) != 1 or function.this is not None:
         return None
     # The library finds a handle from its id by a trick that only the game's own hashtables allow.
@@ -114,9 +113,8 @@ def replacement(function: Function) -> Emitter | None:
     if function.name == f"{takes}ToIndex" and _is_counted(takes) and returns is types.INT:
         return lambda b, values: b.op(ops.ToIndexOp, values[0])
     if function.name == f"{returns}FromIndex" and _is_counted(returns) and takes is types.INT:
-        return lambda b, values: b.op(
-            ops.FromIndexOp, values[0], to=ir.STRING if returns is types.STRING else ir.HANDLE
-        )
+        type_ = ir.STRING if returns is types.STRING else ir.HANDLE
+        return lambda b, values: b.op(ops.FromIndexOp, values[0], to=type_)
     return None
 
 
@@ -129,12 +127,13 @@ def _signature(function: Function) -> str:
     def spell(type_: types.Type) -> str:
         return "handle" if isinstance(type_, types.HandleType) else "" if type_ is types.VOID else type_.name
 
-    kind = (
-        "native " if function.kind == "native" else f"{spell(function.this.type)}." if function.this else ""
-    )
-    return (
-        f"{kind}{function.name}({','.join(spell(p.type) for p in function.params)}){spell(function.returns)}"
-    )
+    name = function.name
+    if function.kind == "native":
+        name = f"native {name}"
+    elif function.this:
+        name = f"{spell(function.this.type)}.{name}"
+    parameters = ",".join(spell(param.type) for param in function.params)
+    return f"{name}({parameters}){spell(function.returns)}"
 
 
 def _load(store: str, b: Builder, key: Sequence[SSAValue]) -> SSAValue:

@@ -4,17 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from xdsl.ir import Attribute, SSAValue
 
-from wurst_dialect import ops
-from wurst_dialect import types as ir
+from wurst_dialect import ops, types as ir
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.frontend.semantics import types
 from wurst_dialect.frontend.semantics.symbols import Function
 from wurst_dialect.frontend.translate import intrinsics
 from wurst_dialect.frontend.translate.output import Output, location, name_value
-from wurst_dialect.native_effects import native_attributes
-
-_JASS_NAMES = {types.INT: "integer"}
+from wurst_dialect.native_effects import NULL_GUARD, native_attributes
 
 
 class Natives:
@@ -25,8 +22,8 @@ class Natives:
     def declare(self, function: Function) -> ops.NativeOp:
         takes = [self.output.type(param.type) for param in function.params]
         returns = self.output.result_types(function.returns)
-        names = [_jass_name(param.type) for param in function.params]
-        facts = native_attributes(function.name, names, _jass_name(function.returns) if returns else None)
+        names = [param.type.name for param in function.params]
+        facts = native_attributes(function.name, names, function.returns.name if returns else None)
         op = self.add(ops.NativeOp.of(function.name, takes, returns, location(function.pos)), facts)
         if (list(op.parameter_types), op.return_types) != (takes, returns):
             raise CompileError.at(
@@ -45,9 +42,7 @@ class Natives:
         """A function that returns the default if one of the `guarded` parameters is null."""
         takes = [self.output.type(param.type) for param in function.params]
         returns = self.output.result_types(function.returns)
-        wrapper, b = self.output.helper(
-            f"__wurst_safe_{function.name}", takes, returns, location(function.pos)
-        )
+        wrapper, b = self.output.helper(NULL_GUARD + function.name, takes, returns, location(function.pos))
         for value, param in zip(wrapper.parameters, function.params, strict=True):
             name_value(value, param.name)
         for index in guarded:
@@ -73,7 +68,3 @@ def required_handles(function: Function) -> list[int]:
         for index, param in enumerate(function.params)
         if isinstance(param.type, types.HandleType) and not intrinsics.accepts_null(param.type)
     ]
-
-
-def _jass_name(type_: types.Type) -> str:
-    return _JASS_NAMES.get(type_, type_.name)

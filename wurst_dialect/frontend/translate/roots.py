@@ -9,7 +9,7 @@ from wurst_dialect.builder import Builder
 from wurst_dialect.editing import move
 from wurst_dialect.frontend.semantics import tree, types
 from wurst_dialect.frontend.semantics.imports import after_their_imports
-from wurst_dialect.frontend.semantics.program import Program
+from wurst_dialect.frontend.semantics.program import CheckedProgram
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Package, Symbol, Variable
 from wurst_dialect.frontend.syntax import ast
 from wurst_dialect.frontend.translate import intrinsics
@@ -26,9 +26,12 @@ _MEMBER_ORDER: dict[type, int] = {
     ast.VarDecl: 2,
     ast.ConstructorDecl: 3,
 }
+_FROM_MODULE, _OTHER_MEMBER = 4, 5
 
 
-def translate_program(program: Program, files: Sequence[ast.File], tests: bool, game_only: bool) -> ModuleOp:
+def translate_program(
+    program: CheckedProgram, files: Sequence[ast.File], tests: bool, game_only: bool
+) -> ModuleOp:
     """With `tests`, the roots are the user's `@Test` functions, and nothing is initialised up front."""
     return _Roots(Declarations(program, files), files, tests, game_only).translate()
 
@@ -47,18 +50,7 @@ class _Roots:
     def translate(self) -> ModuleOp:
         declarations, classes = self.declarations, self.declarations.classes
         entries = {name: self.output.helper(name, (), (), UNKNOWN_LOC) for name in intrinsics.ENTRY_POINTS}
-        own_entries: dict[str, ops.FuncOp] = {}
-        for symbols in declarations.symbols.values():
-            for symbol in symbols:
-                if declarations.is_jass_api(symbol):
-                    continue
-                self._reach(symbol)
-                if (
-                    isinstance(symbol, Function)
-                    and symbol.name in entries
-                    and not (symbol.package.name or self.tests)
-                ):
-                    own_entries[symbol.name] = declarations.entry_point(symbol)
+        own_entries = self._reach_roots()
         self.output.run()
         if declarations.reflection:
             self._declare_own_classes()
@@ -81,6 +73,19 @@ class _Roots:
             b.exit(ops.ReturnOp)
             move(function, self.output.module.body.block)
         return self.output.module
+
+    def _reach_roots(self) -> dict[str, ops.FuncOp]:
+        """Gives the `main` and `config` that the map's own Jass defines."""
+        own_entries: dict[str, ops.FuncOp] = {}
+        for symbols in self.declarations.symbols.values():
+            for symbol in symbols:
+                if self.declarations.is_jass_api(symbol):
+                    continue
+                self._reach(symbol)
+                is_entry = symbol.name in intrinsics.ENTRY_POINTS and not symbol.package.name
+                if is_entry and isinstance(symbol, Function) and not self.tests:
+                    own_entries[symbol.name] = self.declarations.entry_point(symbol)
+        return own_entries
 
     def _reach(self, symbol: Symbol) -> None:
         declarations = self.declarations
@@ -162,8 +167,9 @@ class _Roots:
             symbol, offset, _ = entry
             path = [(0, offset)]
             while symbol.owner is not None:
-                from_module = symbol.home is not symbol.owner.members
-                path.append((4 if from_module else _MEMBER_ORDER.get(type(symbol.decl), 5), symbol.pos[1]))
+                is_own = symbol.home is symbol.owner.members
+                kind = _MEMBER_ORDER.get(type(symbol.decl), _OTHER_MEMBER) if is_own else _FROM_MODULE
+                path.append((kind, symbol.pos[1]))
                 symbol = symbol.owner
             return ranks[symbol.package], symbol.pos[1], *reversed(path)
 

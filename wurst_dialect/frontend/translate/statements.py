@@ -3,6 +3,9 @@
 Each rule returns whether it has ended the current block with an exit; what follows such a statement is dead.
 """
 
+# The tables at the end name the private rules.
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
@@ -11,8 +14,7 @@ from typing import Any
 
 from xdsl.ir import Block, SSAValue
 
-from wurst_dialect import attributes, ops
-from wurst_dialect import types as ir
+from wurst_dialect import attributes, ops, types as ir
 from wurst_dialect.builder import constant_op
 from wurst_dialect.editing import detach, last_op
 from wurst_dialect.frontend.semantics import tree, types
@@ -128,9 +130,8 @@ class BodyTranslator(ExpressionTranslator):
     def _with_element(self, whole: SSAValue, path: Sequence[int], value: SSAValue) -> SSAValue:
         if len(path) > 1:
             value = self._with_element(self.b.extract(whole, path[0]), path[1:], value)
-        return self.b.make(
-            ops.InsertOp, (whole, value), (whole.type,), position=attributes.integer(path[0])
-        ).results[0]
+        position = attributes.integer(path[0])
+        return self.b.make(ops.InsertOp, (whole, value), (whole.type,), position=position).results[0]
 
     def _evaluate(self, statement: tree.Evaluate) -> bool:
         if type(statement.expr) is tree.Call and intrinsics.is_abort(statement.expr):
@@ -147,11 +148,10 @@ class BodyTranslator(ExpressionTranslator):
             condition, body = statement.arms[0]
             choice = b.if_(self.value(condition))
             first_exits = self._fill(choice.then_block, body, ops.YieldOp)
-            return self._unreachable_if(
-                self._fill(choice.else_block, statement.otherwise, ops.YieldOp) and first_exits
-            )
+            second_exits = self._fill(choice.else_block, statement.otherwise, ops.YieldOp)
+            return self._unreachable_if(first_exits and second_exits)
         outer, chain = b.block, b.block_()
-        b.block, label = chain.body, chain.body.args[0]
+        b.block, label = chain.body, chain.label
         for condition, body in statement.arms:
             b.location = location(condition.pos)
             choice = b.if_(self.value(condition))
@@ -162,14 +162,14 @@ class BodyTranslator(ExpressionTranslator):
         return self._unreachable_if(label.first_use is None)
 
     def _loop_body(self, loop: ops.LabelledOp, body: Sequence[tree.Stmt]) -> None:
-        label = loop.body.args[0]
+        label = loop.label
         self._loops.append(((ops.BreakOp, label), (ops.ContinueOp, label)))
         self._fill(loop.body, body, ops.ContinueOp, label)
         self._loops.pop()
 
     def _leave_if(self, condition: SSAValue, loop: ops.LabelledOp) -> None:
         choice = self.b.if_(condition)
-        self._fill(choice.then_block, (), ops.BreakOp, loop.body.args[0])
+        self._fill(choice.then_block, (), ops.BreakOp, loop.label)
         self._fill(choice.else_block, (), ops.YieldOp)
 
     def _while(self, statement: tree.While) -> bool:
@@ -180,9 +180,8 @@ class BodyTranslator(ExpressionTranslator):
             self._leave_if(b.op(ops.NotOp, self.value(condition)), loop)
             b.block = outer
         self._loop_body(loop, statement.body)
-        return self._unreachable_if(
-            not any(type(use.operation) is ops.BreakOp for use in loop.body.args[0].uses)
-        )
+        is_left = any(type(use.operation) is ops.BreakOp for use in loop.label.uses)
+        return self._unreachable_if(not is_left)
 
     def _for_range(self, statement: tree.ForRange) -> None:
         start, stop = self.values((statement.start, statement.stop))
@@ -210,14 +209,13 @@ class BodyTranslator(ExpressionTranslator):
         step = self.value(statement.step)
         self.locals[statement.variable] = slot = self._slot(statement.variable, start)
         loop = b.loop()
-        b.block, label = loop.body, loop.body.args[0]
-        self._leave_if(
-            b.op(ops.LtOp if statement.downward else ops.GtOp, self.load((slot, ()), start.type), stop), loop
-        )
+        b.block, label = loop.body, loop.label
+        is_past = ops.LtOp if statement.downward else ops.GtOp
+        self._leave_if(b.op(is_past, self.load((slot, ()), start.type), stop), loop)
         if any(type(node) is tree.Continue for node in ast.walk(statement.body)):
             round_ = b.block_()
-            self._loops.append(((ops.BreakOp, label), (ops.BreakOp, round_.body.args[0])))
-            self._fill(round_.body, statement.body, ops.BreakOp, round_.body.args[0])
+            self._loops.append(((ops.BreakOp, label), (ops.BreakOp, round_.label)))
+            self._fill(round_.body, statement.body, ops.BreakOp, round_.label)
             has_exited = False
         else:
             self._loops.append(((ops.BreakOp, label), (ops.ContinueOp, label)))
@@ -245,7 +243,6 @@ class BodyTranslator(ExpressionTranslator):
         return True
 
 
-# pyright: reportPrivateUsage=false
 _RULES: dict[type, Callable[[BodyTranslator, Any], bool | None]] = {
     tree.Declare: BodyTranslator._declare,
     tree.Assign: BodyTranslator._assign,
