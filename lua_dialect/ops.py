@@ -31,19 +31,17 @@ from xdsl.irdl import (
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 
-from lua_dialect.kinds import (
-    Expression as Expression,
-    ForLoop as ForLoop,
-    Function as Function,
-    Loop as Loop,
-    LuaOp as LuaOp,
-    Named as Named,
-    Operator as Operator,
-    Scope as Scope,
-)
+from lua_dialect.kinds import Expression as Expression
+from lua_dialect.kinds import ForLoop as ForLoop
+from lua_dialect.kinds import Function as Function
+from lua_dialect.kinds import Loop as Loop
+from lua_dialect.kinds import LuaOp as LuaOp
+from lua_dialect.kinds import Named as Named
+from lua_dialect.kinds import Operator as Operator
+from lua_dialect.kinds import Scope as Scope
 from lua_dialect.lexicon import MAX_LOCALS
+from lua_dialect.syntax import UNIT as UNIT
 from lua_dialect.syntax import (
-    UNIT as UNIT,
     VALUE,
     ConstantAttr,
     ValueType,

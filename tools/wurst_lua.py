@@ -210,6 +210,7 @@ def test(args: argparse.Namespace) -> int:
     from tools.verdicts import junit_xml, print_verdicts
     from transforms.headless.testing import TestRun, find_tests
 
+    refuse_source_file(args.junit, ".xml")
     passes = _passes(args, production=False)
     with _progress(args) as progress:
         program = Program(_translate(args, tests=True))

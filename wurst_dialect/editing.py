@@ -12,7 +12,9 @@ from typing import cast
 from xdsl.dialects.builtin import LocationAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, SSAValues
 
-from ir_support.links import insert as insert, link_operands, new_region as new_region
+from ir_support.links import insert as insert
+from ir_support.links import link_operands
+from ir_support.links import new_region as new_region
 from wurst_dialect.ops.base import Argument, Result, Values, WurstOp
 
 

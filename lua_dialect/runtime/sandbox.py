@@ -41,13 +41,15 @@ def from_lua(data: str) -> str:
     return data.encode("latin-1").decode("utf-8", "surrogateescape")
 
 
+def _new_runtime(max_memory: int | None = None) -> Any:
+    runtime: Any = LuaRuntime
+    return runtime(encoding="latin-1", register_eval=False, register_builtins=False, max_memory=max_memory)
+
+
 class Sandbox:
     def __init__(self, step_limit: int = STEP_LIMIT, memory_limit: int = MEMORY_LIMIT) -> None:
         self.step_limit, self.memory_limit = step_limit, memory_limit
-        runtime: Any = LuaRuntime
-        self._lua = runtime(
-            encoding="latin-1", register_eval=False, register_builtins=False, max_memory=memory_limit
-        )
+        self._lua = _new_runtime(max_memory=memory_limit)
         self._box = self._run_own("sandbox.lua", step_limit, ABORT)
 
     def _run_own(self, file: str, *arguments: object) -> Any:
@@ -82,8 +84,8 @@ class Sandbox:
 
 def loading_problem(text: str) -> tuple[int, str] | None:
     """The line and the reason, if Lua refuses to compile a chunk. Nothing of it is run."""
-    lua: Any = LuaRuntime(encoding="latin-1")
-    problem = lua.eval('function(text) return (select(2, load(text, "=script", "t"))) end')(to_lua(text))
+    check = _new_runtime().eval('function(text) return (select(2, load(text, "=script", "t"))) end')
+    problem = check(to_lua(text))
     if problem is None:
         return None
     position = _POSITION_PREFIX.match(problem)

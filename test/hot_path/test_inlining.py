@@ -1,8 +1,8 @@
 """The measured sizes behind the inliner's threshold, and inlining at its limits."""
 
 import pytest
-from random_objects import random_program
 from support import module_of, outside_folder, passes_of, run, same_in_every_pipeline
+from support.random_objects import random_program
 from xdsl.context import Context
 
 from transforms import remarks

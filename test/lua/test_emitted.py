@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
-from lua_support import rewrite
 from support import run
+from support.lua import rewrite
 
 PROGRAMS = sorted((Path(__file__).parents[1] / "programs").glob("language_*.wurst"))
 

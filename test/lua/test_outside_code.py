@@ -4,8 +4,8 @@ import shutil
 import subprocess
 
 import pytest
-from lua_support import rewrite
 from support import outside_folder
+from support.lua import rewrite
 
 LUA = shutil.which("lua5.3")
 SUITE = """attrib bitwise closure constructs events files gc goto literals math nextvar pm sort strings

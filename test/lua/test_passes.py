@@ -4,8 +4,8 @@ import random
 from collections import Counter
 
 import pytest
-from lua_support import rewrite, run
-from random_lua import PRELUDE, random_program
+from support.lua import rewrite, run
+from support.random_lua import PRELUDE, random_program
 from xdsl.context import Context
 
 from lua_dialect import ops

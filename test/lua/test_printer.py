@@ -4,7 +4,7 @@ import math
 import random
 
 import pytest
-from lua_support import run
+from support.lua import run
 from xdsl.context import Context
 from xdsl.parser import Parser
 

@@ -1,8 +1,8 @@
 """A round trip through the lua dialect keeps what a script does. Lua's own compiler is the reference."""
 
 import pytest
-from lua_support import rewrite, run
 from lupa.lua53 import LuaError
+from support.lua import rewrite, run
 from xdsl.utils.exceptions import ParseError
 
 from lua_dialect.reader import read_lua

@@ -121,7 +121,11 @@ def _parameters(
     ctx: Context, callback: ast.Closure, key: str, access: Callable[[Pos], tree.Expr]
 ) -> AbstractContextManager[None]:
     name, value = (param.name for param in callback.params)
-    return shadowing(ctx, {name: Alias(lambda pos: tree.Constant(pos, STRING, key)), value: Alias(access)})
+
+    def key_at(pos: Pos) -> tree.Expr:
+        return tree.Constant(pos, STRING, key)
+
+    return shadowing(ctx, {name: Alias(key_at), value: Alias(access)})
 
 
 def _misuse(ctx: Context, node: ast.Call, callback: ast.Closure) -> str | None:

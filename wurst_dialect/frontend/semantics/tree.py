@@ -139,7 +139,7 @@ class Call(Expr):
 
 @node
 class InstanceCall(Expr):
-    """`T.method(args)` of a type class: `CheckedProgram.instance_method(requirement, specialised subject)`."""
+    """`T.method(args)` of a type class. `CheckedProgram.instance_method` gives the function."""
 
     requirement: Function
     subject: Type
@@ -165,7 +165,7 @@ class FunctionRef(Expr):
 class New(Expr):
     """Evaluates `args`, allocates an object of `type` with default fields, and calls `constructor` on it.
 
-    `wurstNewInstance<T>()` has no constructor: ask `CheckedProgram.default_constructor(specialised type, pos)`.
+    `wurstNewInstance<T>()` has no constructor: `CheckedProgram.default_constructor` gives it.
     """
 
     constructor: Function | None
@@ -174,7 +174,7 @@ class New(Expr):
 
 @node
 class Destroy(Expr):
-    """Calls `CheckedProgram.destructor` of the object's own class, if there is one, and then frees the object."""
+    """Calls `CheckedProgram.destructor` of the object's own class, if there is one, and then frees it."""
 
     operand: Expr
 

@@ -7,7 +7,8 @@ from functools import cached_property, partial
 
 from xdsl.ir import SSAValue
 
-from wurst_dialect import attributes, ops, types as ir
+from wurst_dialect import attributes, ops
+from wurst_dialect import types as ir
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.frontend.semantics import tree, types

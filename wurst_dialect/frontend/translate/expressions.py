@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 from xdsl.ir import Attribute, SSAValue
 
-from wurst_dialect import attributes, ops, types as ir
+from wurst_dialect import attributes, ops
+from wurst_dialect import types as ir
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.frontend.semantics import tree, types

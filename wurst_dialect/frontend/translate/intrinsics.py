@@ -11,7 +11,8 @@ from typing import TypeAlias
 
 from xdsl.ir import SSAValue
 
-from wurst_dialect import attributes, ops, types as ir
+from wurst_dialect import attributes, ops
+from wurst_dialect import types as ir
 from wurst_dialect.builder import Builder
 from wurst_dialect.frontend.semantics import tree, types
 from wurst_dialect.frontend.semantics.symbols import Function, Package, Variable

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from xdsl.ir import Attribute, SSAValue
 
-from wurst_dialect import ops, types as ir
+from wurst_dialect import ops
+from wurst_dialect import types as ir
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.frontend.semantics import types

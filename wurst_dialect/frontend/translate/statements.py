@@ -14,7 +14,8 @@ from typing import Any
 
 from xdsl.ir import Block, SSAValue
 
-from wurst_dialect import attributes, ops, types as ir
+from wurst_dialect import attributes, ops
+from wurst_dialect import types as ir
 from wurst_dialect.builder import constant_op
 from wurst_dialect.editing import detach, last_op
 from wurst_dialect.frontend.semantics import tree, types

@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import cache
 
 import pytest
-from random_ir import random_module
 from support import module_of, passes_of, run
+from support.random_ir import random_module
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, UnknownLoc
 from xdsl.pattern_rewriter import GreedyRewritePatternApplier, PatternRewriteWalker
