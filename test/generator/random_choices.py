@@ -42,6 +42,7 @@ class Choices:
         self._names = 0
         self.erases = self.chance(0.5)
         """Whether its generics are of the old kind. The two kinds do not mix."""
+        self.overflows = self.chance(0.25)
 
     def name(self, stem: str) -> str:
         self._names += 1

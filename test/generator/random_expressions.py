@@ -82,7 +82,7 @@ class RandomExpressions(Choices, ABC):
         if type_.kind == "tuple":
             parts = [self.literal(part) or e.literal(part, part.default) for part in type_.elements]
             return e.make_tuple(type_, parts)
-        ints = LARGE_INTS if self.chance(0.025, "overflow") else SMALL_INTS
+        ints = LARGE_INTS if self.overflows and self.chance(0.3) else SMALL_INTS
         pools = {INT: ints, REAL: REALS, STRING: STRINGS, BOOL: (False, True)}
         pool = (0, 1, 2) if type_.kind == "enum" else pools.get(type_)
         return e.literal(type_, self.rng.choice(pool)) if pool else None

@@ -1,0 +1,132 @@
+"""Generated programs do what the generator says they must, and the generator notices planted bugs."""
+
+import operator
+import os
+
+import pytest
+from generator.checking import LUA_32BITS, check, named_pipelines, random_pipeline
+from generator.random_program import generate
+from generator.shrinking import shrink
+
+from transforms import cse, forward_loads, promote_globals, use_ranges
+from transforms.analysis import effects
+from transforms.lowering import objects, registers, variables
+from wurst_dialect import ops
+
+RELEASE = named_pipelines()["release"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_pipeline(seed):
+    program = generate(seed)
+    for name, pipeline in named_pipelines().items():
+        assert check(program, pipeline) is None, name
+
+
+@pytest.mark.parametrize("seed", range(100, 160))
+def test_release_and_a_random_order(seed):
+    program = generate(seed)
+    assert check(program, RELEASE) is None
+    assert check(program, random_pipeline(seed)) is None
+
+
+@pytest.mark.parametrize("seed", range(200, 220))
+def test_functions_that_run_out_of_locals(seed, monkeypatch):
+    monkeypatch.setattr(registers, "_most_in_scope", lambda *_: registers.MAX_LOCALS)
+    monkeypatch.setattr(registers, "_scan", lambda found, _, scan=registers._scan: scan(found, seed % 5))
+    assert check(generate(seed), RELEASE) is None
+
+
+def test_programs_that_overflow_on_a_32_bit_lua():
+    if not os.environ.get(LUA_32BITS):
+        pytest.skip(f"set {LUA_32BITS} to run this")
+    overflowing = [p for p in map(generate, range(300, 450)) if p.evaluate()[0].needs_32_bits]
+    assert len(overflowing) >= 5
+    for program in overflowing:
+        assert check(program, RELEASE) is None, str(program)
+
+
+def test_a_seed_always_gives_the_same_program():
+    assert str(generate(1)) == str(generate(1)) != str(generate(2))
+
+
+def any_two_indices_differ(patch):
+    patch.setattr(forward_loads, "are_distinct", operator.ne)
+
+
+def natives_run_no_wurst_code(patch):
+    sound = effects.Effects._of_call
+
+    def unsound(self, call):
+        found = sound(self, call)
+        return found._replace(writes=effects.GAME) if call.symbol in self.program.natives else found
+
+    patch.setattr(effects.Effects, "_of_call", unsound)
+
+
+def every_read_is_pure(patch):
+    patch.setattr(cse, "_REPEATABLE", (*cse._REPEATABLE, ops.Effect.READS))
+
+
+def no_dividend_is_negative(patch):
+    sound = use_ranges._improved
+
+    def unsound(builder, op, operands):
+        return (
+            builder.op(ops.FloorDivOp, *op.inputs) if type(op) is ops.DivOp else sound(builder, op, operands)
+        )
+
+    patch.setattr(use_ranges, "_improved", unsound)
+
+
+def an_abort_needs_no_earlier_store(patch):
+    patch.setitem(effects._FIXED, ops.AbortOp, effects.NOTHING)
+
+
+def a_promoted_global_is_never_loaded_again(patch):
+    sound = promote_globals._Loop.rewrite
+    patch.setattr(promote_globals._Loop, "rewrite", lambda *arguments: sound(*arguments[:-1], []))
+
+
+def a_new_object_needs_no_reset(patch):
+    patch.setattr(objects._ObjectLowering, "fields_to_reset", lambda *_: [])
+
+
+def values_that_are_live_together_share_a_local(patch):
+    sound = variables.Variable.__init__
+    patch.setattr(variables.Variable, "__init__", lambda self, value, bits=0, _=0: sound(self, value, bits))
+
+
+PLANTED = [
+    any_two_indices_differ,
+    natives_run_no_wurst_code,
+    every_read_is_pure,
+    no_dividend_is_negative,
+    an_abort_needs_no_earlier_store,
+    a_promoted_global_is_never_loaded_again,
+    a_new_object_needs_no_reset,
+    values_that_are_live_together_share_a_local,
+]
+MAX_PROGRAMS = 400
+
+
+def first_caught():
+    failures = ((program, check(program, RELEASE)) for program in map(generate, range(MAX_PROGRAMS)))
+    return next(program for program, failure in failures if failure and failure.kind == "wrong calls")
+
+
+@pytest.mark.parametrize("plant", PLANTED)
+def test_a_planted_bug_is_caught(plant):
+    with pytest.MonkeyPatch.context() as patch:
+        plant(patch)
+        program = first_caught()
+    assert check(program, RELEASE) is None
+
+
+def test_shrinking_leaves_the_guilty_pass_and_a_few_lines(monkeypatch):
+    no_dividend_is_negative(monkeypatch)
+    program = first_caught()
+    before = len(str(program))
+    assert "wurst-use-ranges" in shrink(program, RELEASE)
+    assert " div " in str(program)
+    assert len(str(program)) < before / 3
