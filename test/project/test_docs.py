@@ -1,4 +1,4 @@
-"""The tutorial and the examples of the analyses do what their pages say."""
+"""The tutorial and the examples of the analyses do what their pages say, and every link leads somewhere."""
 
 import doctest
 import os
@@ -7,7 +7,28 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-DOCS = Path(__file__).parents[2] / "docs"
+import pytest
+
+ROOT = Path(__file__).parents[2]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_paths_lead_somewhere(page):
+    text = page.read_text("utf-8")
+    for file, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)(?:#([\w-]+))?\)", text):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), anchor
+    folders = "docs|examples|ir_support|lua_dialect|test|tools|transforms|wurst_dialect"
+    paths = re.findall(rf"[` ]((?:{folders})/[\w./-]*[\w/])", text)
+    assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
 def test_analyses_page():
