@@ -116,17 +116,12 @@ class _Printer:
 
     def assign(self, op: ops.AssignOp) -> None:
         parts = op.inputs
-        if (
-            len(parts) == 2
-            and type(closure := parts[1].owner) is ops.FunctionOp
-            and _is_function_name(parts[0])
-        ):
+        if len(parts) > 2:
+            self.line(op, f"{self.values(op.targets)} = {self.values(op.values)}")
+        elif type(closure := parts[1].owner) is ops.FunctionOp and _is_function_name(parts[0]):
             self.function(closure, "function " + self.value(parts[0]))
-        elif len(parts) == 2:
-            self.line(op, f"{self.value(parts[0])} = {self.value(parts[1])}")
         else:
-            count = op.target_count.data
-            self.line(op, f"{self.values(parts[:count])} = {self.values(parts[count:])}")
+            self.line(op, f"{self.value(parts[0])} = {self.value(parts[1])}")
 
     def if_(self, op: ops.IfOp) -> None:
         conditions = op.inputs

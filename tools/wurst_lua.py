@@ -33,6 +33,10 @@ from wurst_dialect.program import Program
 if TYPE_CHECKING:
     from transforms.headless.session import Session
 
+_Command = Callable[[argparse.Namespace], int]
+_Add = Callable[..., object]
+"""A parser's `add_argument`."""
+
 PIPELINES: dict[str, type[Pipeline]] = {
     "minimal": MinimalPipeline,
     "spec": SpecPipeline,
@@ -49,47 +53,53 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("wurst-lua", description="Compiles WurstScript to Lua for Warcraft III.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(body: Callable[[argparse.Namespace], int], compiles: bool = True) -> argparse.ArgumentParser:
+    def command(body: _Command, *shared: Callable[[_Add], None]) -> _Add:
         sub = commands.add_parser(body.__name__, help=body.__doc__, description=body.__doc__)
         sub.set_defaults(command=body)
-        add = sub.add_argument
-        add("inputs", metavar="INPUT", nargs="+", help="source files, a folder of them, or a project")
-        add("--lib", metavar="DIR", action="append", default=[], help="a folder of library packages")
-        add("--jass-api", metavar="DIR", help="the folder with common.j and blizzard.j (default: _build)")
-        if compiles:
-            add("--pipeline", default="release", help="minimal, spec, release (default), or a list of passes")
-            add("--load", metavar="FILE.py", action="append", default=[], help="a file with more passes")
-            add("--stacktraces", action="store_true", help="keep the chain of calls for error reports")
-            add("--inliner-log", action="store_true", help="print each of the inliner's decisions")
-        return sub
+        for options in shared:
+            options(sub.add_argument)
+        return sub.add_argument
 
-    builder, checker = command(build), command(check, compiles=False)
-    builder.add_argument(
-        "-o", "--output", metavar="OUT.lua", help="the script (default: stdout); its line map is OUT.lua.map"
-    )
-    for sub in (builder, checker):
-        sub.add_argument("--no-desync-check", action="store_true", help="give no warnings about desyncs")
-    runner, tester, profiler = command(run), command(test), command(profile)
-    for sub in (runner, profiler):
-        sub.add_argument("--seconds", metavar="N", type=_amount, default=0.0, help="virtual seconds to play")
-    profiler.add_argument("--top", metavar="N", type=_amount, default=12, help="rows in each table")
-    profiler.add_argument("--html", metavar="FILE", help="also write a page with a flame graph and the code")
-    tester.add_argument(
-        "-k", "--filter", metavar="TEXT", default="", help="only tests with this in their name"
-    )
-    tester.add_argument("--junit", metavar="FILE", help="also write the results as JUnit XML")
-    tester.add_argument("-v", "--verbose", action="store_true", help="list passed tests and their output too")
-    for sub in (runner, tester, profiler):
-        sub.add_argument(
-            "--max-steps", metavar="N", type=_amount, help="VM instructions for one callback or test"
-        )
-    tracer = commands.add_parser("trace", help=trace.__doc__, description=trace.__doc__)
-    tracer.set_defaults(command=trace)
-    tracer.add_argument("map", metavar="MAP", type=Path, help="the line map that `build` wrote")
-    tracer.add_argument(
-        "errors", metavar="ERROR", nargs="*", help="a message or line number (default: stdin)"
-    )
+    add = command(build, _input_options, _pipeline_options, _desync_options)
+    add("-o", "--output", metavar="OUT.lua", help="the script (default: stdout); its line map is OUT.lua.map")
+    command(check, _input_options, _desync_options)
+    command(run, _input_options, _pipeline_options, _clock_options, _limit_options)
+    add = command(test, _input_options, _pipeline_options, _limit_options)
+    add("-k", "--filter", metavar="TEXT", default="", help="only tests with this in their name")
+    add("--junit", metavar="FILE", help="also write the results as JUnit XML")
+    add("-v", "--verbose", action="store_true", help="list passed tests and their output too")
+    add = command(profile, _input_options, _pipeline_options, _clock_options, _limit_options)
+    add("--top", metavar="N", type=_amount, default=12, help="rows in each table")
+    add("--html", metavar="FILE", help="also write a page with a flame graph and the code")
+    add = command(trace)
+    add("map", metavar="MAP", type=Path, help="the line map that `build` wrote")
+    add("errors", metavar="ERROR", nargs="*", help="a message or line number (default: stdin)")
     return parser
+
+
+def _input_options(add: _Add) -> None:
+    add("inputs", metavar="INPUT", nargs="+", help="source files, a folder of them, or a project")
+    add("--lib", metavar="DIR", action="append", default=[], help="a folder of library packages")
+    add("--jass-api", metavar="DIR", help="the folder with common.j and blizzard.j (default: _build)")
+
+
+def _pipeline_options(add: _Add) -> None:
+    add("--pipeline", default="release", help="minimal, spec, release (default), or a list of passes")
+    add("--load", metavar="FILE.py", action="append", default=[], help="a file with more passes")
+    add("--stacktraces", action="store_true", help="keep the chain of calls for error reports")
+    add("--inliner-log", action="store_true", help="print each of the inliner's decisions")
+
+
+def _desync_options(add: _Add) -> None:
+    add("--no-desync-check", action="store_true", help="give no warnings about desyncs")
+
+
+def _clock_options(add: _Add) -> None:
+    add("--seconds", metavar="N", type=_amount, default=0.0, help="virtual seconds to play")
+
+
+def _limit_options(add: _Add) -> None:
+    add("--max-steps", metavar="N", type=_amount, help="VM instructions for one callback or test")
 
 
 def _amount(text: str) -> float:

@@ -9,14 +9,13 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from lupa.lua53 import LuaRuntime
 
+from lua_dialect.runtime import ABORT
+
 STEP_LIMIT = 1_000_000_000
 """VM instructions for one entry point: several seconds, and far more than a player would sit through."""
 
 MEMORY_LIMIT = 512 << 20
 """Bytes. A large map needs a few tens of megabytes."""
-
-ABORT = "__wurst_abort"
-"""The error value that ends a callback silently."""
 
 FaultKind: TypeAlias = Literal["error", "abort", "steps", "memory", "missing", "failure", "success"]
 _POSITION_PREFIX = re.compile(r"^[\w./]+:\d+: ")

@@ -11,7 +11,7 @@ from xdsl.context import Context
 from lua_dialect import ops
 from lua_dialect.printer import print_lua
 from lua_dialect.reader import read_lua
-from transforms.lua.drop_array_defaults import MARK, DropArrayDefaultsPass
+from transforms.lua.drop_array_defaults import DropArrayDefaultsPass
 
 PASSES = [
     "lua-split-tables",
@@ -99,7 +99,9 @@ def test_random_arrays_lose_their_defaults_only_if_unused():
         start = f"local defaults, n = {{__index = function() return 0 end}}, {choose([-1, 0, 3])} "
         source = f"{start} local a = setmetatable({{}}, defaults) {code}"
         module = read_lua(source.encode())
-        next(op for op in module.walk() if isinstance(op, ops.CallOp)).attributes[MARK] = ops.UNIT
+        next(op for op in module.walk() if isinstance(op, ops.CallOp)).attributes[ops.ARRAY_DEFAULTS] = (
+            ops.UNIT
+        )
         DropArrayDefaultsPass().apply(Context(), module)
         if "setmetatable" not in (text := print_lua(module)) and "see" in text:
             dropped += 1

@@ -93,6 +93,7 @@ class Expressions:
             self.statements[block], self._summaries[block] = pending, (Order.FREE, 0)
             self.widest_call = max(self.widest_call, len(pending[0].inputs))
             return
+        # First each op's order and the barriers; then, from the last op back, each root takes its operands.
         position: dict[ops.WurstOp, int] = {}
         single_uses: dict[SSAValue, int] = {}
         orders: list[Order] = []

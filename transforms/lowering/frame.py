@@ -156,20 +156,19 @@ class Frame:
         if not copies:
             return
         of = self.variables.of
-        pending = {
-            of(target): (
-                source,
-                {of(read) for read in self.expressions.variables_read((source,), [])} - {of(target)},
-            )
-            for target, source in copies
-        }
+        # For each target, its source and the other variables that this reads.
+        pending: dict[Variable, tuple[SSAValue, set[Variable]]] = {}
+        for value, source in copies:
+            reads = set(map(of, self.expressions.variables_read((source,), [])))
+            pending[of(value)] = source, reads - {of(value)}
         readers = Counter(variable for _, reads in pending.values() for variable in reads)
         ready = [target for target in pending if not readers[target]]
         for target in ready:
             source, reads = pending.pop(target)
             self._assign([target], [self.values.value(source)])
             readers.subtract(reads)
-            ready += [other for other in pending if other in reads and not readers[other]] if reads else []
+            if reads:
+                ready += [other for other in pending if other in reads and not readers[other]]
         if len(pending) > MAX_PLAIN_ARGUMENTS:
             saved = self.b.local(
                 "saved", self.b.table((None, self.values.value(s)) for s, _ in pending.values())

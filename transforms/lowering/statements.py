@@ -7,7 +7,7 @@ block as its `else`, which gives back the source's `if … elseif … else`.
 """
 
 from dataclasses import dataclass
-from typing import cast
+from typing import NamedTuple, cast
 
 from xdsl.ir import Block, SSAValue
 
@@ -26,7 +26,9 @@ MAX_GUARD_NESTING = 12
 """Deeper than this a guard uses `goto`, which is as fast and takes none of Lua's 200 nesting levels."""
 
 Destination = tuple[str, ops.WurstOp] | None
-"""("next", loop) or ("done", construct); None is the end of a function that returns nothing."""
+"""("next", loop), ("done", construct), or ("stop", op) for a place of that op's own.
+
+None is the end of a function that returns nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,16 @@ class Tail:
     statements: list[ops.WurstOp]
     start: int
     falls: Destination
+
+
+class PlainIf(NamedTuple):
+    """An `if` that opens a tail and needs no declaration ahead of it."""
+
+    op: ops.IfOp
+    first: Tail
+    second: Tail
+    rest: Tail | None
+    """What follows it, unless that needs no code or has become an arm."""
 
 
 class StatementWriter:
@@ -184,7 +196,7 @@ class StatementWriter:
             first, second = (first, second) if runs_if else (second, first)
             arms.append(Arm(op, runs_if, self.nested(first)))
             following = None if self.is_empty(second) else self.plain_if(second)
-            if following is None or following[3] is not None:
+            if following is None or following.rest is not None:
                 break
             op, first, second, _ = following
         otherwise = [] if self.is_empty(second) else [self.nested(second)]
@@ -210,8 +222,7 @@ class StatementWriter:
         elif otherwise:
             self.write_scope(otherwise[0])
 
-    def plain_if(self, tail: Tail) -> tuple[ops.IfOp, Tail, Tail, Tail | None] | None:
-        """The `if` that opens a tail, unless it needs a declaration first: its arms, and what is left."""
+    def plain_if(self, tail: Tail) -> PlainIf | None:
         op = tail.statements[tail.start]
         if (
             type(op) is not ops.IfOp
@@ -222,7 +233,7 @@ class StatementWriter:
         rest = Tail(tail.statements, tail.start + 1, tail.falls)
         self.enter(op, rest)
         first, second, took_rest = self.arms(op, rest)
-        return op, first, second, None if took_rest or self.after[op] == tail.falls else rest
+        return PlainIf(op, first, second, None if took_rest or self.after[op] == tail.falls else rest)
 
     def write_labelled(self, op: ops.LabelledOp) -> None:
         self.frame.write_copies(self.frame.copies_at(op))

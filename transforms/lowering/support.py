@@ -11,6 +11,7 @@ from xdsl.dialects.builtin import IntegerAttr
 from xdsl.ir import Attribute, SSAValue
 
 from lua_dialect.builder import LuaBuilder
+from lua_dialect.runtime import ABORT
 from transforms.lowering.trace_support import trace_pieces
 from wurst_dialect import ops
 from wurst_dialect.ops.storage import HASHTABLE_STORES
@@ -18,9 +19,6 @@ from wurst_dialect.types import BOOL, HANDLE, INT, OBJECT, REAL, STRING, ScalarT
 
 Refer = Callable[[str], SSAValue]
 """Gives the Lua variable that has a name."""
-
-ABORT = "__wurst_abort"
-"""The error value that ends a callback silently."""
 
 JASS_ARRAY_SIZE = 32768
 """Reads fill an array only up to here, so that probing with handle ids or hashes takes no memory."""

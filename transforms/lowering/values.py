@@ -85,12 +85,10 @@ class ValueWriter:
         if type(op) is ops.NotOp:
             return self.value(op.inputs[0])
         operator = _OPERATORS.get(type(op), "")
-        if (
-            op is not None
-            and operator in _NEGATED
-            and (operator in ("==", "~=") or op.inputs[0].type is not REAL)
-        ):
-            return self.b.binary(_NEGATED[operator], *map(self.value, op.inputs))
+        if op is not None and operator in _NEGATED:
+            may_meet_nan = operator not in ("==", "~=") and op.inputs[0].type is REAL
+            if not may_meet_nan:
+                return self.b.binary(_NEGATED[operator], *map(self.value, op.inputs))
         return self.b.unary("not", self.value(condition))
 
     def expression(self, op: ops.WurstOp) -> SSAValue:
@@ -170,11 +168,9 @@ class ValueWriter:
         operand = self.value(op.inputs[0])
         if type_ is BOOL:
             return self.b.binary("==", operand, self.b.const(True))
-        return (
-            operand
-            if type_.default is None
-            else self.b.binary("or", operand, lua_constant(self.b, type_.default))
-        )
+        if type_.default is None:
+            return operand
+        return self.b.binary("or", operand, lua_constant(self.b, type_.default))
 
     def write_floor(self, op: ops.FloorOp) -> SSAValue:
         b = self.b
@@ -185,11 +181,10 @@ class ValueWriter:
         return self.b.field(table, op.store)
 
     def write_row(self, op: ops.WurstOp) -> SSAValue:
+        found = self.write_indexed(op)
         if type(op) is ops.RowOp:
-            return self.b.binary("or", self.write_indexed(op), self.symbols.refer(support.EMPTY_ROW))
-        return self.b.binary(
-            "or", self.write_indexed(op), self._helper_call(support.NEW_ROW, *map(self.value, op.inputs))
-        )
+            return self.b.binary("or", found, self.symbols.refer(support.EMPTY_ROW))
+        return self.b.binary("or", found, self._helper_call(support.NEW_ROW, *map(self.value, op.inputs)))
 
     def write_indexed(self, op: ops.WurstOp) -> SSAValue:
         return self._element(self.value(op.inputs[0]), op.inputs[1:])
@@ -211,7 +206,7 @@ class ValueWriter:
             return self.b.table()
         array = support.new_table(self.b, self.symbols.refer, element, 1)
         if type(creation := array.owner) is lua.CallOp:
-            creation.attributes["lua.array_defaults"] = attributes.UNIT
+            creation.attributes[lua.ARRAY_DEFAULTS] = attributes.UNIT
         return array
 
     def write_clear(self, op: ops.ClearOp) -> None:

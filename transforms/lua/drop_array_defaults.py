@@ -30,8 +30,6 @@ from transforms.lua.analysis.trees import (
 from transforms.lua.analysis.variables import Variables
 from transforms.lua.rewriting import LuaFunctionPass, replace_operand
 
-MARK = "lua.array_defaults"
-
 # Each store is compared with each known range. Forgetting the oldest keeps the time linear.
 MAX_RANGES = 32
 
@@ -43,7 +41,7 @@ class DropArrayDefaultsPass(LuaFunctionPass):
     name = "lua-drop-array-defaults"
 
     def is_of_interest(self, trigger: Operation) -> bool:
-        return MARK in only_use(trigger).operation.attributes
+        return ops.ARRAY_DEFAULTS in only_use(trigger).operation.attributes
 
     def rewrite(self, function: ops.Scope, variables: Variables, build: LuaBuilder) -> None:
         for op in nested_statements(function):
@@ -51,13 +49,16 @@ class DropArrayDefaultsPass(LuaFunctionPass):
                 continue
             for array, value in zip(op.results, op.inputs, strict=False):
                 call = value.owner
-                if type(call) is not ops.CallOp or MARK not in call.attributes or len(call.inputs) != 3:
+                if type(call) is not ops.CallOp or ops.ARRAY_DEFAULTS not in call.attributes:
                     continue
+                if len(call.inputs) != 3:
+                    continue
+                setter, table, metatable = call.inputs
                 is_private = all(map(is_indexed, array.uses)) and not variables[array].captors
-                is_plain = not any(map(subexpression, (call.inputs[0], call.inputs[2])))
+                is_plain = subexpression(setter) is None and subexpression(metatable) is None
                 if is_private and is_plain and _Writes(array, function, variables).cover_reads(op):
                     remarks.done(op, f"every read of {array.name_hint} follows a write")
-                    replace_operand(only_use(call), call.inputs[1])
+                    replace_operand(only_use(call), table)
 
 
 class _Term(NamedTuple):

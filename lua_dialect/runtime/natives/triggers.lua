@@ -33,7 +33,7 @@ local function run_actions(trigger, responses)
   trigger.executions = trigger.executions + 1
   local actions, next_action, is_running = game.copy(trigger.actions), 1, false
   local function go_on()
-    if is_running then
+    if is_running then -- The action did not sleep, so the loop below is still there to go on.
       is_running = false
       return
     end
