@@ -136,3 +136,26 @@ CLEAN = 'package P\nnative say(string s)\ninit\n\tif true\n\t\tsay("grüß 世�
 def test_files_as_people_save_them(tmp_path, saved):
     write(tmp_path, {"clean.wurst": CLEAN, "a b/saved.wurst": saved})
     assert str(compile_program([tmp_path / "a b"])) == str(compile_program([tmp_path / "clean.wurst"]))
+
+
+def test_a_librarys_table_of_constants_is_parsed_by_the_line(tmp_path):
+    table = """package Used
+public class Paths
+	static constant first = "one" // a remark
+	/*
+	static constant hidden = "no"
+	is gone */
+	static constant broken = "\\q"
+	static constant id\t= 'abcd'
+"""
+
+    def compiled(name):
+        game = f"package Game\nimport Used\ninit\n\tif Paths.id > 0\n\t\tSay(Paths.{name})\n"
+        changes = {"_build/dependencies/std/wurst/Used.wurst": table, "wurst/my code/Game.wurst": game}
+        return str(compile_program([write(tmp_path, PROJECT | changes)]))
+
+    assert '"one"' in compiled("first") and "1633837924" in compiled("first")
+    for name, problem in [("hidden", "hidden"), ("firts", "first"), ("broken", "unknown escape")]:
+        with pytest.raises(CompileError) as raised:
+            compiled(name)
+        assert problem in raised.value.diagnostics[0].render()

@@ -31,20 +31,21 @@ class Members:
         self.scope.is_static = False
         if decl.kind == "module":
             self.scope.innermost_params = ()
-        static_scope = self.scope.child()
-        static_scope.is_static = True
+        self._static_scope = self.scope.child()
+        self._static_scope.is_static = True
         self.symbols: list[Symbol] = []
         self.declared: dict[str, list[Symbol]] = {}
         self.constructors: list[Function] = []
         self.destructors: list[Function] = []
         self._found: dict[str, list[Symbol]] = {}
         for member in decl.members:
-            self._declare(member, static_scope if "static" in member.modifiers.words else self.scope)
+            self._declare(member)
         if not self.constructors and decl.kind == "class":
             implied = ast.ConstructorDecl(decl.pos, ast.NO_MODIFIERS, "construct", [], ast.Body([], True))
-            self._declare(implied, self.scope)
+            self._declare(implied)
 
-    def _declare(self, decl: ast.Decl, scope: Scope) -> None:
+    def _declare(self, decl: ast.Decl) -> None:
+        scope = self._static_scope if "static" in decl.modifiers.words else self.scope
         if isinstance(decl, ast.ConstructorDecl):
             self.constructors.append(Function(decl, scope, "constructor"))
             self.symbols.append(self.constructors[-1])
@@ -131,6 +132,8 @@ class Members:
         """Its own and inherited members of that name, nearest first, without the overridden ones."""
         found = self._found.get(name)
         if found is None:
+            if (table := self.decl.table) and name in table.names and name not in self.declared:
+                self._declare(*table.parse(name))
             found = list(self.declared.get(name, ()))
             for parent in self.parents:
                 nearer = [
@@ -150,7 +153,7 @@ class Members:
         )
 
     def names(self) -> Iterator[str]:
-        yield from self.declared
+        yield from self.decl.table.names if self.decl.table else self.declared
         for parent in self.parents:
             yield from parent.names()
 

@@ -7,9 +7,9 @@ the name of a declaration, call or member, the operator of an operation, the key
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar, cast, dataclass_transform
+from typing import Literal, NamedTuple, TypeVar, cast, dataclass_transform
 
 from wurst_dialect.diagnostics import Pos, SourceFile
 
@@ -493,6 +493,13 @@ class ModuleUse(Decl):
     type_args: Sequence[TypeExpr]
 
 
+class ConstantTable(NamedTuple):
+    """A library's class of nothing but literal constants. It can have thousands, so each is parsed alone."""
+
+    names: Collection[str]
+    parse: Callable[[str], list[Decl]]
+
+
 @node
 class ClassDecl(Decl):
     """A class, interface or module. What an interface extends is in `implements`."""
@@ -501,16 +508,24 @@ class ClassDecl(Decl):
     type_params: Sequence[TypeParam]
     extends: TypeExpr | None
     implements: Sequence[TypeExpr]
-    _members: list[Decl] | Callable[[], list[Decl]]
+    _members: list[Decl] | ConstantTable | Callable[[], list[Decl] | ConstantTable]
     is_passive: bool = False
     """Whether it is known to have no static, annotated or compile-time member. Such a class of a library
     matters only where it is used, and its members are parsed then."""
 
-    @property
-    def members(self) -> list[Decl]:
+    def _parsed(self) -> list[Decl] | ConstantTable:
         if callable(self._members):
             self._members = self._members()
         return self._members
+
+    @property
+    def members(self) -> list[Decl]:
+        """Empty for a table of constants."""
+        return parsed if isinstance(parsed := self._parsed(), list) else []
+
+    @property
+    def table(self) -> ConstantTable | None:
+        return None if isinstance(parsed := self._parsed(), list) else parsed
 
 
 @node

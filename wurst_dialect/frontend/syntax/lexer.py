@@ -221,10 +221,25 @@ MODIFIERS = frozenset(
 _BODY_OWNERS = frozenset(("function", "construct", "ondestroy", "init", "class"))
 # What can make a class act without being used. Static functions and literal constants cannot.
 _ACTIVE_MEMBER = re.compile(
-    rf"static(?! function| constant \w+ *= *(?:{_WURST_STRING}|{_CHARACTERS})"
+    rf"static(?! function| constant \w+[ \t]*=[ \t]*(?:{_WURST_STRING}|{_CHARACTERS})"
     rf"(?:\s|//.*|{_BLOCK_COMMENT})*+(?!castTo|div|mod|and|or)(?:[A-Za-z]|\Z))"
     r"|compiletime|@(?!deprecated)|use\s(?<!\wuse\s)"
 )
+
+
+_FILLER = rf"(?:[ \t]++|//[^\n]*+|\n(?![ \t]*+static)|{_BLOCK_COMMENT})*+"
+_CONSTANT_LINE = rf"\n[ \t]++static constant (\w++)[ \t]*+=[ \t]*+(?:{_WURST_STRING}|{_CHARACTERS})"
+
+
+def constant_lines(text: str, start: int, end: int) -> dict[str, tuple[int, int]]:
+    """Where each line is, by its name, if a class's body is nothing but literal constants. Else nothing."""
+    found: dict[str, tuple[int, int]] = {}
+    pattern = re.compile(f"{_FILLER}(?:({_CONSTANT_LINE})|\\Z)")
+    while (line := pattern.match(text, start, end)) and line[2] not in found:
+        if line[1] is None:
+            return found
+        found[line[2]], start = line.span(1), line.end()
+    return {}
 
 
 def _opener(kinds: list[str], index: int) -> str | None:

@@ -16,6 +16,7 @@ from wurst_dialect.frontend.syntax.lexer import (
     MODIFIERS,
     NAME,
     NEWLINE,
+    constant_lines,
     tokenize,
 )
 from wurst_dialect.frontend.syntax.statements import StatementParser
@@ -249,12 +250,29 @@ class _Parser(StatementParser):
         interfaces = self.separated(self.type) if has_interfaces else ()
         is_passive = self.kinds[self.index + 1] is BODY
         if is_passive:
-            members = self._skipped(lambda p: p._checked_members(p.whole_block(p._member)))
+            members = self._skipped_members()
         else:
             members = self._checked_members(self.indented(self._member))
         return ast.ClassDecl(
             pos, modifiers, name, kind, type_params, extends, interfaces, members, is_passive
         )
+
+    def _skipped_members(self) -> Callable[[], list[ast.Decl] | ast.ConstantTable]:
+        source, start = self.source, self.offsets[self.index + 1]
+        end = self.body_ends[start]
+        parse_all = self._skipped(_Parser._members)
+
+        def parse_line(extent: tuple[int, int]) -> list[ast.Decl]:
+            return _Parser(source, tokenize(source, body=extent)).run(_Parser._members)
+
+        def parse() -> list[ast.Decl] | ast.ConstantTable:
+            lines = constant_lines(source.text, start, end)
+            return ast.ConstantTable(lines, lambda name: parse_line(lines[name])) if lines else parse_all()
+
+        return parse
+
+    def _members(self) -> list[ast.Decl]:
+        return self._checked_members(self.whole_block(self._member))
 
     def _checked_members(self, members: list[ast.Decl]) -> list[ast.Decl]:
         for extra in [member for member in members if isinstance(member, ast.OnDestroyDecl)][1:]:
