@@ -24,12 +24,14 @@ from xdsl.irdl import (
     opt_prop_def,
     prop_def,
     result_def,
+    traits_def,
     var_operand_def,
     var_region_def,
     var_result_def,
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
+from xdsl.traits import IsolatedFromAbove
 
 from lua_dialect.kinds import Expression as Expression
 from lua_dialect.kinds import ForLoop as ForLoop
@@ -67,6 +69,7 @@ class ChunkOp(Scope):
     """A whole script. It verifies everything inside it in one walk, in place of xDSL's slower one."""
 
     name = "lua.chunk"
+    traits = traits_def(IsolatedFromAbove())
 
     def verify(self, verify_nested_ops: bool = True) -> None:
         from lua_dialect.verifier import verify_chunk

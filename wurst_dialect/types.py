@@ -1,7 +1,7 @@
 """The types of the wurst dialect, and their short spelling inside ops (`int` for `!wurst.int`)."""
 
 from collections.abc import Sequence
-from typing import Self, TypeAlias, cast
+from typing import Self, TypeAlias, TypeVar, cast
 
 from xdsl.dialects.builtin import ArrayAttr, StringAttr
 from xdsl.ir import Attribute, ParametrizedAttribute, TypeAttribute
@@ -35,63 +35,73 @@ class ScalarType(ParametrizedAttribute, TypeAttribute):
         return _DEFAULTS.get(self.name)
 
 
-@irdl_attr_definition
+_Scalar = TypeVar("_Scalar", bound=type[ScalarType])
+
+
+def _scalar_type(cls: _Scalar) -> _Scalar:
+    """xDSL would hash and compare the parameters, in Python, which gives all of these one hash."""
+    cls = irdl_attr_definition(cls)
+    cls.__hash__, cls.__eq__ = object.__hash__, object.__eq__  # pyright: ignore
+    return cls
+
+
+@_scalar_type
 class IntType(ScalarType):
     """A 32-bit wrapping integer. Enums and values of old generics (`<T>`) have this type too."""
 
     name = "wurst.int"
 
 
-@irdl_attr_definition
+@_scalar_type
 class RealType(ScalarType):
     """A floating-point number: 24 bits in the game, 53 on a stock Lua."""
 
     name = "wurst.real"
 
 
-@irdl_attr_definition
+@_scalar_type
 class BoolType(ScalarType):
     """True or false."""
 
     name = "wurst.bool"
 
 
-@irdl_attr_definition
+@_scalar_type
 class StringType(ScalarType):
     """A string of bytes. The null string is the empty one."""
 
     name = "wurst.string"
 
 
-@irdl_attr_definition
+@_scalar_type
 class HandleType(ScalarType):
     """Any handle of the game, a hashtable, or null."""
 
     name = "wurst.handle"
 
 
-@irdl_attr_definition
+@_scalar_type
 class CodeType(ScalarType):
     """A reference to a function that the game can call, or null."""
 
     name = "wurst.code"
 
 
-@irdl_attr_definition
+@_scalar_type
 class ObjectType(ScalarType):
     """The id of a class instance or closure; null is 0. Ops that need the class name it."""
 
     name = "wurst.object"
 
 
-@irdl_attr_definition
+@_scalar_type
 class AnyType(ScalarType):
     """An erased value: a scalar of any type, or nil where nothing was stored."""
 
     name = "wurst.any"
 
 
-@irdl_attr_definition
+@_scalar_type
 class LabelType(ScalarType):
     """Names an enclosing `block`, `loop` or `for`. Only `break` and `continue` use one."""
 

@@ -41,8 +41,9 @@ def verify_references(module: ModuleOp) -> None:
     for name, cls in program.classes.items():
         for selector, function in cls.methods.items():
             implementations.setdefault(selector, []).append((name, program.functions[function]))
+    valid_uses: set[object] = set()
     for function in program.functions.values():
-        _FunctionVerifier(program, implementations, function).verify(function.body)
+        _FunctionVerifier(program, implementations, valid_uses, function).verify(function.body)
 
 
 def _find(op: Operation, name: str, declared: Mapping[str, _T], kind: str) -> _T:
@@ -95,10 +96,16 @@ def is_subclass(program: Program, name: str, ancestor: str) -> bool:
 
 class _FunctionVerifier:
     def __init__(
-        self, program: Program, implementations: dict[str, list[tuple[str, ops.FuncOp]]], function: ops.FuncOp
+        self,
+        program: Program,
+        implementations: dict[str, list[tuple[str, ops.FuncOp]]],
+        valid_uses: set[object],
+        function: ops.FuncOp,
     ) -> None:
         self.program = program
         self.implementations = implementations
+        self.valid_uses = valid_uses
+        """The ways of using a symbol that have passed, in any function."""
         self.function = function
         self.in_scope: set[SSAValue] = set()
 
@@ -106,17 +113,22 @@ class _FunctionVerifier:
         defined: list[SSAValue] = list(block.args)
         self.in_scope.update(defined)
         for op in ops_of(block):
-            if not isinstance(cast(Operation, op), ops.WurstOp) or op.EFFECT is ops.Effect.DECLARES:
+            effect = getattr(op, "EFFECT", ops.Effect.DECLARES)
+            if effect is ops.Effect.DECLARES:
                 raise InvalidOp(op, "this op cannot stand in a wurst function")
-            for position, operand in enumerate(op.inputs):
-                if operand not in self.in_scope:
-                    raise InvalidOp(op, f"operand {position} is not defined before this use")
-            if isinstance(op, ops.ExitOp):
-                self._verify_exit(op)
-            elif isinstance(op, ops.SymbolUser):
-                self._verify_symbol_use(op)
-            elif isinstance(op, ops.RegionOp):
-                self._verify_regions(op)
+            if not self.in_scope.issuperset(op.inputs):
+                position = [operand in self.in_scope for operand in op.inputs].index(False)
+                raise InvalidOp(op, f"operand {position} is not defined before this use")
+            if effect is ops.Effect.EXITS:
+                self._verify_exit(cast(ops.ExitOp, op))
+            elif op.regions:
+                self._verify_regions(cast(ops.RegionOp, op))
+            elif "target" in op.properties:
+                user = cast(ops.SymbolUser, op)
+                use = type(op), user.symbol, op.properties.get("method"), op.operand_types, op.result_types
+                if use not in self.valid_uses:
+                    self._verify_symbol_use(user)
+                    self.valid_uses.add(use)
             defined += op.results
             self.in_scope.update(op.results)
         self.in_scope.difference_update(defined)
@@ -140,11 +152,11 @@ class _FunctionVerifier:
 
     def _verify_exit(self, op: ops.ExitOp) -> None:
         given = op.operand_types
-        if isinstance(op, ops.YieldOp):
-            if not isinstance(parent_of(op), ops.IfOp):
+        if type(op) is ops.YieldOp:
+            if type(parent_of(op)) is not ops.IfOp:
                 raise InvalidOp(op, "only an arm of wurst.if ends in a yield")
             _expect(op, "values", given, parent_of(op).result_types)
-        elif isinstance(op, ops.ReturnOp):
+        elif type(op) is ops.ReturnOp:
             _expect(op, "values", given, self.function.return_types)
         elif isinstance(op, ops.JumpOp):
             if not isinstance(op.label, BlockArgument):

@@ -87,6 +87,13 @@ class Values(SSAValues[SSAValue]):
 NO_VALUES = Values()
 
 
+_VALID_SHAPES: set[tuple[object, ...]] = set()
+_CHECKED_BY_CLASS = frozenset({"target", "sym_name", "literal", "initial"})
+"""Properties of which no `verify_` may read more than the class."""
+
+_type_of = attrgetter("_type")
+
+
 class WurstOp(IRDLOperation):
     """An op of the wurst dialect. Test for one with `type(op) is X`, since `isinstance` is slow here."""
 
@@ -109,6 +116,14 @@ class WurstOp(IRDLOperation):
 
     else:
         inputs = property(attrgetter("_operands"))
+
+    @property
+    def operand_types(self) -> Sequence[Attribute]:
+        return tuple(map(_type_of, self._operands))
+
+    @property
+    def result_types(self) -> Sequence[Attribute]:
+        return tuple(map(_type_of, self.results))
 
     @classmethod
     def make(
@@ -142,11 +157,27 @@ class WurstOp(IRDLOperation):
         self._next_op = None  # xDSL's constructor leaves it to a default, which the slot hides.
 
     def verify(self, verify_nested_ops: bool = True) -> None:
-        # IRDL slices these, and needs its own kind of tuple back.
-        fast = self._operands, self.results
-        self._operands, self.results = SSAValues(self._operands), SSAValues(self.results)
-        super().verify(verify_nested_ops)
-        self._operands, self.results = fast
+        """xDSL's checks take 30 µs and depend only on an op's shape, so they run once for each shape."""
+        for region in self.regions if verify_nested_ops else ():
+            region.verify()
+        if (shape := self._shape()) not in _VALID_SHAPES:
+            # IRDL slices these, and needs its own kind of tuple back.
+            fast = self._operands, self.results
+            self._operands, self.results = SSAValues(self._operands), SSAValues(self.results)
+            super().verify(verify_nested_ops=False)
+            self._operands, self.results = fast
+            _VALID_SHAPES.add(shape)
+
+    def _shape(self) -> tuple[object, ...]:
+        place = self.parent and self.parent.parent and type(self.parent.parent.parent), self._next_op is None
+        shape: list[object] = [type(self), place, self._successors, len(self._operands)]
+        shape += map(_type_of, self._operands)
+        shape += map(_type_of, self.results)
+        for name, value in self.properties.items():
+            shape += name, type(value) if name in _CHECKED_BY_CLASS else value
+        for region in self.regions:
+            shape.append(len(region.blocks))
+        return tuple(shape)
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
