@@ -250,7 +250,7 @@ def test_list_passes(opt):
         (
             PLUGIN.format("editing.erase(editing.walk(module)[1])"),
             3,
-            "a.mlir:1:1: error: mine left invalid IR",
+            "a.mlir:3:3: error: mine left invalid IR",
         ),
         (PLUGIN.format("if"), 1, "p.py:12:11: error: invalid syntax"),
         (PLUGIN.format("pass").replace('"mine"', '"cse"'), 1, "there is already a pass named 'cse'"),
