@@ -1,7 +1,7 @@
 """Runs a command in the project's own environment, which it makes in `.venv` on first use.
 
 python dev.py wurst-lua run examples/fireballs.wurst
-python dev.py pytest
+python dev.py pytest -n 2
 """
 
 import os

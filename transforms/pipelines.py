@@ -59,10 +59,7 @@ STEPS: list[tuple[str, str]] = [
     ("E", "wurst-lower-stack-traces"),  # Only the calls that are left need to be recorded.
     ("E", "wurst-to-lua"),
     ("E", "lua-drop-array-defaults"),  # The other Lua passes would find their work done already.
-]
-
-# The steps of `lua-release`, which take any Lua.
-STEPS += [
+    # L is `lua-release`, whose steps take any Lua.
     ("L", "lua-drop-array-defaults"),  # An array with no metatable is a fresh table for the steps below.
     ("L", "lua-split-tables"),  # Before forwarding takes away the reads that it looks for.
     ("L", "lua-forward-loads"),  # A known constant or variable is cheaper than a hoisted load.

@@ -76,10 +76,10 @@ class CallGraph:
         instantiated: set[str] = set()
         for name, function in program.functions.items():
             sites = self.sites[name] = []
-            for op in cast("list[ops.CallingOp]", walk(function)):
+            for op in cast("list[ops.SymbolUser]", walk(function)):
                 kind = type(op)
                 if kind in CALLING_OPS:
-                    sites.append(op)
+                    sites.append(cast(ops.CallingOp, op))
                 elif kind is ops.NewOp:
                     instantiated.add(op.symbol)
                 elif kind is ops.FuncRefOp and op.symbol in program.functions:

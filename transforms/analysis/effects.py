@@ -127,7 +127,7 @@ class Effects:
         kind = type(op)
         if kind not in _BY_SYMBOL:
             return _FIXED.get(kind) or self._of_other(op)
-        name: str = op.symbol  # pyright: ignore
+        name = cast(ops.SymbolUser, op).symbol
         if kind is ops.CallOp and name in self._summaries:
             return self._summaries[name]
         found = self._by_symbol.get((kind, name))
