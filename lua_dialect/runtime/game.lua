@@ -5,6 +5,8 @@ local env = box.env
 
 -- No timer is faster than this in the game, so a chain of zero timers still moves the clock.
 local SHORTEST_WAIT = 0.0001
+-- The clock counts whole microseconds, so that ten waits of the real nearest to 0.1 end at 1.
+local TICKS = 1e6
 
 local game = {
   box = box,
@@ -79,7 +81,8 @@ local function is_before(a, b) return a.time < b.time or (a.time == b.time and a
 -- Setting the alarm's `action` to nil cancels it.
 function game.after(seconds, action)
   alarms_set = alarms_set + 1
-  local alarm = { time = game.now + math.max(SHORTEST_WAIT, seconds), order = alarms_set, action = action }
+  local time = math.floor((game.now + math.max(SHORTEST_WAIT, seconds)) * TICKS + 0.5) / TICKS
+  local alarm = { time = time, order = alarms_set, action = action }
   local i = #alarms + 1
   while i > 1 and is_before(alarm, alarms[i // 2]) do
     alarms[i], i = alarms[i // 2], i // 2
@@ -152,6 +155,18 @@ function game.enter(name)
     if coroutine.status(thread) ~= "dead" then game.after(result, step) end
   end
   if step() == box.ABORT then error(box.ABORT, 0) end
+end
+
+-- Sets what `InitBlizzard` would, for a program that comes without the map's own `main` to call it.
+function game.prepare_blank_map()
+  local N = game.natives
+  env.bj_mapInitialCameraBounds, env.bj_mapInitialPlayableArea = game.camera_area(0), game.camera_area(1)
+  env.bj_FORCE_ALL_PLAYERS = N.CreateForce()
+  N.ForceEnumPlayers(env.bj_FORCE_ALL_PLAYERS)
+  for number = 0, env.bj_FORCE_PLAYER and N.GetBJMaxPlayerSlots() - 1 or -1 do
+    env.bj_FORCE_PLAYER[number] = N.CreateForce()
+    N.ForceAddPlayer(env.bj_FORCE_PLAYER[number], N.Player(number))
+  end
 end
 
 -- Binding natives

@@ -91,6 +91,10 @@ class Game(Sandbox):
     def call(self, name: str) -> list[Fault]:
         return [] if self._box.env[name] is None else self._faults(self._box.enter(self._game.enter, name))
 
+    def prepare_blank_map(self) -> list[Fault]:
+        """Gives the playable area and the forces of `blizzard.j` the values that every real map does."""
+        return self._faults(self._box.enter(self._game.prepare_blank_map))
+
     def run_until(self, seconds: float) -> list[Fault]:
         """Moves the clock to this time. Each callback has its own budget of steps."""
         return self._faults(self._box.enter(self._game.run_until, float(seconds)))

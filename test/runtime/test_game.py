@@ -100,6 +100,42 @@ def test_periodic_pause_and_resume():
     assert printed(lua, 30)[3:] == ["slow"]
 
 
+def test_ten_tenths_are_a_second():
+    lua = "TimerStart(CreateTimer(), __wurst_round(0.1), true, function() print('tick') end)"
+    assert len(printed(lua, 1)) == 10
+
+
+def test_counted_enumerations_and_other_things_in_a_rect():
+    lua = """
+    local g, f, area = CreateGroup(), CreateForce(), Rect(0.0, 0.0, 1.0, 1.0)
+    MoveRectToLoc(area, Location(10.0, 10.0))
+    for x = 9, 11 do
+      SetUnitPositionLoc(CreateUnit(Player(1), 1, 0.0, 0.0, 0.0), Location(10.0, 10.0))
+      CreateItem(x, x + 0.0, 10.0)
+    end
+    GroupEnumUnitsInRectCounted(g, area, nil, 2) print(BlzGroupGetSize(g))
+    ForceEnumPlayersCounted(f, nil, 1) print(IsUnitInForce(FirstOfGroup(g), f), IsPlayerInForce(Player(0), f))
+    EnumItemsInRect(area, nil, function() print(GetItemTypeId(GetEnumItem())) end)"""
+    assert printed(lua) == ["2", "false", "true", "10"]
+
+
+def test_a_region_forgets_what_is_cleared():
+    lua = """
+    local r = CreateRegion()
+    RegionAddRect(r, Rect(0.0, 0.0, 100.0, 100.0)) RegionClearCell(r, 40.0, 40.0)
+    print(IsPointInRegion(r, 10.0, 10.0), IsPointInRegion(r, 60.0, 60.0))"""
+    assert printed(lua) == ["true", "false"]
+
+
+def test_a_blank_map_has_its_forces_and_a_playable_area():
+    game = play(
+        "function later() print(IsPlayerInForce(Player(2), bj_FORCE_ALL_PLAYERS),"
+        " GetRectMaxX(bj_mapInitialPlayableArea)) end"
+    )
+    assert game.prepare_blank_map() + game.call("later") == []
+    assert game.take_output().split() == ["true", "4608.0"]
+
+
 def test_a_chain_of_zero_timers_moves_the_clock():
     lua = "local t = CreateTimer() local function again() TimerStart(t, 0, false, again) end again()"
     assert play(lua, 0.5).is_waiting()

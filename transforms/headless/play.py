@@ -21,7 +21,7 @@ def stages(session: Session, seconds: float) -> Iterator[list[Fault]]:
     def each_stage() -> Iterator[list[Fault]]:
         yield session.load()
         yield game.call("config")
-        yield game.call("main")
+        yield game.prepare_blank_map() + game.call("main")
         now = 0.0
         while now < seconds and game.is_waiting():
             now = min(now + 1, seconds)

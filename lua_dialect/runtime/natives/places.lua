@@ -5,6 +5,7 @@ local N = game.natives
 
 local DEFAULT_EXTENT = 4096.0 -- Until `main` sets the camera's bounds.
 local CAMERA_MARGIN = 512.0
+local CELL = 32.0
 local BORDER = 1024.0 -- From the camera's bounds to the world's.
 
 function N.Location(x, y) return { x = x, y = y } end
@@ -26,6 +27,9 @@ function N.Rect(...)
 end
 
 function N.RectFromLoc(low, high) return high and N.Rect(low.x, low.y, high.x, high.y) end
+function N.SetRectFromLoc(rect, low, high)
+  if low and high then N.SetRect(rect, low.x, low.y, high.x, high.y) end
+end
 function N.GetRectCenterX(rect) return (rect.left + rect.right) / 2 end
 function N.GetRectCenterY(rect) return (rect.bottom + rect.top) / 2 end
 game.property("GetRectMinX", nil, 0.0, "left")
@@ -36,6 +40,10 @@ game.property("GetRectMaxY", nil, 0.0, "top")
 function N.MoveRectTo(rect, x, y)
   local dx, dy = x - N.GetRectCenterX(rect), y - N.GetRectCenterY(rect)
   N.SetRect(rect, rect.left + dx, rect.bottom + dy, rect.right + dx, rect.top + dy)
+end
+
+function N.MoveRectToLoc(rect, at)
+  if at then N.MoveRectTo(rect, at.x, at.y) end
 end
 
 function game.is_in_rect(rect, x, y)
@@ -51,13 +59,26 @@ end
 
 function N.RemoveRegion(region) game.remove(game.regions, region) end
 
-function N.RegionAddRect(region, rect)
-  if rect then table.insert(region.rects, N.Rect(rect.left, rect.bottom, rect.right, rect.top)) end
+-- A region is a list of rects that were added or cleared. The last one around a point decides.
+for verb, is_added in pairs({ Add = true, Clear = false }) do
+  local function change(region, rect)
+    if rect then
+      local copy = N.Rect(rect.left, rect.bottom, rect.right, rect.top)
+      copy.is_added = is_added
+      table.insert(region.rects, copy)
+    end
+  end
+  local function change_cell(region, x, y)
+    local left, bottom = x // CELL * CELL, y // CELL * CELL
+    change(region, N.Rect(left, bottom, left + CELL, bottom + CELL))
+  end
+  N["Region" .. verb .. "Rect"], N["Region" .. verb .. "Cell"] = change, change_cell
+  N["Region" .. verb .. "CellAtLoc"] = function(region, at) return at and change_cell(region, at.x, at.y) end
 end
 
 function N.IsPointInRegion(region, x, y)
-  for _, rect in ipairs(region.rects) do
-    if game.is_in_rect(rect, x, y) then return true end
+  for i = #region.rects, 1, -1 do
+    if game.is_in_rect(region.rects[i], x, y) then return region.rects[i].is_added end
   end
   return false
 end
@@ -80,6 +101,11 @@ function N.GetWorldBounds()
   return N.Rect(rect.left - border, rect.bottom - border, rect.right + border, rect.top + border)
 end
 
+function game.camera_area(margins)
+  local extra = margins * CAMERA_MARGIN
+  return N.Rect(camera.left - extra, camera.bottom - extra, camera.right + extra, camera.top + extra)
+end
+
 function N.GetCameraMargin() return CAMERA_MARGIN end
 function N.GetCameraBoundMinX() return camera.left end
 function N.GetCameraBoundMaxX() return camera.right end
@@ -88,5 +114,8 @@ function N.GetCameraBoundMaxY() return camera.top end
 
 local starts = {}
 function N.DefineStartLocation(number, x, y) starts[number] = N.Location(x, y) end
+function N.GetStartLocationLoc(number)
+  return N.Location(N.GetStartLocationX(number), N.GetStartLocationY(number))
+end
 function N.GetStartLocationX(number) return starts[number] and starts[number].x or 0.0 end
 function N.GetStartLocationY(number) return starts[number] and starts[number].y or 0.0 end

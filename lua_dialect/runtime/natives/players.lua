@@ -11,6 +11,7 @@ local PASSIVE = game.constant(0) -- ALLIANCE_PASSIVE
 local players = {}
 for number = 0, SLOTS - 1 do
   players[number] = { number = number, name = "Player " .. number + 1, alliances = {} }
+  players[number].color = game.constant(number)
 end
 
 -- The slots that `config` gives a controller are taken. Without one, as in tests, users take them all.
@@ -39,7 +40,7 @@ function N.GetPlayerNeutralPassive() return PLAYERS + 3 end
 
 game.property("GetPlayerId", nil, 0, "number")
 game.property("GetPlayerName", "SetPlayerName", "", "name")
-game.property("GetPlayerColor", "SetPlayerColor", nil)
+game.property("GetPlayerColor", "SetPlayerColor", nil, "color")
 game.property("GetPlayerTeam", "SetPlayerTeam", 0)
 game.property("GetPlayerStartLocation", "SetPlayerStartLocation", -1)
 game.keyed_property("GetPlayerState", "SetPlayerState", 0)
@@ -76,17 +77,19 @@ function N.ForForce(force, callback)
   end
 end
 
-local function enumerate(force, filter, is_wanted)
-  force.members = {}
+local function enumerate(force, filter, is_wanted, limit)
+  force.members, limit = {}, limit or PLAYERS
   for number = 0, PLAYERS - 1 do
     local player = players[number]
+    if limit <= 0 then return end
     if is_playing(player) and is_wanted(player) and game.holds(filter, { filter_player = player }) then
-      force.members[player] = true
+      force.members[player], limit = true, limit - 1
     end
   end
 end
 
-function N.ForceEnumPlayers(force, filter) enumerate(force, filter, function() return true end) end
+function N.ForceEnumPlayers(force, filter, limit) enumerate(force, filter, is_playing, limit) end
+N.ForceEnumPlayersCounted = N.ForceEnumPlayers
 function N.ForceEnumAllies(force, of, filter)
   enumerate(force, filter, function(p) return N.IsPlayerAlly(p, of) end)
 end

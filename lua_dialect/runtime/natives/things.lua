@@ -3,8 +3,22 @@
 local game = ...
 local N = game.natives
 
-function N.CreateItem(type_id, x, y) return { type_id = type_id, x = x, y = y, life = 75.0 } end
-function N.CreateDestructable(type_id, x, y) return { type_id = type_id, x = x, y = y, life = 100.0 } end
+for kind, life in pairs({ Item = 75.0, Destructable = 100.0 }) do
+  local made, enum, candidate = {}, "enum_" .. kind, "filter_" .. kind
+  game.responses({ ["GetEnum" .. kind] = enum, ["GetFilter" .. kind] = candidate })
+  N["Create" .. kind] = function(type_id, x, y)
+    made[#made + 1] = { type_id = type_id, x = x, y = y, life = life }
+    return made[#made]
+  end
+  N["Enum" .. kind .. "sInRect"] = function(rect, filter, callback)
+    for _, thing in ipairs(game.copy(made)) do
+      local is_there = thing.type_id ~= 0 and game.is_in_rect(rect, thing.x, thing.y)
+      if is_there and game.holds(filter, { [candidate] = thing }) then
+        game.run(callback, { [enum] = thing })
+      end
+    end
+  end
+end
 function N.SetItemPosition(item, x, y) item.x, item.y = x, y end
 function N.RemoveItem(widget) widget.type_id, widget.life = 0, 0.0 end
 N.RemoveDestructable, N.KillDestructable = N.RemoveItem, N.KillUnit

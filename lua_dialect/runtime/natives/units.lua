@@ -82,6 +82,7 @@ function N.BlzSetUnitMaxHP(unit, life) unit.max_life = life + 0.0 end
 function N.BlzSetUnitMaxMana(unit, mana) unit.max_mana = mana + 0.0 end
 
 function N.SetUnitPosition(unit, x, y) move(unit, x, y) end
+function N.SetUnitPositionLoc(unit, at) return at and move(unit, at.x, at.y) end
 function N.SetUnitX(unit, x) move(unit, x, unit.y) end
 function N.SetUnitY(unit, y) move(unit, unit.x, y) end
 function N.SetUnitFacing(unit, facing) unit.facing = facing % 360 end
@@ -123,6 +124,7 @@ end
 
 function N.IsUnit(unit, other) return unit == other end
 function N.IsUnitOwnedByPlayer(unit, player) return unit.owner == player end
+function N.IsUnitInForce(unit, force) return N.IsPlayerInForce(unit.owner, force) end
 function N.IsUnitAlly(unit, player) return N.IsPlayerAlly(unit.owner, player) end
 function N.IsUnitEnemy(unit, player) return N.IsPlayerEnemy(unit.owner, player) end
 function N.IsUnitInRangeXY(unit, x, y, range) return (unit.x - x) ^ 2 + (unit.y - y) ^ 2 <= range ^ 2 end
@@ -214,9 +216,10 @@ function N.ForGroup(group, callback)
   for _, unit in ipairs(game.copy(group.units)) do game.run(callback, { enum_unit = unit }) end
 end
 
-local function enumerate(group, filter, is_wanted)
+local function enumerate(group, filter, is_wanted, limit)
   N.GroupClear(group)
   for _, unit in ipairs(game.copy(units)) do
+    if limit and #group.units >= limit then return end
     if is_wanted(unit) and game.holds(filter, { filter_unit = unit }) then N.GroupAddUnit(group, unit) end
   end
 end
@@ -227,18 +230,22 @@ function N.GroupEnumUnitsOfPlayer(group, player, filter)
   enumerate(group, filter, function(unit) return unit.owner == player end)
 end
 
-function N.GroupEnumUnitsInRange(group, x, y, range, filter)
+function N.GroupEnumUnitsInRange(group, x, y, range, filter, limit)
   enumerate(group, filter, function(unit)
     return is_found_by_area(unit) and N.IsUnitInRangeXY(unit, x, y, range)
-  end)
+  end, limit)
 end
 
-function N.GroupEnumUnitsInRangeOfLoc(group, at, range, filter)
-  if at then N.GroupEnumUnitsInRange(group, at.x, at.y, range, filter) end
+function N.GroupEnumUnitsInRangeOfLoc(group, at, range, filter, limit)
+  if at then N.GroupEnumUnitsInRange(group, at.x, at.y, range, filter, limit) end
 end
 
-function N.GroupEnumUnitsInRect(group, rect, filter)
+function N.GroupEnumUnitsInRect(group, rect, filter, limit)
   enumerate(group, filter, function(unit)
     return rect and is_found_by_area(unit) and game.is_in_rect(rect, unit.x, unit.y)
-  end)
+  end, limit)
+end
+
+for _, area in ipairs({ "Range", "RangeOfLoc", "Rect" }) do
+  N["GroupEnumUnitsIn" .. area .. "Counted"] = N["GroupEnumUnitsIn" .. area]
 end
