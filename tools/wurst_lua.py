@@ -62,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command(build, _input_options, _pipeline_options, _desync_options)
     add("-o", "--output", metavar="OUT.lua", help="the script (default: stdout); its line map is OUT.lua.map")
-    command(check, _input_options, _desync_options)
+    command(check, _input_options, _pipeline_options, _desync_options)
     command(run, _input_options, _pipeline_options, _clock_options, _limit_options)
     add = command(test, _input_options, _pipeline_options, _limit_options)
     add("-k", "--filter", metavar="TEXT", default="", help="only tests with this in their name")
@@ -138,7 +138,7 @@ def build(args: argparse.Namespace) -> int:
 
 
 def check(args: argparse.Namespace) -> int:
-    """Only look for errors and desyncs."""
+    """Only look for errors and desyncs. It takes the options of `build`, and runs no pipeline."""
     with Progress("checking"):
         _check_desyncs(args, _translate(args, game_only=True))
     return DONE
@@ -283,6 +283,8 @@ def _passes(args: argparse.Namespace, production: bool = True) -> list[ModulePas
         from tools.pass_lists import available_passes, parse_passes
 
         text = f"wurst-{args.pipeline}" if args.pipeline in PIPELINES else args.pipeline
+        if text.isalpha() and not args.load:
+            raise UsageError(f"unknown pipeline '{text}'", f"there are {', '.join(PIPELINES)}")
         passes = parse_passes(text, available_passes(args.load))
     if args.stacktraces:
         passes.insert(0, load_pass("wurst-stack-traces")())

@@ -110,7 +110,7 @@ def test_wrong_usage(command, tmp_path, words):
 
 
 def test_check_only_checks(command):
-    assert command(HELLO, "check") == (0, "", "")
+    assert command(HELLO, "check --pipeline spec --stacktraces") == (0, "", "")
     assert command(HELLO + "    println(1, 2)\n", "check")[0] == 1
 
 
