@@ -1,5 +1,6 @@
 """Reads IR, Wurst and Lua into a module, and verifies modules. Every fault becomes a positioned message."""
 
+import re
 import textwrap
 import traceback
 from dataclasses import dataclass
@@ -7,17 +8,23 @@ from pathlib import Path
 from typing import IO
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import LocationAttr, ModuleOp
+from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, ModuleOp
 from xdsl.ir import Operation
 from xdsl.parser import Parser
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.frontend import Frontend
+from xdsl.utils.mlir_lexer import MLIRLexer
 
 from wurst_dialect.attributes import source_location
 from wurst_dialect.diagnostics import CompileError, Diagnostic, SourceFile
 
 MESSAGE_WIDTH = 240
 """Some of xDSL's messages end in an op with all that it holds."""
+
+# xDSL's own pattern takes exponential time on a string that is never closed. This one never backtracks.
+MLIRLexer._unescaped_characters_regex = re.compile(  # pyright: ignore[reportPrivateUsage]
+    r'"(?:[^"\\\n\v\f]++|\\(?:["nt\\]|[0-9A-Fa-f]{2}))*+"'
+)
 
 
 class _LocatingParser(Parser):
@@ -44,6 +51,9 @@ class _LocatingParser(Parser):
             self.raise_error(f"malformed op: {_one_line(error)}", start)
         if self._written_location is None:
             op.location = source_location(self.source.name, *self.source.line_and_column(start))
+        for end in (block.last_op for region in op.regions for block in region.blocks):
+            if end is not None and end.location is UNKNOWN_LOC:  # An exit that the text leaves out.
+                end.location = op.location
         return op
 
     def _get_op_by_name(self, name: str) -> type[Operation]:
