@@ -1,9 +1,10 @@
 """Reading and editing structured control flow: a construct's exits, its results and its carried values."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from operator import attrgetter
 from typing import cast
 
-from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, SSAValue
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue
 
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
@@ -35,9 +36,12 @@ Erase = Callable[[Operation], None]
 """Inside a pattern, pass `rewriter.erase`, so that xDSL's own driver learns of it."""
 
 
+_only_block: Callable[[Region], Block] = attrgetter("_first_block")
+
+
 def bodies(op: Operation) -> list[Block]:
     """The two arms of an `if`, the one body of another construct, and nothing for any other op."""
-    return [region._first_block for region in op.regions] if op.regions else []  # pyright: ignore
+    return list(map(_only_block, op.regions))
 
 
 def block_of(op: Operation) -> Block:
@@ -76,7 +80,7 @@ def continues(loop: Operation) -> list[ops.WurstOp]:
 def exits(construct: Operation) -> list[ops.WurstOp]:
     """The ops that lead to the op after a construct: the yields of an `if`, the breaks of any other."""
     if type(construct) is ops.IfOp:
-        return [end for arm in bodies(construct) if type(end := last_op(arm)) is ops.YieldOp]
+        return [end for end in map(last_op, bodies(construct)) if type(end) is ops.YieldOp]
     return [jump for jump in jumps(construct) if type(jump) is ops.BreakOp]
 
 

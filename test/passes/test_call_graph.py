@@ -68,7 +68,8 @@ def test_components_against_reachability():
 def test_a_method_may_recurse_through_an_invoke():
     graph = CallGraph(Program(module_of(SOURCE)))
     assert [group for group in graph.components if graph.is_recursive(group)] == [["Branch_walk"]]
-    assert sorted(graph.callees["Branch_walk"]) == ["Branch_walk", "Leaf_walk"]
+    (method,) = graph.edges["Branch_walk"]
+    assert sorted(graph.edges[method]) == ["Branch_walk", "Leaf_walk"]
 
 
 def test_frequencies():

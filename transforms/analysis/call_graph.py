@@ -18,6 +18,7 @@ Method: TypeAlias = tuple[str, str]
 Callee: TypeAlias = str | Method
 
 CALLING_OPS = frozenset({ops.CallOp, ops.InvokeOp, ops.ProtectedCallOp, ops.CompiletimeOp})
+_NOTED_OPS = CALLING_OPS | {ops.NewOp, ops.FuncRefOp}
 _FUNCTION_ATTRIBUTES = ("definition", "initializer")
 
 
@@ -78,6 +79,8 @@ class CallGraph:
             sites = self.sites[name] = []
             for op in cast("list[ops.SymbolUser]", walk(function)):
                 kind = type(op)
+                if kind not in _NOTED_OPS:
+                    continue
                 if kind in CALLING_OPS:
                     sites.append(cast(ops.CallingOp, op))
                 elif kind is ops.NewOp:

@@ -5,6 +5,7 @@ otherwise. An op is reached only once its operands are known, so an op waits for
 or for a global's first store. A global, array or field is one value for all indices.
 """
 
+import operator
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import cast
@@ -44,7 +45,7 @@ class _Channel:
         """Tells whether that is news."""
         old = self.values
         new = self.values = values if old is None else list(map(_join, old, values))
-        return old is None or any(a is not b for a, b in zip(old, new, strict=False))
+        return old is None or any(map(operator.is_not, old, new))
 
 
 class _Solver:
@@ -131,7 +132,7 @@ class _Solver:
             return True
         if type(op) is ops.GetOp:
             return self._receive(self._storage[op.symbol], op)
-        operands = [self.values[value] for value in op.inputs]
+        operands = list(map(self.values.__getitem__, op.inputs))
         if kind in _EVALUATED:
             self._set(op.results[0], UNKNOWN if UNKNOWN in operands else evaluate(kind, operands))
             return True

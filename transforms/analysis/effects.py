@@ -139,7 +139,7 @@ class Effects:
         reads = writes = 0
         for body in bodies(op):
             for nested in ops_of(body):
-                if nested.EFFECT is not ops.Effect.PURE:
+                if nested.EFFECT is not ops.Effect.PURE and type(nested) is not ops.YieldOp:
                     more_reads, more_writes = self.of(nested)
                     reads |= more_reads
                     writes |= more_writes

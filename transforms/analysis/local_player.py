@@ -88,7 +88,7 @@ def callee_of(op: Operation) -> Callee:
 
 def state_of(op: Operation) -> Hashable:
     """What the op reads or writes: storage by its name, a local variable, or all hashtables as one."""
-    if isinstance(op, ops.AccessOp):
+    if type(op) is ops.GetOp or type(op) is ops.SetOp or type(op) is ops.ClearOp:
         return op.symbol
     return op.inputs[0] if type(op) is ops.LoadOp or type(op) is ops.StoreOp else _HASHTABLES
 

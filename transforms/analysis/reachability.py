@@ -28,7 +28,7 @@ class References:
     """What some ops name."""
 
     def __init__(self, code: Iterable[ops.WurstOp]) -> None:
-        self.symbols: list[str] = []
+        self.symbols: set[str] = set()
         self.updated: list[str] = []
         self.made: list[str] = []
         self.invoked: list[tuple[str, str]] = []
@@ -36,17 +36,17 @@ class References:
         for op in cast("Iterable[ops.SymbolUser]", code):
             if "target" not in op.properties:
                 continue
-            kind = type(op)
+            kind, name = type(op), op.symbol
             if kind is ops.SetOp or kind is ops.ClearOp:
-                self.stores[op.symbol].append(op)
-            elif kind is ops.GetOp and _only_updates(op):
-                self.updated.append(op.symbol)
+                self.stores[name].append(op)
+            elif kind is ops.GetOp and name not in self.symbols and _only_updates(op):
+                self.updated.append(name)
             else:
-                self.symbols.append(op.symbol)
+                self.symbols.add(name)
                 if kind is ops.NewOp:
-                    self.made.append(op.symbol)
+                    self.made.append(name)
                 elif type(op) is ops.InvokeOp:
-                    self.invoked.append((op.symbol, op.selector))
+                    self.invoked.append((name, op.selector))
 
 
 def _only_updates(read: ops.SymbolUser) -> bool:
@@ -102,8 +102,9 @@ class Reachability:
                 pending += symbol.parents
 
     def _take(self, found: References) -> None:
-        self._pending += found.symbols
-        self._pending += self._extern.intersection(found.stores)
+        self._pending += found.symbols - self.live
+        if found.stores:
+            self._pending += self._extern.intersection(found.stores)
         self.updated.update(found.updated)
         for made in found.made:
             if made not in self._instances[made]:

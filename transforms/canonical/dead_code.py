@@ -49,7 +49,7 @@ def remove_dead_code(function: ops.FuncOp, program: Program) -> bool:
         if op in live:
             if op.regions and (op.results or type(op) is ops.LoopOp):
                 constructs.append(op)
-        elif op.parent is not None and op.next_op is not None:
+        elif op.EFFECT is not ops.Effect.EXITS and op.parent is not None:
             erase(op)
             changed = True
     for construct in constructs:

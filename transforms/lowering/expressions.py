@@ -118,7 +118,7 @@ class Expressions:
                     barriers[Order.READ].append(index)
 
         inlined = self.inlined
-        successors = _successors(pending, position)
+        successors = _successors(pending, position) if pending[-1].inputs else {}
         deepest = root = 0
 
         def can_reach_root(index: int, order: Order) -> bool:
@@ -129,9 +129,11 @@ class Expressions:
 
         def take_operands(user: ops.WurstOp, depth: int, strictest: Order) -> None:
             nonlocal deepest
-            slot = len(user.inputs)
+            if single_uses.keys().isdisjoint(user.inputs):
+                return
             if _reorders_operands(user):
                 strictest = Order.READ
+            slot = len(user.inputs)
             for value in user.inputs[::-1]:
                 slot -= 1
                 index = single_uses.get(value)
@@ -156,8 +158,7 @@ class Expressions:
                     inlined.add(op)
                     if needed > deepest:
                         deepest = needed
-                    if op.inputs:
-                        take_operands(op, reached, strictest)
+                    take_operands(op, reached, strictest)
 
         roots: list[ops.WurstOp] = []
         for root in range(len(pending) - 1, -1, -1):

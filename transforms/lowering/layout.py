@@ -85,7 +85,7 @@ def _count_uses(block: Block, weight: int, uses: Counter[str]) -> None:
             for region in op.regions:
                 _count_uses(region.block, weight * LOOP_WEIGHT if repeats else weight, uses)
         elif "target" in op.properties:
-            if type(op) is not ops.FuncRefOp and cast(ops.SymbolUser, op).symbol != support.REPORT:
-                uses[cast(ops.SymbolUser, op).symbol] += weight
+            if type(op) is not ops.FuncRefOp and (name := cast(ops.SymbolUser, op).symbol) != support.REPORT:
+                uses[name] += weight
         elif name := support.needed_by(op):
             uses[name] += weight

@@ -14,6 +14,7 @@ from lua_dialect.lexicon import MAX_LOCALS, MAX_REGISTERS
 from transforms.lowering.expressions import MAX_DEPTH
 from transforms.lowering.values import MAX_PLAIN_ARGUMENTS
 from transforms.lowering.variables import Variable, Variables
+from transforms.regions import BOUNDED_LOOPS, bodies
 from wurst_dialect import ops
 from wurst_dialect.diagnostics import CompileError
 
@@ -63,8 +64,9 @@ def _most_in_scope(variables: Variables, block: Block) -> int:
     for op in variables.expressions.statements[block]:
         if op.regions and op not in variables.expressions.forms:
             active += len(variables.declared_before.get(op, ()))
-            inside = max(_most_in_scope(variables, region.block) for region in op.regions)
-            most = max(most, active + inside + FOR_LOOP_LOCALS * isinstance(op, ops.BoundedLoopOp))
+            hidden = FOR_LOOP_LOCALS * (type(op) in BOUNDED_LOOPS)
+            for body in bodies(op):
+                most = max(most, active + hidden + _most_in_scope(variables, body))
         else:
             active += len(op.results) + (len(op.results) > MAX_PLAIN_ARGUMENTS)
     return max(most, active)

@@ -31,7 +31,7 @@ Destination = tuple[str, ops.WurstOp] | None
 None is the end of a function that returns nothing."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Tail:
     """The statements of a block from `start` on, and where control goes when their Lua ends."""
 

@@ -262,12 +262,13 @@ class _Parser(StatementParser):
         end = self.body_ends[start]
         parse_all = self._skipped(_Parser._members)
 
-        def parse_line(extent: tuple[int, int]) -> list[ast.Decl]:
-            return _Parser(source, tokenize(source, body=extent)).run(_Parser._members)
-
         def parse() -> list[ast.Decl] | ast.ConstantTable:
             lines = constant_lines(source.text, start, end)
-            return ast.ConstantTable(lines, lambda name: parse_line(lines[name])) if lines else parse_all()
+
+            def parse_line(name: str) -> list[ast.Decl]:
+                return _Parser(source, tokenize(source, body=lines[name])).run(_Parser._members)
+
+            return ast.ConstantTable(lines, parse_line) if lines else parse_all()
 
         return parse
 
