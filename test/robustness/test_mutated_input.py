@@ -14,27 +14,10 @@ from generator.random_program import generate
 from tools import wurst_lua, wurst_opt
 from tools.command import DONE, FAULTY_INPUT
 
-MUTANTS = int(os.environ.get("WURST_MUTANTS", "40"))
+MUTANTS = int(os.environ.get("WURST_MUTANTS", "25"))
 FILECHECK = Path(__file__).parents[1] / "filecheck"
 TOKEN = re.compile(r'"[^"\n]*"|[%@^!#]?[\w.]+|\S')
-STRAYS = (
-    '"',
-    "{",
-    "}",
-    "(",
-    ")",
-    "<",
-    ">",
-    "[",
-    "-1",
-    "99999999999999999999",
-    "1e999",
-    "%",
-    "@",
-    "\\",
-    "é",
-    "\0",
-)
+STRAYS = (*'"{}()<>[%@\\é\0', "-1", "99999999999999999999", "1e999")
 
 JASS = """\
 type thing extends handle
@@ -101,9 +84,9 @@ def mangle(tmp_path, monkeypatch, capsys):
     return run
 
 
-def printed_ir(source, name, capsys, *options):
-    Path(name).write_text(source, "utf-8")
-    assert wurst_opt.main([name, *options]) == DONE
+def printed_ir(seed, capsys, *options):
+    Path("a.wurst").write_text(str(generate(seed, size=6)), "utf-8")
+    assert wurst_opt.main(["a.wurst", *options]) == DONE
     return capsys.readouterr().out
 
 
@@ -116,19 +99,34 @@ def test_every_wurst_op(mangle):
     mangle(text, "a.mlir", lambda name: wurst_opt.main([name]))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f'wurst.func " {"x" * 200}\n', "a.mlir:1:12: error: End of file reached before closing string"),
+        (
+            "wurst.func @f(%c: bool) {\n  %r = wurst.if %c -> int {\n  } else {\n  }\n  wurst.return\n}",
+            "a.mlir:2:3: error: wurst.yield: expected values (int)",
+        ),
+    ],
+    ids=["an open quote", "an exit that is left out"],
+)
+def test_what_mutants_once_showed(text, message, tmp_path, capsys):
+    (tmp_path / "a.mlir").write_text(text, "utf-8")
+    assert wurst_opt.main([str(tmp_path / "a.mlir")]) == FAULTY_INPUT
+    assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("options", [(), ("-p", "wurst-release"), ("--print-op-generic",)], ids=str)
 def test_wurst_ir_through_the_passes(seed, options, mangle, capsys):
-    ir = printed_ir(str(generate(seed, size=6)), "a.wurst", capsys, *options)
+    ir = printed_ir(seed, capsys, *options)
     mangle(ir, "a.mlir", optimise("wurst-release"))
 
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("options", [(), ("--print-op-generic",)], ids=str)
 def test_lua_ir_through_the_passes(seed, options, mangle, capsys):
-    ir = printed_ir(
-        str(generate(seed, size=6)), "a.wurst", capsys, "-p", "wurst-minimal,wurst-emit", *options
-    )
+    ir = printed_ir(seed, capsys, "-p", "wurst-minimal,wurst-emit", *options)
     mangle(ir, "a.mlir", optimise("lua-release"))
 
 

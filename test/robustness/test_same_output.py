@@ -27,7 +27,7 @@ def build(folder, hash_seed, *arguments):
 
 
 def sources():
-    """Packages that share the names of their functions and classes, and each of which declares its natives."""
+    """Packages that share the names of their functions, classes and natives."""
     found = {f"P{n}.wurst": str(generate(n)).replace("package Generated", f"package P{n}") for n in range(12)}
     return found | {path.name: path.read_text("utf-8") for path in PROGRAMS.glob("language_*.wurst")}
 
