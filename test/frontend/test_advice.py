@@ -116,3 +116,10 @@ def test_a_block_that_is_not_indented():
 
 def test_a_parameter_of_unknown_type_makes_no_call_ambiguous():
     assert len(messages(f"{DECLARATIONS}function spawn(Gone id)\ninit\n    spawn(1)")) == 1
+
+
+def test_a_variable_event():
+    warnings = []
+    native = "native TriggerRegisterVariableEvent(string name)\n"
+    compile_source(f'{DECLARATIONS}{native}init\n    TriggerRegisterVariableEvent("x")', warnings=warnings)
+    assert ["never fires" in warning.message for warning in warnings] == [True]

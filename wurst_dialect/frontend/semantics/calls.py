@@ -163,6 +163,9 @@ def _call(ctx: Context, node: ast.Call, wanted: Type | None) -> tree.Expr:
             ctx.error(first.pos, f"a function passed to `{name}` must return a boolean or nothing")
     elif name == "callFunctionsWithAnnotation" and first and not isinstance(first, tree.Constant):
         ctx.error(first.pos, f"`{name}` takes a string literal, since the compiler makes the calls")
+    elif name == "TriggerRegisterVariableEvent" and candidates[0].function.kind == "native":
+        hint = "help: run the trigger where the variable is set"
+        ctx.warning(pos, "this event never fires: the game cannot watch the script's variables", hint)
     return call_candidates(ctx, pos, candidates, None, args, _type_arguments(ctx, node.type_args))
 
 
@@ -342,9 +345,9 @@ def _report_unknown_method(
         ctx.error(pos, unseen[0], *unseen[1])
     else:
         hints = ctx.program.messages.suggest(name, _method_names(ctx, type_))
-        ctx.error(
-            pos, f"`{type_}` has no function `{name}`", *(["note: it is a field"] if members else hints)
-        )
+        if members:
+            hints = [f"note: it is a {'nested class' if isinstance(members[0], Class) else 'field'}"]
+        ctx.error(pos, f"`{type_}` has no function `{name}`", *hints)
 
 
 def _method_names(ctx: Context, type_: Type) -> Iterator[str]:
