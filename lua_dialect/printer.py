@@ -116,7 +116,7 @@ class _Printer:
 
     def assign(self, op: ops.AssignOp) -> None:
         parts = op.inputs
-        if len(parts) > 2:
+        if len(parts) != 2:
             self.line(op, f"{self.values(op.targets)} = {self.values(op.values)}")
         elif type(closure := parts[1].owner) is ops.FunctionOp and _is_function_name(parts[0]):
             self.function(closure, "function " + self.value(parts[0]))

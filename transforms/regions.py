@@ -50,7 +50,7 @@ def block_of(op: Operation) -> Block:
 
 def following(op: Operation) -> ops.WurstOp:
     """The next op. Only an exit has none."""
-    return op._next_op  # pyright: ignore
+    return op._next_op  # pyright: ignore[reportPrivateUsage, reportReturnType]
 
 
 def ops_since_construct(op: Operation, limit: int) -> tuple[ops.WurstOp | None, list[ops.WurstOp]]:

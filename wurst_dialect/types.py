@@ -41,7 +41,7 @@ _Scalar = TypeVar("_Scalar", bound=type[ScalarType])
 def _scalar_type(cls: _Scalar) -> _Scalar:
     """xDSL would hash and compare the parameters, in Python, which gives all of these one hash."""
     cls = irdl_attr_definition(cls)
-    cls.__hash__, cls.__eq__ = object.__hash__, object.__eq__  # pyright: ignore
+    cls.__hash__, cls.__eq__ = object.__hash__, object.__eq__  # pyright: ignore[reportAttributeAccessIssue]
     return cls
 
 

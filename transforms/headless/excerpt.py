@@ -161,7 +161,7 @@ class Excerpt:
                 self.adapt(op)
 
     def _is_idle(self, name: str) -> bool:
-        """Whether a function does nothing but set object data. Most compile-time code calls only such ones."""
+        """Whether a function does nothing but set object data. Most compile-time code calls no other."""
         if name not in self._idle:
             self._idle[name] = False
             if (function := self.source.functions.get(name)) is None:
