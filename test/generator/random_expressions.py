@@ -127,7 +127,8 @@ class RandomExpressions(Choices, ABC):
         rules = {self.local_place: 4, self.closed_place: 3, self.field_place: 5, self.element_place: 1}
         return self.one_of({**rules, self.no_place: 1e-6}, type_, scope, depth) or None
 
-    def no_place(self, *_: object) -> Place | bool:
+    def no_place(self, *_: object) -> Place | Literal[False]:
+        """The last resort. A rule that gives None would only be passed over."""
         return False
 
     def local_place(self, type_: Type, scope: Scope, depth: int) -> Place | None:

@@ -25,7 +25,7 @@ def shrink(program: Program, pipeline: str) -> str:
             return False
         return failure is not None and failure.kind == original.kind
 
-    size = None
+    size = 0
     while size != (size := len(str(program)) + len(pipeline)):
         steps = pipeline.split(",")
         for index in reversed(range(len(steps))):
