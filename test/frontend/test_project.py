@@ -61,6 +61,13 @@ def test_a_project_without_libraries_declares_its_own_natives(tmp_path, settings
     assert "wurst.call @f" in str(compile_program([write(tmp_path, files)]))
 
 
+def test_only_tests_do_without_the_editors_variables(tmp_path):
+    source = "type rect extends handle\npackage A\nrect start = gg_rct_Start\n"
+    compile_program([write(tmp_path, {"A.wurst": source})], tests=True)
+    with pytest.raises(CompileError, match=r"war3map\.j"):
+        compile_program([tmp_path])
+
+
 @pytest.mark.parametrize(
     ("line", "hint"),
     [

@@ -40,7 +40,7 @@ def compile_program(
     """
     from wurst_dialect.frontend.translate.roots import translate_program
 
-    with _checked(inputs, libs, jass_api, warnings) as (program, files):
+    with _checked(inputs, libs, jass_api, warnings, tests) as (program, files):
         module = translate_program(program, files, tests, game_only)
     if (name := map_name(inputs)) is not None:
         module.attributes[MAP_NAME] = StringAttr(name)
@@ -78,10 +78,11 @@ def _checked(
     libs: Sequence[Folder],
     jass_api: Folder | None,
     warnings: list[Diagnostic] | None,
+    tests: bool = False,
 ) -> Generator[tuple[CheckedProgram, list[ast.File]]]:
     with _collector_off(), deep_recursion():
         sources = load_program(inputs, libs, jass_api)
-        program = CheckedProgram(sources)
+        program = CheckedProgram(sources, needs_map=not tests)
         try:
             program.check()
             yield program, sources.files

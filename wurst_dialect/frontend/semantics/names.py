@@ -24,12 +24,23 @@ from wurst_dialect.frontend.semantics.types import (
     Bindings,
     ClassType,
     EnumType,
+    HandleType,
     TupleType,
     Type,
     TypeParam,
     substitute,
 )
 from wurst_dialect.frontend.syntax import ast
+
+_EDITOR_TYPES = {
+    "gg_rct": "rect",
+    "gg_trg": "trigger",
+    "gg_unit": "unit",
+    "gg_dest": "destructable",
+    "gg_item": "item",
+    "gg_cam": "camerasetup",
+    "gg_snd": "sound",
+}
 
 
 class Qualifier(NamedTuple):
@@ -191,6 +202,8 @@ def _unknown_variable(ctx: Context, node: ast.Name) -> tree.Expr:
             return invalid(pos)
         if hidden := [member for member in body.lookup(name) if isinstance(member, Variable)]:
             return report_hidden(ctx, hidden[0], pos)
+    if not ctx.program.needs_map and (placed := _placed_in_editor(ctx, node)):
+        return placed
     if ctx.program.has_missing_import(scope.namespace):
         return invalid(pos)
     if scope.namespace.functions(name) or any(body.lookup(name) for body in scope.enclosing):
@@ -213,6 +226,12 @@ def _unknown_variable(ctx: Context, node: ast.Name) -> tree.Expr:
     return ctx.error(
         pos, f"cannot find variable `{name}`", *(hints or ctx.program.suggest(name, _names(ctx)))
     )
+
+
+def _placed_in_editor(ctx: Context, node: ast.Name) -> tree.Expr | None:
+    handle = _EDITOR_TYPES.get("_".join(node.name.split("_")[:2]))
+    type_ = ctx.scope.definition(handle, node.pos) if handle else None
+    return tree.Constant(node.pos, type_, None) if isinstance(type_, HandleType) else None
 
 
 def _names(ctx: Context) -> Iterator[str]:

@@ -25,8 +25,10 @@ from wurst_dialect.frontend.syntax import ast
 class CheckedProgram:
     """Call `check` first. It and the queries below raise `CompileError` with all the errors found so far."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, needs_map: bool = True) -> None:
         files = sources.files
+        self.needs_map = needs_map
+        """Without it, the things placed in the editor are null, as they are in any test."""
         self.sources = sources
         self.messages = Messages()
         self.indexes = Indexes()
