@@ -11,6 +11,7 @@ from typing import cast
 from xdsl.ir import Block, BlockArgument, SSAValue
 
 from transforms.lowering.expressions import Expressions
+from transforms.regions import LOOPS
 from wurst_dialect import ops
 from wurst_dialect.editing import defining_op, last_op, parent_of, walk
 
@@ -20,9 +21,10 @@ class Variable:
 
     __slots__ = ("bits", "conflicts", "values")
 
-    def __init__(self, value: SSAValue, bits: int = 0, conflicts: int = 0) -> None:
+    def __init__(self, value: SSAValue, conflicts: int = 0) -> None:
         self.values = [value]
-        self.bits = bits
+        self.bits = 0
+        """The set of `values`, once there are several."""
         self.conflicts = conflicts
 
     @property
@@ -58,14 +60,15 @@ class Variables:
         self.declared_before: dict[ops.WurstOp, list[Variable]] = {}
         """The variables that a construct assigns inside itself, and that are not declared earlier."""
         self._variables: dict[SSAValue, Variable] = {}
-        self._bits: dict[SSAValue, int] = {}
-        self._reads: dict[ops.WurstOp, int] = {}
+        self._numbers: dict[SSAValue, int] = {}
+        """Which bit stands for each value. A set is as long as the function, so few are kept."""
+        self._reads: dict[ops.WurstOp, list[SSAValue]] = {}
         self._free_in_loop: dict[ops.WurstOp, int] = {}
         self._live_after: dict[ops.WurstOp, int] = {}
         self._live_at_head: dict[ops.WurstOp, int] = {}
         self._targets_left: dict[ops.WurstOp, list[ops.JumpOp]] = {}
         flows = self._find_flows()
-        if self._bits:
+        if self._numbers:
             self._summarise(function.body, [])
             self._define(function.parameters, self._live_before(function.body))
             for target, source in flows:
@@ -80,7 +83,7 @@ class Variables:
 
     def _find_flows(self) -> list[tuple[SSAValue, SSAValue]]:
         """Each copy that sharing could remove, the ones that matter most first."""
-        expressions, bits = self.expressions, self._bits
+        expressions, numbers = self.expressions, self._numbers
         repeated: list[tuple[SSAValue, SSAValue]] = []
         once: list[tuple[SSAValue, SSAValue]] = []
         for block, statements in expressions.statements.items():
@@ -92,15 +95,15 @@ class Variables:
             for op in statements:
                 if op.regions and op not in expressions.forms:
                     for result in op.results:
-                        bits.setdefault(result, 1 << len(bits))
+                        numbers.setdefault(result, len(numbers))
                 if op.inputs and (op.regions or op is statements[-1]):
                     for target, source in copies_of(op):
-                        bits.setdefault(target, 1 << len(bits))
+                        numbers.setdefault(target, len(numbers))
                         if expressions.is_variable(source) and not _is_counter(source):
                             (once if op.regions else repeated).append((target, source))
         for flow in (*repeated, *once):
             for value in flow:
-                bits.setdefault(value, 1 << len(bits))
+                numbers.setdefault(value, len(numbers))
         # Joining two merges spares all their exits a copy, and joining a plain value spares only one.
         repeated.sort(key=lambda flow: not defining_statement(flow[1]).regions)
         return repeated + once
@@ -108,7 +111,8 @@ class Variables:
     def _mask(self, values: Sequence[SSAValue]) -> int:
         mask = 0
         for value in values:
-            mask |= self._bits.get(value, 0)
+            if value in self._numbers:
+                mask |= 1 << self._numbers[value]
         return mask
 
     def _summarise(self, block: Block, jumps: list[ops.JumpOp]) -> int:
@@ -125,13 +129,14 @@ class Variables:
                 # One jump of each kind for each outer target is enough.
                 outward = {(type(jump), jump.inputs[0]): jump for jump in inner if jump.target is not op}
                 self._targets_left[op] = list(outward.values())
-                self._free_in_loop[op] = inside
+                if type(op) in LOOPS:
+                    self._free_in_loop[op] = inside
                 jumps += outward.values()
                 read |= inside
             elif type(op) is ops.BreakOp or type(op) is ops.ContinueOp:
                 jumps.append(op)
-            self._reads[op] = self._mask(self.expressions.operands_read(op, []))
-            read |= self._reads[op]
+            self._reads[op] = self.expressions.operands_read(op, [])
+            read |= self._mask(self._reads[op])
         return read & ~self._mask(block.args)
 
     def _live_at_target(self, exit: ops.WurstOp) -> int:
@@ -143,11 +148,13 @@ class Variables:
 
     def _define(self, values: Sequence[SSAValue], live: int) -> int:
         """Notes what is live where `values` are defined together, and returns the rest of it."""
-        defined = self._mask(values)
+        if not (defined := self._mask(values)):
+            return live
+        live |= defined
         for value in values:
-            if bit := self._bits.get(value):
-                self._variables[value] = Variable(value, bit, (live | defined) & ~bit)
-        return live & ~defined
+            if value in self._numbers:
+                self._variables[value] = Variable(value, live)
+        return live ^ defined
 
     def _live_before(self, block: Block) -> int:
         live = self._live_at_target(last_op(block))
@@ -162,27 +169,32 @@ class Variables:
                         live |= self._live_before(region.block)
                 else:
                     live = self._live_before_loop(cast(ops.LabelledOp, op))
-            live |= self._reads[op]
+                del self._live_after[op]
+            live |= self._mask(self._reads[op])
         return live
 
     def _live_before_loop(self, loop: ops.LabelledOp) -> int:
         # In SSA no iteration is needed: whatever a loop or its successors read is live all through it.
-        live = self._free_in_loop[loop] | self._live_after[loop]
+        live = self._free_in_loop.pop(loop) | self._live_after[loop]
         for jump in self._targets_left[loop]:
             live |= self._live_at_target(jump)
         self._live_at_head[loop] = live
         self._live_before(loop.body)
+        del self._live_at_head[loop]
         # The carried values are set before the bounds are read.
         bounds = self.expressions.variables_read(loop.inputs[: loop.HEAD_SIZE], [])
         self._define(loop.carried, live | self._mask(bounds))
         return live
 
     def _merge(self, first: Variable, second: Variable) -> None:
-        if first is second or first.conflicts & second.bits or second.conflicts & first.bits:
+        if first is second:
+            return
+        first_bits, second_bits = (each.bits or self._mask(each.values) for each in (first, second))
+        if first.conflicts & second_bits or second.conflicts & first_bits:
             return
         if len(first.values) < len(second.values):
             first, second = second, first
-        first.bits |= second.bits
+        first.bits = first_bits | second_bits
         first.conflicts |= second.conflicts
         first.values += second.values
         for value in second.values:
