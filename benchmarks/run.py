@@ -7,6 +7,7 @@ python benchmarks/run.py traces [--lib DIR --jass-api DIR]   release with stack 
 """
 
 import argparse
+import gc
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -112,12 +113,15 @@ def stdlib(args: argparse.Namespace) -> None:
 
 
 def passes(args: argparse.Namespace) -> None:
-    sources = sources_in(HERE / "programs", HERE / "more", HERE / "unseen", *([HERE / "stdlib"] if args.lib else []))
+    sources = sources_in(
+        HERE / "programs", HERE / "more", HERE / "unseen", *([HERE / "stdlib"] if args.lib else [])
+    )
     release = ReleasePipeline().passes()
     needed = {step.name for step in MinimalPipeline().passes()}
     whole = {source: measure_of(source, release, args)(True) for source in sources}
     print("| pass left out | geometric mean | worst | on |\n|---|---|---|---|")
     for name in dict.fromkeys(step.name for step in release if step.name not in needed):
+        gc.collect()  # Commands run with the collector off, and this one builds hundreds of programs.
         rest = [step for step in release if step.name != name]
         ratios = {source.stem: measure_of(source, rest, args)(True) / whole[source] for source in sources}
         worst = max(ratios, key=ratios.__getitem__)

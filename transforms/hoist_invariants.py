@@ -95,6 +95,12 @@ class _Hoister:
             )
         return type(exit_) in (ops.ReturnOp, ops.AbortOp)
 
+    def lacks_default(self, read: ops.WurstOp) -> bool:
+        """Whether it reads an array whose index is only known to be in range where the read stands."""
+        if type(read) is ops.GetOp:
+            return self.effects.program.storage[read.symbol].has("unset_is_nil")
+        return type(read) is ops.LoadOp and "size" in regions.owner(read.inputs[0]).attributes
+
     def can_hoist(self, op: ops.WurstOp, surely_runs: bool) -> bool:
         if len(op.results) != 1 or self.hoisted >= MAX_HOISTED or type(op) is ops.FuncRefOp:
             return False
@@ -104,8 +110,8 @@ class _Hoister:
             return surely_runs if type(op) is ops.CallOp else op.results[0].type is not BOOL
         if effect is not ops.Effect.READS and type(op) is not ops.RowCreateOp:
             return False
-        if type(op) is ops.LoadOp and "size" in regions.owner(op.inputs[0]).attributes:
-            return False  # Its index is only known to be in range where it stands.
+        if self.lacks_default(op):
+            return False
         is_harmless = type(op) in _HARMLESS_READS or (
             type(op) is ops.RowCreateOp and _is_one_of_few(op.inputs[1])
         )

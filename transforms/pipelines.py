@@ -22,7 +22,6 @@ STEPS: list[tuple[str, str]] = [
     ("MSRE", "wurst-promote-slots"),
     ("SR", "wurst-canonicalize"),
     ("SR", "wurst-propagate-constants"),  # Flags and constants make functions small enough to inline.
-    ("R", "wurst-devirtualize"),  # A method that no invoke needs can move into its caller.
     ("R", "wurst-loop-tail-calls"),  # A loop can be inlined, and a recursion cannot.
     ("SR", "wurst-remove-dead-symbols"),  # So that the inliner counts only live callers.
     ("S", "wurst-inline"),
@@ -47,8 +46,7 @@ STEPS: list[tuple[str, str]] = [
     ("R", "wurst-lower-natives"),  # Late, since a call is easier to share and move than its expansion.
     ("R", "wurst-lower-div-mod{percent=true}"),
     ("R", "wurst-unswitch-loops"),  # The test of a divisor's sign is one that it moves out.
-    ("R", "wurst-cse"),
-    ("R", "wurst-shift-counters"),  # Equal offsets are now one op.
+    ("R", "wurst-shift-counters"),  # The natives have added their offsets.
     ("R", "wurst-thread-jumps"),  # An `and` whose right side has gained statements.
     ("R", "wurst-shape-local-arrays"),
     ("R", "wurst-drop-bool-defaults"),

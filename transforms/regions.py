@@ -122,7 +122,7 @@ def function_of(op: Operation) -> ops.FuncOp:
 def owner(value: SSAValue) -> ops.WurstOp:
     """The op that has the value as a result, or as an argument of its body."""
     op = defining_op(value)
-    return value.block.parent.parent if op is None else op  # pyright: ignore
+    return cast(ops.WurstOp, cast(BlockArgument, value).block.parent_op()) if op is None else op
 
 
 def defined_inside(value: SSAValue, construct: Operation) -> bool:
