@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal, TypeAlias
 from unicodedata import east_asian_width
@@ -36,7 +36,8 @@ class SourceFile:
     def for_display(name: str) -> SourceFile:
         """A location may name a file that is gone, or was never one. That has no lines."""
         try:
-            return SourceFile(name, Path(name).read_text("utf-8-sig"))
+            status = Path(name).stat()
+            return _read(name, (status.st_ino, status.st_mtime_ns, status.st_size))
         except (OSError, ValueError):
             return SourceFile(name, "")
 
@@ -58,6 +59,12 @@ class SourceFile:
         start = self._line_starts[line - 1]
         end = self.text.find("\n", start)
         return self.text[start:] if end < 0 else self.text[start:end]
+
+
+@lru_cache(maxsize=256)
+def _read(name: str, version: object) -> SourceFile:
+    """One file can get thousands of warnings or remarks."""
+    return SourceFile(name, Path(name).read_text("utf-8-sig"))
 
 
 Pos: TypeAlias = tuple[SourceFile, int]

@@ -32,6 +32,9 @@ SHARED_CALLS = 4
 MAX_STORES = 3
 """How many globals and fields a chain may pass through. Nobody can check a longer one by reading it."""
 
+MAX_STEPS_TO_STORE = 40
+"""The same for the calls and branches on the way to one store. Each caller repeats its callees' chains."""
+
 _TABLE_READS = (ops.HashtableLoadOp, ops.CallOp, ops.InvokeOp)
 
 StepKind: TypeAlias = Literal["source", "stored", "returned", "branch", "passed", "called", "takes", "runs"]
@@ -314,7 +317,7 @@ class _Context(Facts):
         if answer.sinks:
             self._sink([*step.chain(), *min(answer.sinks.values(), key=len)])
         for storage, steps in list(answer.stores.items()):
-            if storage not in self.stores:
+            if storage not in self.stores and len(steps) < MAX_STEPS_TO_STORE:
                 self._store(storage, [*step.chain(), *steps])
         if answer.fills_table and position:
             self._fill(call)

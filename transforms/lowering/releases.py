@@ -4,6 +4,8 @@ A function's locals go when it returns, but once it is inlined they last as long
 and the game cannot reuse a handle that a local holds. Such a local is set to nil before a wait.
 """
 
+from bisect import bisect_right
+
 from xdsl.dialects.builtin import CallSiteLoc
 from xdsl.ir import Operation, SSAValue
 
@@ -44,12 +46,11 @@ def releases(variables: Variables, sleeping: set[Operation]) -> dict[ops.WurstOp
             continue
         position = {op: index for index, op in enumerate(statements)}
         waits = [index for index, op in enumerate(statements) if op in sleeping]
-        for variable in map(variables.of, _inlined_handles(statements)):
+        for variable in dict.fromkeys(map(variables.of, _inlined_handles(statements))):
             mentions = [op for value in variable.values for op in (defining_statement(value), *users(value))]
             last = max(_position_in(position, mention, variables) for mention in mentions)
-            wait = next((statements[index] for index in waits if index > last), None)
-            if wait is not None and variable not in found.setdefault(wait, []):
-                found[wait].append(variable)
+            if (following := bisect_right(waits, last)) < len(waits):
+                found.setdefault(statements[waits[following]], []).append(variable)
     return found
 
 
