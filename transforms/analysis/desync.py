@@ -32,8 +32,8 @@ SHARED_CALLS = 4
 MAX_STORES = 3
 """How many globals and fields a chain may pass through. Nobody can check a longer one by reading it."""
 
-MAX_STEPS_TO_STORE = 40
-"""The same for the calls and branches on the way to one store. Each caller repeats its callees' chains."""
+MAX_STEPS = 40
+"""Each caller repeats its callees' chains. A longer one ends at a store, and loses its middle at a sink."""
 
 _TABLE_READS = (ops.HashtableLoadOp, ops.CallOp, ops.InvokeOp)
 
@@ -258,7 +258,9 @@ class _Context(Facts):
     def _write(self, op: Operation) -> None:
         state = state_of(op)
         if type(op) is ops.StoreOp:
-            self._taint_results(self.index.reads.get(state, ()))
+            if (state, self._part) not in self.state:
+                self.state.add((state, self._part))
+                self._taint_results(self.index.reads.get(state, ()))
         elif isinstance(state, str) and not (self.question and self.question.is_shared):
             self._store(_Storage(state, False, self._part), self._step("stored", state).chain())
 
@@ -317,13 +319,14 @@ class _Context(Facts):
         if answer.sinks:
             self._sink([*step.chain(), *min(answer.sinks.values(), key=len)])
         for storage, steps in list(answer.stores.items()):
-            if storage not in self.stores and len(steps) < MAX_STEPS_TO_STORE:
+            if storage not in self.stores and len(steps) < MAX_STEPS:
                 self._store(storage, [*step.chain(), *steps])
         if answer.fills_table and position:
             self._fill(call)
 
     def _sink(self, steps: list[Step]) -> None:
         call = cast(ops.WurstOp, self._op)
+        del steps[MAX_STEPS // 2 : -MAX_STEPS // 2]
         self.sinks[call] = min(self.sinks.get(call, steps), steps, key=len)
 
     def _is_dead(self, op: Operation) -> bool:
