@@ -56,8 +56,11 @@ def desync_warnings(module: ModuleOp) -> list[Diagnostic]:
     """At most one for a line, in the order of the source."""
     program = Program(module)
     lines: dict[tuple[str, int], Desync] = {}
+    # What the game's own functions do among themselves is nothing that a map could change.
+    games_files = {_line_of(native)[0] for native in program.natives.values() if native.has("definition")}
     for desync in sorted(find_desyncs(program), key=lambda desync: len(desync.steps)):
-        lines.setdefault(_line_of(desync.call), desync)
+        if not games_files >= {_line_of(desync.call)[0], _line_of(desync.steps[0].op)[0]}:
+            lines.setdefault(_line_of(desync.call), desync)
     causes: dict[object, list[Desync]] = {}
     for desync in lines.values():
         causes.setdefault(_cause_of(desync), []).append(desync)

@@ -99,6 +99,22 @@ def test_the_commands_warn_and_succeed(command, capsys):
     assert "desync:" not in capsys.readouterr().err
 
 
+def test_the_games_own_functions_are_not_blamed(tmp_path):
+    (tmp_path / "common.j").write_text(
+        "type player extends handle\n"
+        "native GetLocalPlayer takes nothing returns player\n"
+        "native PauseGame takes boolean flag returns nothing\n"
+    )
+    (tmp_path / "blizzard.j").write_text(
+        "function PauseFor takes player p returns nothing\n"
+        "if GetLocalPlayer() == p then\ncall PauseGame(true)\nendif\nendfunction\n"
+    )
+    source = (
+        "package T\nplayer p\ninit\n\tPauseFor(p)\n\tif GetLocalPlayer() == p\n\t\tPauseGame(true) // fault\n"
+    )
+    assert_warns_at_marks(source, jass_api=tmp_path)
+
+
 def test_with_the_standard_library():
     assert_warns_at_marks(
         """package T
