@@ -109,6 +109,20 @@ def test_wrong_usage(command, tmp_path, words):
     assert (tmp_path / "Map.wurst").read_text("utf-8") == HELLO
 
 
+def test_a_call_on_null_is_explained(command):
+    source = """package Map
+interface Task
+    function run()
+Task array tasks
+init
+    tasks[0] = () -> skip
+    tasks[1] = () -> skip
+    tasks[2].run()
+"""
+    status, _, err = command(source, "run --pipeline minimal")
+    assert status == 1 and "a method call on null" in err
+
+
 def test_check_only_checks(command):
     assert command(HELLO, "check --pipeline spec --stacktraces") == (0, "", "")
     assert command(HELLO + "    println(1, 2)\n", "check")[0] == 1
