@@ -1,6 +1,7 @@
 """Measures how long the compiler takes, and how much memory. docs/build-time.md has the figures.
 
 python benchmarks/build_time.py table [--lib DIR --jass-api DIR] [--project DIR]...   real programs
+python benchmarks/build_time.py commands [--project DIR]...                           the other commands
 python benchmarks/build_time.py scaling [DIRECTION]...                                ten times the input
 
 Each figure is that of a new process, from its start to its exit. This needs a POSIX system.
@@ -20,6 +21,7 @@ from typing import NamedTuple
 from large_programs import DIRECTIONS, crowded_function, source
 
 HERE = Path(__file__).parent
+SPATIAL = HERE / "programs" / "spatial.wurst"
 BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -29,8 +31,8 @@ class Cost(NamedTuple):
     mebibytes: float
 
 
-def run_once(arguments: list[object]) -> Cost:
-    command = [sys.executable, "-m", "tools.wurst_lua", *map(str, arguments)]
+def run_once(tool: str, arguments: list[object]) -> Cost:
+    command = [sys.executable, "-m", f"tools.{tool}", *map(str, arguments)]
     with tempfile.TemporaryFile() as log:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=log, stderr=log)
@@ -43,11 +45,11 @@ def run_once(arguments: list[object]) -> Cost:
     return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * BYTES_PER_RSS_UNIT / 2**20)
 
 
-def measure(args: argparse.Namespace, *arguments: object) -> Cost:
+def measure(args: argparse.Namespace, *arguments: object, tool: str = "wurst_lua") -> Cost:
     """The median of each figure."""
     output = ["-o", args.scratch / "script.lua"] if arguments[0] == "build" else []
     return Cost(
-        *map(median, zip(*(run_once([*arguments, *output]) for _ in range(args.rounds)), strict=True))
+        *map(median, zip(*(run_once(tool, [*arguments, *output]) for _ in range(args.rounds)), strict=True))
     )
 
 
@@ -57,22 +59,41 @@ def generated(args: argparse.Namespace, lines: Iterable[str]) -> Path:
     return path
 
 
-def table(args: argparse.Namespace) -> None:
-    def row(name: str, *arguments: object) -> None:
-        cost = measure(args, *arguments)
-        print(f"| {name} | {cost.wall:.2f} s | {cost.cpu:.2f} s | {cost.mebibytes:.0f} MiB |", flush=True)
+HEADING = "| work | wall | CPU | peak memory |\n|---|---|---|---|"
 
-    print("| work | wall | CPU | peak memory |\n|---|---|---|---|")
-    row("`build` spatial.wurst", "build", HERE / "programs" / "spatial.wurst")
-    row("`build` 640 globals and 260 live locals", "build", generated(args, crowded_function()))
+
+def row(args: argparse.Namespace, name: str, *arguments: object, tool: str = "wurst_lua") -> None:
+    cost = measure(args, *arguments, tool=tool)
+    print(f"| {name} | {cost.wall:.2f} s | {cost.cpu:.2f} s | {cost.mebibytes:.0f} MiB |", flush=True)
+
+
+def table(args: argparse.Namespace) -> None:
+    print(HEADING)
+    row(args, "`build` spatial.wurst", "build", SPATIAL)
+    row(args, "`build` 640 globals and 260 live locals", "build", generated(args, crowded_function()))
     if args.lib:
         api = ["--jass-api", args.jass_api]
         queries = HERE / "stdlib" / "RangeQueries.wurst"
-        row("`build` a package that calls `unitsInRange`", "build", queries, "--lib", args.lib, *api)
-        row("`test` the standard library", "test", args.lib, *api)
+        row(args, "`build` a package that calls `unitsInRange`", "build", queries, "--lib", args.lib, *api)
+        row(args, "`test` the standard library", "test", args.lib, *api)
     for project in args.project:
         for command in ("build", "check"):
-            row(f"`{command}` {project.resolve().name}", command, project)
+            row(args, f"`{command}` {project.resolve().name}", command, project)
+
+
+def commands(args: argparse.Namespace) -> None:
+    ir, script = args.scratch / "module.mlir", args.scratch / "script.lua"
+    print(HEADING)
+    for program in (SPATIAL, *args.project):
+        name = program.resolve().name
+        for command in ("run", "profile"):
+            row(args, f"`{command}` {name}", command, program)
+        for what, *arguments in (
+            ("from source to IR", program, "-o", ir),
+            ("IR through `wurst-release` to Lua", ir, "-p", "wurst-release", "-t", "lua", "-o", script),
+            ("that Lua through `lua-release`", script, "-p", "lua-release", "-t", "lua"),
+        ):
+            row(args, f"`wurst-opt` {name}: {what}", *arguments, tool="wurst_opt")
 
 
 def scaling(args: argparse.Namespace) -> None:
@@ -93,13 +114,13 @@ def scaling(args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    commands = {command.__name__: command for command in (table, scaling)}
+    reports = {report.__name__: report for report in (table, commands, scaling)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=commands)
+    parser.add_argument("what", choices=reports)
     parser.add_argument("directions", nargs="*", metavar="DIRECTION", help=", ".join(DIRECTIONS))
     parser.add_argument("--lib", type=Path, help="the standard library")
     parser.add_argument("--jass-api", type=Path, help="the folder with common.j and blizzard.j")
-    parser.add_argument("--project", action="append", default=[], type=Path, help="a map to build and check")
+    parser.add_argument("--project", action="append", default=[], type=Path, help="a map to measure too")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each command; the median counts")
     args = parser.parse_args()
     if unknown := [name for name in args.directions if name not in DIRECTIONS]:
@@ -108,7 +129,7 @@ def main() -> None:
         parser.error("--lib and --jass-api go together")
     with tempfile.TemporaryDirectory() as scratch:
         args.scratch = Path(scratch)
-        commands[args.what](args)
+        reports[args.what](args)
 
 
 if __name__ == "__main__":

@@ -129,8 +129,9 @@ class _FunctionVerifier:
                 if use not in self.valid_uses:
                     self._verify_symbol_use(user)
                     self.valid_uses.add(use)
-            defined += op.results
-            self.in_scope.update(op.results)
+            if op.results:
+                defined += op.results
+                self.in_scope.update(op.results)
         self.in_scope.difference_update(defined)
 
     def _verify_regions(self, op: ops.RegionOp) -> None:
@@ -147,8 +148,10 @@ class _FunctionVerifier:
             if isinstance(op, ops.ForOp) and op.step == 0:
                 raise InvalidOp(op, "the step is zero")
         for region in op.regions:
-            _expect(op, "region arguments", region.block.arg_types, wanted)
-            self.verify(region.block)
+            block = region.block
+            if wanted or block.args:
+                _expect(op, "region arguments", block.arg_types, wanted)
+            self.verify(block)
 
     def _verify_exit(self, op: ops.ExitOp) -> None:
         given = op.operand_types

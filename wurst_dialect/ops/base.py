@@ -159,7 +159,7 @@ class WurstOp(IRDLOperation):
     def verify(self, verify_nested_ops: bool = True) -> None:
         """xDSL's checks take 30 µs and depend only on an op's shape, so they run once for each shape."""
         for region in self.regions if verify_nested_ops else ():
-            region.verify()
+            _verify_region(region)
         if (shape := self._shape()) not in _VALID_SHAPES:
             # IRDL slices these, and needs its own kind of tuple back.
             fast = self._operands, self.results
@@ -176,7 +176,7 @@ class WurstOp(IRDLOperation):
         for name, value in self.properties.items():
             shape += name, type(value) if name in _CHECKED_BY_CLASS else value
         for region in self.regions:
-            shape.append(len(region.blocks))
+            shape.append(region._first_block is region._last_block is not None)
         return tuple(shape)
 
     @classmethod
@@ -250,6 +250,18 @@ class SymbolUser(WurstOp):
 
     def print_after_symbol(self, printer: Printer) -> None:
         super().print_inputs(printer)
+
+
+def _verify_region(region: Region) -> None:
+    """What `Region.verify` does, without its slow iterators. It is left the regions that may be at fault."""
+    block = region._first_block
+    if block is None or block is not region._last_block or block.parent is not region or not block._first_op:
+        region.verify()
+        return
+    op = block._first_op
+    while op is not None:
+        (op if op.parent is block else region).verify()
+        op = op._next_op
 
 
 def parse_optional_value(parser: Parser) -> SSAValue | None:
