@@ -11,7 +11,6 @@ local PASSIVE = game.constant(0) -- ALLIANCE_PASSIVE
 local players = {}
 for number = 0, SLOTS - 1 do
   players[number] = { number = number, name = "Player " .. number + 1, alliances = {} }
-  players[number].color = game.constant(number)
 end
 
 -- The slots that `config` gives a controller are taken. Without one, as in tests, users take them all.
@@ -40,7 +39,7 @@ function N.GetPlayerNeutralPassive() return PLAYERS + 3 end
 
 game.property("GetPlayerId", nil, 0, "number")
 game.property("GetPlayerName", "SetPlayerName", "", "name")
-game.property("GetPlayerColor", "SetPlayerColor", nil, "color")
+game.property("GetPlayerColor", "SetPlayerColor", nil)
 game.property("GetPlayerTeam", "SetPlayerTeam", 0)
 game.property("GetPlayerStartLocation", "SetPlayerStartLocation", -1)
 game.keyed_property("GetPlayerState", "SetPlayerState", 0)
