@@ -24,7 +24,9 @@ def share_rows(program: Program) -> None:
     for function in program.functions.values():
         if not arrays or not function.has("heat"):
             continue
-        for (symbol, instance), accesses in _accesses_by_row(function, arrays).items():
+        for (symbol, _), accesses in _accesses_by_row(function, arrays).items():
+            # If it was read from a row itself, it has been replaced since.
+            instance = accesses[0].inputs[0]
             place = _place_for(instance, accesses)
             if len(accesses) > 1 or any(type(op) in regions.LOOPS for op in _path(accesses[0], place)):
                 row = Builder.before(place).get(symbol, [instance], ANY)
