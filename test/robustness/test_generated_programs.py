@@ -94,7 +94,7 @@ def a_new_object_needs_no_reset(patch):
 
 def values_that_are_live_together_share_a_local(patch):
     sound = variables.Variable.__init__
-    patch.setattr(variables.Variable, "__init__", lambda self, value, bits=0, _=0: sound(self, value, bits))
+    patch.setattr(variables.Variable, "__init__", lambda self, value, _=0: sound(self, value))
 
 
 PLANTED = [
