@@ -25,7 +25,6 @@ PASSES: dict[str, str] = {
     "wurst-count-loops": "count_loops:CountLoopsPass",
     "wurst-cse": "cse:CsePass",
     "wurst-devirtualize": "devirtualize:DevirtualizePass",
-    "wurst-drop-bool-defaults": "drop_bool_defaults:DropBoolDefaultsPass",
     "wurst-elide-ensures": "elide_ensures:ElideEnsuresPass",
     "wurst-emulate-numbers": "emulate_numbers:EmulateNumbersPass",
     "wurst-fold-conditions": "fold_conditions:FoldConditionsPass",

@@ -49,7 +49,6 @@ STEPS: list[tuple[str, str]] = [
     ("R", "wurst-shift-counters"),  # The natives have added their offsets.
     ("R", "wurst-thread-jumps"),  # An `and` whose right side has gained statements.
     ("R", "wurst-shape-local-arrays"),
-    ("R", "wurst-drop-bool-defaults"),
     ("R", "wurst-mark-hot"),
     ("SE", "wurst-lower-div-mod"),
     ("SR", "wurst-remove-dead-symbols"),

@@ -24,7 +24,7 @@ from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import erase, replace, set_operand, set_type, walk
 from wurst_dialect.program import Program
-from wurst_dialect.types import ANY, BOOL, INT, ArrayType, ScalarType
+from wurst_dialect.types import ANY, INT, ArrayType, ScalarType
 
 MAX_SIZE = 64
 """Filling takes an instruction an element. Up to here that is cheaper than growing the table."""
@@ -69,7 +69,7 @@ def _rewrite(program: Program, function: ops.FuncOp) -> bool:
         elif low >= 0 and high < MAX_SIZE:
             remarks.done(array, "the array is built whole")
             array.attributes["size"] = IntegerAttr(high + 1, i64)
-        elif found[0].results and element is not BOOL and reads <= MAX_GUARDED_READS * frequency_of(array):
+        elif found[0].results and reads <= MAX_GUARDED_READS * frequency_of(array):
             remarks.done(array, "each read gives its own default")
             _erase_elements(array, found)
             changed = True

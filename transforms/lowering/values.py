@@ -202,8 +202,6 @@ class ValueWriter:
         element = cast(ArrayType, op.results[0].type).element
         if "size" in op.attributes:
             return support.filled_table(self.b, element, op.attributes["size"])
-        if "unset_is_nil" in op.attributes:
-            return self.b.table()
         array = support.new_table(self.b, self.symbols.refer, element, 1)
         if type(creation := array.owner) is lua.CallOp:
             creation.attributes[lua.ARRAY_DEFAULTS] = attributes.UNIT
