@@ -18,7 +18,8 @@ from typing import Literal, NamedTuple, TypeAlias, cast
 
 from xdsl.ir import Operation, SSAValue
 
-from transforms.analysis.local_player import Callee, Facts, Index, callee_of, state_of
+from transforms.analysis.call_graph import Callee
+from transforms.analysis.local_player import Facts, Index, callee_of, state_of
 from transforms.regions import function_of
 from wurst_dialect import ops
 from wurst_dialect.builder import constant_op

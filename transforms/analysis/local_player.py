@@ -13,19 +13,17 @@ Neither is built: facts follow the IR's own use lists, so the cost is one walk p
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import TypeAlias, cast
+from typing import cast
 
 from xdsl.ir import Operation, SSAValue
 
+from transforms.analysis.call_graph import Callee
 from transforms.analysis.hierarchy import Hierarchy
 from transforms.regions import LOOPS, function_of
 from wurst_dialect import ops
 from wurst_dialect.editing import parent_of, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL
-
-Callee: TypeAlias = str | tuple[str, str]
-"""A symbol, or the class and selector of a method call."""
 
 _CALLS = frozenset({ops.CallOp, ops.InvokeOp, ops.ProtectedCallOp})
 _HASHTABLES = ("hashtables",)

@@ -40,7 +40,6 @@ from transforms.rewriting import pattern
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import (
-    clone,
     defining_op,
     last_op,
     move,
@@ -51,7 +50,6 @@ from wurst_dialect.editing import (
     set_operand,
     set_operands,
     set_results,
-    users,
 )
 from wurst_dialect.types import ANY, BOOL, INT, REAL, ScalarType
 
@@ -155,22 +153,6 @@ def guard_before_same_exit(op: ops.IfOp, rewriter: PatternRewriter) -> None:
             return
         set_operand(second, index, value)
     replace_exit(first, ops.YieldOp, (), rewriter.erase)
-
-
-@pattern(ops.IfOp)
-def compare_at_test(op: ops.IfOp, rewriter: PatternRewriter) -> None:
-    """Gives an `if` its own comparison. In Lua that is one instruction, and a stored bool is four."""
-    condition = op.inputs[0]
-    test = defining_op(condition)
-    if test is None or type(test) not in OPPOSITE or (test.parent is op.parent and condition.has_one_use()):
-        return
-    inner: Operation = op
-    while inner.parent is not test.parent:
-        if type(inner := parent_of(inner)) in LOOPS:
-            return
-    if all(type(user) is ops.IfOp for user in users(condition)):
-        set_operand(op, 0, Builder.before(op).add(clone(test, {})).results[0])
-        rewriter.notify_op_modified(op)
 
 
 @pattern(ops.BlockOp)
@@ -324,7 +306,6 @@ PATTERNS = [
     needless_merges,
     redundant_select,
     guard_before_same_exit,
-    compare_at_test,
     block_before_return,
     block_to_ifs,
     block_before_break,
