@@ -26,6 +26,7 @@ from wurst_dialect.editing import (
     set_results,
     users,
 )
+from wurst_dialect.types import VarargsType
 
 JUMPS = (ops.BreakOp, ops.ContinueOp)
 BOUNDED_LOOPS = (ops.ForOp, ops.ForVarargsOp)
@@ -66,6 +67,11 @@ def ops_since_construct(op: Operation, limit: int) -> tuple[ops.WurstOp | None, 
 def given(exit_: ops.WurstOp) -> Sequence[SSAValue]:
     """The values that an exit passes on, without its label."""
     return exit_.inputs[1:] if type(exit_) in JUMPS else exit_.inputs
+
+
+def ends_in_varargs(values: Sequence[SSAValue]) -> bool:
+    """Whether these are the parameters of a vararg function, or arguments that forward its values."""
+    return bool(values) and type(values[-1].type) is VarargsType
 
 
 def jumps(construct: Operation) -> list[ops.WurstOp]:

@@ -9,21 +9,20 @@ The values cannot be counted, indexed or stored, only looped over or forwarded, 
 The original stays for long calls, polymorphic calls and references; dead symbol removal takes it otherwise.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 from xdsl.pattern_rewriter import PatternRewriter
 
 from transforms import remarks
 from transforms.analysis.hierarchy import Hierarchy
 from transforms.analysis.reachability import ROOT_ATTRIBUTES
-from transforms.regions import bodies, unroll
+from transforms.regions import bodies, ends_in_varargs, unroll
 from transforms.rewriting import Driver, Pattern
 from wurst_dialect import attributes, editing, ops
 from wurst_dialect.builder import Builder
@@ -37,17 +36,13 @@ MAX_COPY_SIZE = 100_000
 """In ops, and as much as a whole map. Loops over the same values that nest n deep unroll to arity ** n."""
 
 
-def _is_variadic(values: Sequence[SSAValue]) -> bool:
-    return bool(values) and type(values[-1].type) is VarargsType
-
-
 class SpecializeVarargs(Pattern):
     """Redirects a call to the copy for its arity. `copies` lists those made, whose calls need it too."""
 
     def __init__(self, program: Program) -> None:
         super().__init__((ops.CallOp, ops.ProtectedCallOp, ops.InvokeOp), self._specialize)
         self.program = program
-        self.variadic = {name: f for name, f in program.functions.items() if _is_variadic(f.parameters)}
+        self.variadic = {name: f for name, f in program.functions.items() if ends_in_varargs(f.parameters)}
         self.copies: list[ops.FuncOp] = []
         self._by_arity: dict[tuple[str, int], ops.FuncOp] = {}
         self._selectors = {
@@ -73,7 +68,7 @@ class SpecializeVarargs(Pattern):
 
     def _specialize(self, op: ops.CallingOp, rewriter: PatternRewriter) -> None:
         callee = self._callee(op)
-        if callee is None or _is_variadic(op.inputs):
+        if callee is None or ends_in_varargs(op.inputs):
             return
         arity = len(op.inputs) - len(callee.parameters) + 1
         if arity > MAX_ARITY:
@@ -105,7 +100,7 @@ class SpecializeVarargs(Pattern):
         for op in reversed(editing.walk(copy)):  # Inner loops first, so that each is unrolled once.
             if type(op) is ops.ForVarargsOp:
                 unroll(op, elements)
-            elif _is_variadic(op.inputs):
+            elif ends_in_varargs(op.inputs):
                 editing.set_operands(op, [*op.inputs[:-1], *elements])
         return self.program.add(copy, after=original)
 

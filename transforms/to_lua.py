@@ -16,6 +16,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from transforms import remarks
+from transforms.canonical.scalars import OPPOSITE
 from transforms.lowering.objects import lower_objects
 from transforms.lowering.releases import sleeping_ops
 from transforms.lowering.rows import share_rows
@@ -35,7 +36,7 @@ _LOWERED_BY: dict[type, str] = {
     **dict.fromkeys((ops.TupleOp, ops.ExtractOp, ops.InsertOp, TupleType), "wurst-scalarize-tuples"),
     SlotType: "wurst-promote-slots",
 }
-_COMPARISONS = frozenset({ops.EqOp, ops.NeOp, ops.LtOp, ops.LeOp, ops.GtOp, ops.GeOp, ops.NotOp})
+_COMPARISONS = frozenset({*OPPOSITE, ops.NotOp})
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ Method: TypeAlias = tuple[str, str]
 
 Callee: TypeAlias = str | Method
 
-CALLING_OPS = frozenset({ops.CallOp, ops.InvokeOp, ops.ProtectedCallOp, ops.CompiletimeOp})
+RUN_TIME_CALLS = frozenset({ops.CallOp, ops.InvokeOp, ops.ProtectedCallOp})
+CALLING_OPS = RUN_TIME_CALLS | {ops.CompiletimeOp}
 _NOTED_OPS = CALLING_OPS | {ops.NewOp, ops.FuncRefOp}
 _FUNCTION_ATTRIBUTES = ("definition", "initializer")
 

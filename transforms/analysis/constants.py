@@ -12,16 +12,15 @@ from typing import cast
 
 from xdsl.ir import Block, Operation, SSAValue
 
-from transforms.analysis.call_graph import CallGraph
+from transforms.analysis.call_graph import RUN_TIME_CALLS, CallGraph
 from transforms.analysis.startup import stored_before_read
 from transforms.canonical.evaluation import EVALUATED, UNKNOWN, evaluate
-from transforms.regions import BOUNDED_LOOPS, bodies, function_of
+from transforms.regions import BOUNDED_LOOPS, bodies, ends_in_varargs, function_of
 from wurst_dialect import ops
 from wurst_dialect.editing import parent_of, users
-from wurst_dialect.types import Constant, ScalarType, VarargsType
+from wurst_dialect.types import Constant, ScalarType
 
 _EVALUATED = frozenset(EVALUATED)
-_CALLS = frozenset({ops.CallOp, ops.InvokeOp, ops.ProtectedCallOp})
 
 
 def constant_values(graph: CallGraph) -> dict[SSAValue, Constant]:
@@ -109,7 +108,7 @@ class _Solver:
     def _enter(self, name: str, arguments: Sequence[Constant]) -> None:
         if (function := self.program.functions.get(name)) is not None:
             parameters = function.parameters
-            if parameters and type(parameters[-1].type) is VarargsType:
+            if ends_in_varargs(parameters):
                 arguments = arguments[: len(parameters) - 1]
             self._start(function.body, arguments)
 
@@ -136,7 +135,7 @@ class _Solver:
         if kind in _EVALUATED:
             self._set(op.results[0], UNKNOWN if UNKNOWN in operands else evaluate(kind, operands))
             return True
-        if kind in _CALLS:
+        if kind in RUN_TIME_CALLS:
             return self._call(cast(ops.CallingOp, op), operands)
         if op.regions:
             self._open(op, operands)

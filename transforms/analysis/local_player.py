@@ -17,7 +17,7 @@ from typing import cast
 
 from xdsl.ir import Operation, SSAValue
 
-from transforms.analysis.call_graph import Callee
+from transforms.analysis.call_graph import RUN_TIME_CALLS, Callee
 from transforms.analysis.hierarchy import Hierarchy
 from transforms.regions import LOOPS, function_of
 from wurst_dialect import ops
@@ -25,7 +25,6 @@ from wurst_dialect.editing import parent_of, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL
 
-_CALLS = frozenset({ops.CallOp, ops.InvokeOp, ops.ProtectedCallOp})
 _HASHTABLES = ("hashtables",)
 
 
@@ -115,7 +114,7 @@ class Index:
         for op in body:
             if type(op) in _READS:
                 self.reads[state_of(op)][op] = None
-            elif type(op) in _CALLS:
+            elif type(op) in RUN_TIME_CALLS:
                 callee = callee_of(op)
                 self.calls[callee][op] = None
                 if callee in self._is_source:
@@ -225,7 +224,7 @@ class Facts:
                     self._steer(op)
         else:
             self._taint(op.results)
-            if self.full and kind in _CALLS:
+            if self.full and kind in RUN_TIME_CALLS:
                 self._pass(callee_of(op), position)
                 if kind is ops.InvokeOp and position == 0:
                     self._pass(callee_of(op), None)  # The receiver picks the function that runs.
@@ -252,7 +251,7 @@ class Facts:
             self._steer(op)
         elif kind in _WRITES:
             self._write(op)
-        elif kind in _CALLS or kind is ops.FuncRefOp:
+        elif kind in RUN_TIME_CALLS or kind is ops.FuncRefOp:
             self._pass(callee_of(op), None)
         elif op.EFFECT is ops.Effect.EXITS and kind is not ops.UnreachableOp:
             for receivers in _receivers(op):

@@ -8,10 +8,10 @@ from typing import cast
 from xdsl.ir import Block, Operation, SSAValue
 
 from transforms.analysis.class_flow import CLASS_TESTS
-from transforms.regions import CONSTRUCTS, LOOPS, bodies
+from transforms.regions import CONSTRUCTS, LOOPS, bodies, ends_in_varargs
 from wurst_dialect import ops
 from wurst_dialect.editing import ops_of, parent_of
-from wurst_dialect.types import LABEL, VarargsType
+from wurst_dialect.types import LABEL
 
 SMALL_BODY = 9
 """A body below this size is inlined however many callers it has.
@@ -77,8 +77,7 @@ class Body:
 
     @property
     def takes_varargs(self) -> bool:
-        parameters = self.function.parameters
-        return bool(parameters) and type(parameters[-1].type) is VarargsType
+        return ends_in_varargs(self.function.parameters)
 
     @property
     def is_forwarder(self) -> bool:

@@ -13,9 +13,9 @@ from transforms.lowering.releases import releases
 from transforms.lowering.symbols import Symbols, is_entry
 from transforms.lowering.values import MAX_PLAIN_ARGUMENTS, ValueWriter
 from transforms.lowering.variables import Variable, Variables, copies_of
+from transforms.regions import ends_in_varargs
 from wurst_dialect import ops
 from wurst_dialect.editing import users
-from wurst_dialect.types import VarargsType
 
 Copy = tuple[SSAValue, SSAValue]
 """A target and its source."""
@@ -37,9 +37,7 @@ class Frame:
         self._copied_early: dict[ops.WurstOp, list[Copy]] = {}
 
         parameters = list(function.parameters)
-        self._varargs = (
-            parameters.pop() if parameters and isinstance(parameters[-1].type, VarargsType) else None
-        )
+        self._varargs = parameters.pop() if ends_in_varargs(parameters) else None
         named, self._unnamed = parameters[:MAX_PLAIN_ARGUMENTS], parameters[MAX_PLAIN_ARGUMENTS:]
         self.is_variadic = self._varargs is not None or bool(self._unnamed)
         self.body = b.new_block(*(parameter.name_hint or "arg" for parameter in named))

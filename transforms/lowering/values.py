@@ -12,9 +12,10 @@ from transforms.lowering import support
 from transforms.lowering.expressions import Expressions, Form
 from transforms.lowering.objects import DispatchOp, LookUpOp, is_presized
 from transforms.lowering.symbols import Symbols
+from transforms.regions import ends_in_varargs
 from wurst_dialect import attributes, ops
 from wurst_dialect.editing import defining_op, last_op
-from wurst_dialect.types import BOOL, REAL, ArrayType, Constant, ScalarType, VarargsType
+from wurst_dialect.types import BOOL, REAL, ArrayType, Constant, ScalarType
 
 MAX_PLAIN_ARGUMENTS = 80
 """Each argument takes a register. A longer list goes through a table, and its function takes `...`.
@@ -122,7 +123,7 @@ class ValueWriter:
 
     def _arguments(self, values: Sequence[SSAValue]) -> list[SSAValue]:
         b = self.b
-        if values and type(values[-1].type) is VarargsType:
+        if ends_in_varargs(values):
             return [*map(self.value, values[:-1]), b.vararg()]
         arguments = [self.value(value) for value in values]
         if len(arguments) <= MAX_PLAIN_ARGUMENTS:
