@@ -23,7 +23,9 @@ def install() -> None:
         print(f"installing into {ENVIRONMENT}", file=sys.stderr)
         venv.create(ENVIRONMENT, with_pip=True)
         pip = [PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        if subprocess.call([*pip, "--editable", ".[test,lint]"], cwd=ROOT):
+        # With the root on the path, no folder of tests can stand in for the package that it mirrors.
+        editable = ["--config-settings", "editable_mode=compat", "--editable", ".[test,lint]"]
+        if subprocess.call([*pip, *editable], cwd=ROOT):
             sys.exit("error: the installation failed")
         installed.write_bytes(wanted)
 

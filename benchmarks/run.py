@@ -19,14 +19,14 @@ from typing import Any
 from lupa.lua53 import LuaRuntime
 from xdsl.passes import ModulePass
 
-from lua_dialect.runtime.game import Game
 from tools.command import DONE, run_command
+from transforms.checks.traces.enable import StackTracesPass
 from transforms.headless.play import stages
 from transforms.headless.script import Script
 from transforms.headless.session import Session
 from transforms.pipelines import MinimalPipeline, ReleasePipeline, SpecPipeline, with_lowering
-from transforms.traces.enable import StackTracesPass
 from wurst_dialect.frontend import compile_program
+from wurst_game.game import Game
 
 HERE = Path(__file__).parent
 VIRTUAL_SECONDS = 60

@@ -8,6 +8,9 @@ from ir_support.int32 import INT_MIN
 
 Constant: TypeAlias = bool | int | float | bytes | None
 
+ABORT = "__wurst_abort"
+"""The error value with which a script ends a callback silently."""
+
 _KEYWORD_TEXT = """and break do else elseif end false for function goto if
 in local nil not or repeat return then true until while"""
 KEYWORDS = frozenset(_KEYWORD_TEXT.split())

@@ -20,9 +20,9 @@ from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 from xdsl.pattern_rewriter import PatternRewriter
 
-from transforms.canonical import control, scalars
-from transforms.canonical.dead_code import remove_dead_code
 from transforms.rewriting import Driver, Pattern
+from transforms.scalar.canonical import control, scalars
+from transforms.scalar.canonical.dead_code import remove_dead_code
 from wurst_dialect import ops
 from wurst_dialect.editing import move
 from wurst_dialect.program import Program

@@ -26,7 +26,7 @@ def test_links_and_paths_lead_somewhere(page):
         target = page.parent / file if file else page
         assert target.exists(), file
         assert not anchor or anchor in anchors(target), anchor
-    folders = "docs|examples|ir_support|lua_dialect|test|tools|transforms|wurst_dialect"
+    folders = "docs|examples|ir_support|lua_dialect|test|tools|transforms|wurst_dialect|wurst_game|wurst_map"
     paths = re.findall(rf"[` ]((?:{folders})/[\w./-]*[\w/])", text)
     assert [path for path in paths if not (ROOT / path).exists()] == []
 

@@ -7,8 +7,10 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 MAY_IMPORT = {
-    "tools": {"transforms", "wurst_dialect", "lua_dialect", "ir_support"},
-    "transforms": {"wurst_dialect", "lua_dialect", "ir_support"},
+    "tools": {"transforms", "wurst_dialect", "lua_dialect", "wurst_game", "wurst_map", "ir_support"},
+    "transforms": {"wurst_dialect", "lua_dialect", "wurst_game", "wurst_map", "ir_support"},
+    "wurst_game": {"lua_dialect", "wurst_map"},
+    "wurst_map": set(),
     "wurst_dialect": {"ir_support"},
     "lua_dialect": {"ir_support"},
     "ir_support": set(),

@@ -8,9 +8,10 @@ from generator.checking import LUA_32BITS, check, named_pipelines, random_pipeli
 from generator.random_program import generate
 from generator.shrinking import shrink
 
-from transforms import cse, forward_loads, promote_globals, use_ranges
 from transforms.analysis import effects
 from transforms.lowering import objects, registers, variables
+from transforms.memory import forward_loads, promote_globals
+from transforms.scalar import cse, use_ranges
 from wurst_dialect import ops
 
 RELEASE = named_pipelines()["release"]

@@ -47,7 +47,7 @@ REFUSED = {
 
 CAPPED = f"""
 import resource, sys
-from tools.wurst_lua import main
+from tools.wurst_lua.main import main
 resource.setrlimit(resource.RLIMIT_AS, ({MEMORY_CAP}, {MEMORY_CAP}))
 resource.setrlimit(resource.RLIMIT_CPU, ({CPU_CAP}, {CPU_CAP}))
 sys.exit(main(sys.argv[1:]))

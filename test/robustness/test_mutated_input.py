@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 from generator.random_program import generate
 
-from tools import wurst_lua, wurst_opt
 from tools.command import DONE, FAULTY_INPUT
+from tools.wurst_lua import main as wurst_lua
+from tools.wurst_opt import main as wurst_opt
 
 MUTANTS = int(os.environ.get("WURST_MUTANTS", "25"))
 FILECHECK = Path(__file__).parents[1] / "filecheck"

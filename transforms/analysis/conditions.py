@@ -10,9 +10,9 @@ from typing import cast
 
 from xdsl.ir import Block, SSAValue
 
-from transforms.canonical.evaluation import UNKNOWN, constant_of, evaluate
-from transforms.canonical.scalars import NEVER_NULL, OPPOSITE
 from transforms.regions import bodies, exits, given
+from transforms.scalar.canonical.evaluation import UNKNOWN, constant_of, evaluate
+from transforms.scalar.canonical.scalars import NEVER_NULL, OPPOSITE
 from wurst_dialect import ops
 from wurst_dialect.editing import defining_op, last_op, ops_of, parent_of
 from wurst_dialect.types import CODE, HANDLE, INT, OBJECT, Constant, ScalarType

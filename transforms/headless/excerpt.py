@@ -12,9 +12,9 @@ from xdsl.dialects.builtin import UNKNOWN_LOC, IntAttr, IntegerAttr, LocationAtt
 from xdsl.ir import Attribute, SSAValue
 
 from transforms.analysis.hierarchy import Hierarchy
+from transforms.compiletime.run_compiletime import COMPILE_TIME_ATTRIBUTES
 from transforms.headless.tuples import assemble, leaf_types, leaves
 from transforms.regions import dissolve
-from transforms.run_compiletime import COMPILE_TIME_ATTRIBUTES
 from wurst_dialect import ops
 from wurst_dialect.attributes import UNIT
 from wurst_dialect.builder import Builder

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from lua_dialect.runtime.game import Call, Game
-from lua_dialect.runtime.sandbox import STEP_LIMIT, Fault
+from lua_dialect.sandbox import STEP_LIMIT, Fault
 from transforms.headless.session import Session
 from transforms.pipelines import with_lowering
 from wurst_dialect.diagnostics import Diagnostic
 from wurst_dialect.program import Program
+from wurst_game.game import Call, Game
 
 
 def stages(session: Session, seconds: float) -> Iterator[list[Fault]]:

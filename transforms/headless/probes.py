@@ -9,10 +9,9 @@ from xdsl.passes import ModulePass
 
 from lua_dialect import ops as lua
 from lua_dialect.builder import LuaBuilder
-from lua_dialect.runtime.profiler import COUNT_ALLOCATION
 from transforms.analysis.call_graph import CallGraph
+from transforms.checks.traces.enable import declare_support
 from transforms.pipelines import LOWERING
-from transforms.traces.enable import declare_support
 from wurst_dialect import ops
 from wurst_dialect.attributes import Frame, call_chain, inlined_location, source_location
 from wurst_dialect.builder import Builder
@@ -20,6 +19,7 @@ from wurst_dialect.editing import walk
 from wurst_dialect.native_effects import NULL_GUARD
 from wurst_dialect.program import Program
 from wurst_dialect.types import INT
+from wurst_game.profiler import COUNT_ALLOCATION
 
 PROBE_FILE = "<profiler>"
 """Where the lines that count allocations say they are from. They are neither counted nor shown."""

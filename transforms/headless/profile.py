@@ -16,11 +16,11 @@ from typing import NamedTuple
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from lua_dialect.runtime.profiler import ProfiledGame
 from transforms import remarks
 from transforms.headless.probes import PROBE_FILE, Probes, Site
 from transforms.headless.session import Session
 from wurst_dialect.attributes import Frame, call_chain
+from wurst_game.profiler import ProfiledGame
 
 HOT_SHARE = 0.001
 """A call on a line with less of the run than this is not worth a reader's time."""

@@ -8,8 +8,8 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from lua_dialect.printer import print_lua_with_locations
-from transforms.emulate_numbers import EmulateNumbersPass
-from transforms.name_locations import name_locations
+from transforms.checks.name_locations import name_locations
+from transforms.lowering.emulate_numbers import EmulateNumbersPass
 from transforms.pipelines import LOWERING
 from wurst_dialect import ops
 from wurst_dialect.attributes import Frame, call_chain, frames

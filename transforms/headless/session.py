@@ -8,17 +8,17 @@ from typing import cast
 from xdsl.dialects.builtin import ArrayAttr, IntAttr, ModuleOp, StringAttr
 from xdsl.passes import ModulePass
 
-from lua_dialect.runtime.game import Game, Native
-from lua_dialect.runtime.sandbox import Fault
-from transforms.emulate_numbers import to_binary32
+from lua_dialect.sandbox import Fault
 from transforms.headless.excerpt import OWN_NATIVE, Excerpt
 from transforms.headless.script import Script, is_of_the_game, is_query
+from transforms.lowering.emulate_numbers import to_binary32
 from transforms.pipelines import with_lowering
 from wurst_dialect import ops
 from wurst_dialect.attributes import MAP_NAME, Frame, call_chain
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 from wurst_dialect.program import Program
 from wurst_dialect.types import HANDLE, ScalarType
+from wurst_game.game import Game, Native
 
 DEFINED_OBJECTS = "wurst.defined_objects"
 """The module's attribute that lists the ids of the object types that its compile-time code defined."""

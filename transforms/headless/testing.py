@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 
 from xdsl.passes import ModulePass
 
-from lua_dialect.runtime.game import Game
-from lua_dialect.runtime.sandbox import STEP_LIMIT
+from lua_dialect.sandbox import STEP_LIMIT
 from transforms.headless.excerpt import Excerpt, compile_time_functions
 from transforms.headless.session import Session, describe_build
 from wurst_dialect import ops
 from wurst_dialect.diagnostics import Diagnostic
 from wurst_dialect.program import Program
+from wurst_game.game import Game
 
 
 class Verdict(NamedTuple):

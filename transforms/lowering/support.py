@@ -11,7 +11,7 @@ from xdsl.dialects.builtin import IntegerAttr
 from xdsl.ir import Attribute, SSAValue
 
 from lua_dialect.builder import LuaBuilder
-from lua_dialect.runtime import ABORT
+from lua_dialect.lexicon import ABORT
 from transforms.lowering.trace_support import trace_pieces
 from wurst_dialect import ops
 from wurst_dialect.ops.storage import HASHTABLE_STORES

@@ -9,7 +9,7 @@ from functools import partial
 from xdsl.ir import SSAValue
 
 from lua_dialect.builder import LuaBuilder
-from transforms.traces import REPORT_FREE, REPORT_RECEIVER, TRACE
+from transforms.checks.traces import REPORT_FREE, REPORT_RECEIVER, TRACE
 
 NEW_FRAME = "__wurst_new_frame"
 FRAME_TEXT, FRAME_BELOW, FRAME_ABOVE = 1, 2, 3

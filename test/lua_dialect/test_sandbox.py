@@ -1,0 +1,89 @@
+"""The sandbox keeps Lua in, and stops it at its limits."""
+
+import pytest
+
+from lua_dialect.sandbox import Sandbox
+
+
+def kinds(faults):
+    return [fault.kind for fault in faults]
+
+
+@pytest.mark.parametrize(
+    "name", ["io", "os", "debug", "require", "package", "python", "load", "loadfile", "dofile", "coroutine"]
+)
+def test_has_no_way_out(name):
+    box = Sandbox()
+    assert box.load(f"print(type({name}), type(_G.{name}), type(print))", "script") == []
+    assert box.take_output() == "nil\tnil\tfunction\n"
+
+
+def test_takes_no_bytecode():
+    (fault,) = Sandbox().load("\x1bLuaS", "script")
+    assert "binary chunk" in fault.message
+
+
+def test_changing_a_library_does_not_reach_the_sandbox():
+    box = Sandbox()
+    assert box.load("table.concat = nil; print(getmetatable(''), 2)", "script") == []
+    assert box.take_output() == "false\t2\n"
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while true do end",
+        "while true do pcall(function() while true do end end) end",
+        "while true do xpcall(function() while true do end end, function() end) end",
+        "xpcall(error, function() while true do end end)",
+        "local function f() pcall(f) pcall(f) end f()",
+    ],
+)
+def test_stops_an_endless_loop(loop):
+    box = Sandbox(step_limit=200_000)
+    faults = box.load(f"\n{loop}", "script")
+    assert kinds(faults)[-1] == "steps"
+    assert faults[-1].frames[0] == ("script", 2)
+    assert box.load("print(1)", "script") == []
+
+
+def test_refuses_a_finaliser():
+    (fault,) = Sandbox().load("setmetatable({}, {__gc = print})", "script")
+    assert "__gc" in fault.message
+
+
+@pytest.mark.parametrize(
+    "growth", ["local s = 'x' while true do s = s .. s end", "kept = {} while true do kept = {kept} end"]
+)
+def test_stops_runaway_allocation(growth):
+    box = Sandbox(memory_limit=8 << 20)
+    (fault,) = box.load(f"xpcall(function()\n{growth}\nend, print)", "script")
+    assert (fault.kind, fault.frames[0]) == ("memory", ("script", 2))
+
+
+def test_a_caught_error_is_noted_and_handled():
+    box = Sandbox()
+    (fault,) = box.load(
+        "print(xpcall(function(a)\nreturn a // 0\nend, function() return 'seen' end, 1))", "s"
+    )
+    assert (fault.kind, fault.message, fault.frames) == (
+        "error",
+        "attempt to divide by zero",
+        [("s", 2), ("s", 1)],
+    )
+    assert box.take_output() == "false\tseen\n"
+
+
+def test_an_abort_is_no_fault():
+    assert Sandbox().load("xpcall(function() error('__wurst_abort', 0) end, print)", "script") == []
+
+
+def test_survives_endless_recursion():
+    (fault,) = Sandbox().load("local function f() return f() + 1 end f()", "script")
+    assert "stack overflow" in fault.message
+
+
+def test_strings_are_bytes():
+    box = Sandbox()
+    box.load("print(#'ü', ('ü'):sub(1, 1))", "script")
+    assert box.take_output() == "2\t\udcc3\n"

@@ -1,0 +1,1 @@
+"""Passes on calls, and on which functions a program has."""

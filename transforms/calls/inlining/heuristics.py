@@ -1,0 +1,240 @@
+"""Which calls the deep inliner wants inlined, and how large the caller may grow for each."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from xdsl.ir import SSAValue
+
+from transforms.analysis.call_graph import CallGraph
+from transforms.analysis.class_flow import ClassFlow
+from transforms.analysis.escape import EscapeAnalysis
+from transforms.analysis.frequency import HOT, frequency_of, function_frequencies
+from transforms.calls.inlining.body import SMALL_BODY, Body, is_guarded
+from transforms.calls.inlining.budget import Budget
+from transforms.calls.inlining.inliner import Decision, Inliner, keep
+from transforms.regions import owner
+from wurst_dialect import ops
+from wurst_dialect.builder import constant_op
+from wurst_dialect.types import OBJECT
+
+CALL_SIZE = 2
+"""A body of this size is no longer than a call with its arguments."""
+
+COLD_SIZE = 64
+"""What may be inlined where it runs once, if a function or an object goes away for it."""
+
+SIZE_PER_DOUBLING = 14
+"""A hot callee may be this much larger for each doubling of the call's frequency."""
+
+MAX_HOT_SIZE = 200
+"""The call is under a twentieth of the time of a longer body."""
+
+OBJECT_WORTH = 2
+"""Removing an allocation, its free and its field accesses is worth this many plain calls."""
+
+MAX_TYPE_TESTS = 6
+"""On average half of the tests run; more than three cost as much as the dispatch that they replace."""
+
+FREES_OBJECT = "an object that it makes or takes can become locals"
+
+
+class Tiers(NamedTuple):
+    """How large a caller may become, by the reason for inlining."""
+
+    high: int
+    medium: int
+    low: int
+
+
+@dataclass
+class Caller:
+    """A function that is being inlined into."""
+
+    body: Body
+    entries: float
+    dissolving: set[SSAValue] = field(default_factory=set[SSAValue])
+    """Fresh objects that become locals once each call that makes or takes them is inlined."""
+    examined: set[SSAValue] = field(default_factory=set[SSAValue])
+
+
+def hot_size(frequency: float) -> float:
+    """The largest body that is worth copying into a call with this frequency."""
+    return min(SIZE_PER_DOUBLING * math.log2(frequency), MAX_HOT_SIZE) if frequency >= HOT else 0
+
+
+def _worth_copying(frequency: float) -> float:
+    return max(SMALL_BODY - 1, hot_size(frequency))
+
+
+class Heuristics:
+    """Until the last sweep it has no budget, and only wants calls that remove about as much as they add."""
+
+    def __init__(self, graph: CallGraph, inliner: Inliner, tiers: Tiers, growth: int, is_last: bool) -> None:
+        """`growth` is the budget, in percent of the program's size."""
+        self.inliner = inliner
+        self.tiers = tiers
+        self.flow = ClassFlow(graph)
+        self.escapes = EscapeAnalysis(graph.program, graph.hierarchy, self._inlining_cost)
+        self.entries = function_frequencies(graph)
+        self.budget: Budget | None = None
+        size = sum(body.size for body in inliner.bodies.values())
+        if is_last:
+            self.budget = Budget(size, growth, self._offers())
+        self.copies = self.budget or Budget(size, growth, ())
+        """The budget for functions that are copied for a closure."""
+
+    def _inlining_cost(self, callee: str) -> float:
+        return self.inliner.bodies[callee].size if self.inliner.own_barrier(callee) is None else math.inf
+
+    def _offers(self) -> Iterator[tuple[float, float]]:
+        bodies = self.inliner.bodies
+        for name, body in bodies.items():
+            for call in body.calls:
+                if type(call) is ops.InvokeOp:
+                    frequency = frequency_of(call, self.entries[name])
+                    if (size := self._tested_size(self.flow.targets(call), frequency)) < math.inf:
+                        yield frequency, size
+                elif call.symbol in bodies and not self.inliner.is_last_call(call.symbol):
+                    frequency = frequency_of(call, self.entries[name])
+                    size = self._inlining_cost(call.symbol)
+                    if size <= _worth_copying(frequency) and not _is_slow_path(call, bodies[call.symbol]):
+                        yield frequency, size
+
+    def plan_object(self, value: SSAValue, caller: Caller) -> None:
+        """Marks a fresh object as dissolving, if it stays within calls that are worth inlining."""
+        made = None if value in caller.examined else self.escapes.origin(value)
+        if made is None:
+            return
+        holders = set[SSAValue]()
+        reach = self.escapes.reach(value, made.class_name, holders)
+        caller.examined |= holders
+        cost = made.cost + reach.cost
+        if reach.returned or cost == math.inf:
+            return
+        cls, tier = self.inliner.program.classes.get(made.class_name or ""), self.tiers.medium
+        allowance = COLD_SIZE + OBJECT_WORTH * hot_size(frequency_of(owner(value), caller.entries))
+        if cls is not None and cls.has("closure"):
+            # The closure's own code has no other use, so it only moves.
+            allowance += sum(self.inliner.bodies[method].size for method in cls.methods.values())
+            tier = self.tiers.high
+        if cost <= allowance and caller.body.size + cost <= tier:
+            caller.dissolving |= holders
+
+    def decide(self, call: ops.CallOp, caller: Caller) -> Decision:
+        inliner, tiers, name = self.inliner, self.tiers, call.symbol
+        if (barrier := inliner.barrier(name)) is not None:
+            return keep(barrier)
+        if caller.body.is_forwarder and inliner.can_vanish(caller.body.function.symbol):
+            return keep("caller_is_forwarder")
+        callee = inliner.bodies[name]
+        if callee.size <= CALL_SIZE:
+            return Decision(True, "it is no larger than its call")
+        if callee.function.has("inline"):
+            return _within(tiers.high, callee, caller, "it is marked @inline")
+        if not caller.dissolving.isdisjoint((*call.inputs, *call.results)):
+            return _within(tiers.high, callee, caller, FREES_OBJECT)
+        frequency = frequency_of(call, caller.entries)
+        if frequency == 0:
+            return keep("cold_call_site")
+        if callee.size < SMALL_BODY and caller.body.has_loop and frequency_of(call) >= HOT:
+            return _within(tiers.high, callee, caller, "its body is small, and the call is in a loop")
+        if callee.size <= COLD_SIZE and self.known_closures(call):
+            return _within(tiers.high, callee, caller, "it calls a closure whose class is known here")
+        is_last_call = inliner.is_last_call(name)
+        if self.budget is None and not is_last_call:
+            return keep("growth_budget_spent")
+        if callee.size >= SMALL_BODY and self._would_block(call, caller):
+            return keep("caller_is_inlined_first")
+        if _is_slow_path(call, callee):
+            return keep(f"rating_too_high({callee.size}.0>={COLD_SIZE + 1}.0)")
+        if is_last_call and (callee.size <= COLD_SIZE or (self.budget and frequency >= HOT)):
+            return _within(tiers.low, callee, caller, "this is its only call")
+        return self._decide_by_gain(call, caller, frequency)
+
+    def _decide_by_gain(self, call: ops.CallOp, caller: Caller, frequency: float) -> Decision:
+        if self.budget is None:
+            return keep("growth_budget_spent")
+        callee, limit = self.inliner.bodies[call.symbol], _worth_copying(frequency)
+        reason, tier = "the call is hot", self.tiers.low
+        if callee.size < SMALL_BODY:
+            reason, tier = "its body is small", self.tiers.high if frequency >= HOT else tier
+        elif frequency < HOT:
+            return keep("cold_call_site")
+        elif self.known_closures(call):
+            reason, tier = "it calls a closure whose class is known here", self.tiers.high
+            limit += COLD_SIZE
+        elif self._forwards_closure(call, caller):
+            reason, tier = "it calls a closure that its caller was given", self.tiers.medium
+            limit += COLD_SIZE
+        elif any(map(constant_op, call.inputs)):
+            limit += SMALL_BODY
+        if callee.size > limit:
+            return keep(f"rating_too_high({callee.size}.0>={math.floor(limit) + 1}.0)")
+        if not self.budget.admits(frequency, callee.size):
+            return keep("growth_budget_spent")
+        return _within(tier, callee, caller, reason)._replace(cost=callee.size)
+
+    def _forwards_closure(self, call: ops.CallOp, caller: Caller) -> bool:
+        return any(
+            argument.type is OBJECT
+            and owner(argument) is caller.body.function
+            and self.escapes.parameter(call.symbol, position, None).dispatched
+            for position, argument in enumerate(call.inputs)
+        )
+
+    def known_closures(self, call: ops.CallOp) -> dict[int, str]:
+        """By position, the class of each closure that is known here and that the callee calls."""
+        return {
+            position: name
+            for position, argument in enumerate(call.inputs)
+            if argument.type is OBJECT
+            and (name := self.flow.exact_class(argument)) is not None
+            and name in self.escapes.callables
+            and self.escapes.parameter(call.symbol, position, name).dispatched
+        }
+
+    def _would_block(self, call: ops.CallOp, caller: Caller) -> bool:
+        """Whether a rare call would make its caller too large to be inlined into its own callers."""
+        name, size = caller.body.function.symbol, caller.body.size
+        calls = self.inliner.references[name]
+        if calls < 2 or frequency_of(call) >= 1 or self.inliner.own_barrier(name) is not None:
+            return False
+        limit = _worth_copying(caller.entries / calls)
+        if self.budget is None:
+            return size <= limit
+        # The caller may stay a call in any case, so only a callee that would double it is held back.
+        added = self.inliner.bodies[call.symbol].size
+        return size < added and size <= limit < size + added
+
+    def targets_to_test(self, invoke: ops.InvokeOp, caller: Caller) -> Mapping[str, Sequence[str]] | None:
+        """The targets of a hot invoke in the order to test for them, if tests and direct calls are faster."""
+        if self.budget is None:
+            return None
+        targets, frequency = self.flow.targets(invoke), frequency_of(invoke, caller.entries)
+        size = self._tested_size(targets, frequency)
+        if not self.budget.admits(frequency, size) or caller.body.size + size > self.tiers.low:
+            return None
+        return dict(sorted(targets.items(), key=lambda target: len(target[1])))
+
+    def _tested_size(self, targets: Mapping[str, Sequence[str]], frequency: float) -> float:
+        """What tests and inlined bodies would add. Infinite unless half of the bodies can be inlined."""
+        if frequency < HOT or not 0 < len(targets) <= MAX_TYPE_TESTS + 1:
+            return math.inf
+        counts = [len(classes) for classes in targets.values()]
+        if sum(counts) - max(counts) > MAX_TYPE_TESTS:
+            return math.inf
+        limit = hot_size(max(HOT, frequency / len(targets)))
+        inlined = [size for size in map(self._inlining_cost, targets) if size <= limit]
+        return sum(inlined) + 2 * len(targets) if 2 * len(inlined) >= len(targets) else math.inf
+
+
+def _is_slow_path(call: ops.CallingOp, callee: Body) -> bool:
+    """A long, looping callee under a condition, such as one that grows a list, gains nothing."""
+    return callee.size > COLD_SIZE and callee.has_loop and is_guarded(call)
+
+
+def _within(tier: int, callee: Body, caller: Caller, reason: str) -> Decision:
+    size = caller.body.size + callee.size
+    return keep(f"caller_too_large({size}>{tier})") if size > tier else Decision(True, reason)

@@ -1,0 +1,1 @@
+"""Passes that find faults in a program, or help to place them: desyncs and stack traces."""

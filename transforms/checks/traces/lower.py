@@ -1,0 +1,220 @@
+"""`wurst-lower-stack-traces`: keeps the chain of calls for the ops that observe it, and for nothing else.
+
+    function update(ball)           function update(ball, frame)
+      step(ball)                      step(ball)
+      bounce(ball)                    frame[1] = "at move (Ball.wurst:9) at update (Ball.wurst:4)"
+      print(trace())                  bounce(ball, frame[2])
+    end                               print(trace(frame, "at update (Ball.wurst:6)"))
+
+Only a function that can reach an observer takes a frame, and only a call that is still there after
+inlining writes to it. The text of the inlined calls is a constant, made from the op's location.
+
+A frame is a table that is used again by every call at its depth. Since it is an argument, nothing is
+ever popped, and the chain is right after an abort or a caught error. A callback takes its first frame
+from a spare one and puts it back when it returns, so one that is suspended or re-entered keeps its own.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import PureWindowsPath
+from typing import cast
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
+from xdsl.ir import SSAValue
+from xdsl.passes import ModulePass
+
+from transforms.analysis.call_graph import CallGraph
+from transforms.analysis.reachability import ROOT_ATTRIBUTES
+from transforms.checks.traces import REPORT_FREE, REPORT_RECEIVER, TRACE, TRACED
+from transforms.checks.traces.enable import declare_support
+from transforms.lowering.trace_support import FRAME_BELOW, FRAME_TEXT, NEW_FRAME
+from wurst_dialect import attributes, ops
+from wurst_dialect.builder import Builder
+from wurst_dialect.editing import move, new_block, set_arguments, set_name, set_operands, walk
+from wurst_dialect.program import Program
+from wurst_dialect.types import ANY, BOOL, INT, STRING, VarargsType
+
+_OBSERVERS = {TRACE: ((), (STRING,)), REPORT_RECEIVER: ((BOOL, STRING), ()), REPORT_FREE: ((STRING,), ())}
+
+
+@dataclass(frozen=True)
+class LowerStackTracesPass(ModulePass):
+    """Passes a frame to the functions that can observe the stack trace."""
+
+    name = "wurst-lower-stack-traces"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        program = Program(op)
+        natives = [program.natives[name] for name in _OBSERVERS if name in program.natives]
+        if any(ANY in native.parameter_types for native in natives):
+            return
+        frees = [nested for nested in walk(op) if type(nested) is ops.FreeOp and TRACED in nested.attributes]
+        if natives or frees:
+            for name, (takes, returns) in _OBSERVERS.items():
+                declare_support(program, name, (*takes, ANY, STRING), returns)
+            declare_support(program, NEW_FRAME, (), (ANY,))
+            for free in frees:
+                _check_free(free)
+            _Frames(program).pass_frames()
+
+
+def trace_text(op: ops.WurstOp) -> str:
+    """The part of the trace that an op stands for. It has no folders, which differ between machines."""
+    return "".join(
+        f"\n   at {frame.function} ({PureWindowsPath(frame.file).name}:{frame.line})"
+        for frame in attributes.call_chain(op.location)
+    )
+
+
+def _check_free(free: ops.FreeOp) -> None:
+    b = Builder.before(free)
+    choice = b.if_(b.on(ops.IsLiveOp, free.symbol, free.inputs[0]))
+    live, dead = b.inside(choice.then_block), b.inside(choice.else_block)
+    move(free, choice.then_block)
+    del free.attributes[TRACED]
+    free.attributes["live"] = attributes.UNIT
+    dead.call(REPORT_FREE, [dead.constant(free.symbol, STRING)])
+    for arm in (live, dead):
+        arm.exit(ops.YieldOp)
+
+
+class _Frames:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.graph = graph = CallGraph(program)
+        self.observing = {
+            name for name, sites in graph.sites.items() if any(site.symbol in _OBSERVERS for site in sites)
+        }
+        pending = list(self.observing)
+        for name in pending:
+            callers = {caller for caller, _ in graph.callers[name]} - self.observing
+            self.observing |= callers
+            pending += callers
+        self.selectors: dict[tuple[str, str], str] = {}
+        """For each family and selector whose methods take a frame, one of those methods."""
+        self.takes_frame = self._with_fellow_methods(name for name in self.observing if graph.callers[name])
+        self.positions = {name: _frame_position(program.functions[name]) for name in self.takes_frame}
+
+    def _with_fellow_methods(self, names: Iterable[str]) -> set[str]:
+        """All functions under one selector have the same parameters. It fills `self.selectors` too."""
+        found = set(names)
+        methods: dict[tuple[str, str], list[str]] = {}
+        selectors: dict[str, list[tuple[str, str]]] = {}
+        for name, cls in self.program.classes.items():
+            for selector, function in cls.methods.items():
+                key = (self.graph.hierarchy.family(name), selector)
+                methods.setdefault(key, []).append(function)
+                selectors.setdefault(function, []).append(key)
+        pending = sorted(found)
+        for name in pending:
+            for key in selectors.get(name, ()):
+                if key not in self.selectors:
+                    self.selectors[key] = name
+                    pending += [function for function in methods[key] if function not in found]
+                    found.update(methods[key])
+        return found
+
+    def pass_frames(self) -> None:
+        graph, program = self.graph, self.program
+        functions = list(program.functions.values())
+        entries = {
+            f.symbol: self._split_entry(f)
+            for f in functions
+            if f.symbol in self.takes_frame and (f.symbol in graph.roots or f.symbol in graph.callbacks)
+        }
+        for function in functions:
+            self._rewrite(function, graph.sites[function.symbol])
+        self._redirect(entries)
+
+    def _rewrite(self, function: ops.FuncOp, sites: list[ops.CallingOp]) -> None:
+        frame: SSAValue | None = None
+        if function.symbol in self.takes_frame:
+            position, parameters = self.positions[function.symbol], function.parameters
+            set_arguments(function.body, [*parameters[:position], ANY, *parameters[position:]])
+            frame = function.parameters[position]
+        elif any(map(self._leads_to_observer, sites)):
+            frame = self._borrow_frame(function)
+        if frame is not None:
+            set_name(frame, "frame")
+        for site in sites:
+            b = Builder.before(site)
+            if site.symbol in _OBSERVERS:
+                here = b.constant(trace_text(site), STRING)
+                set_operands(site, (*site.inputs, frame or b.default(ANY), here))
+            elif (position := self._position_at(site)) is not None:
+                below = (
+                    _enter(site, cast(SSAValue, frame)) if self._leads_to_observer(site) else b.default(ANY)
+                )
+                set_operands(site, (*site.inputs[:position], below, *site.inputs[position:]))
+
+    def _leads_to_observer(self, site: ops.CallingOp) -> bool:
+        return not self.observing.isdisjoint(self.graph.targets(site))
+
+    def _position_at(self, site: ops.CallingOp) -> int | None:
+        if type(site) is not ops.InvokeOp:
+            return self.positions.get(site.symbol)
+        method = self.selectors.get((self.graph.hierarchy.family(site.symbol), site.selector))
+        return None if method is None else self.positions[method]
+
+    def _borrow_frame(self, entry: ops.FuncOp) -> SSAValue:
+        """After an abort the frame is not put back, and the next run makes a new one."""
+        spare = self.program.fresh_name(f"{entry.symbol}_spare_frame")
+        self.program.add(ops.GlobalOp.of(spare, ANY, (), UNKNOWN_LOC))
+        b = Builder(entry.body, entry.body.first_op, entry.location)
+        frame = b.get(spare, (), ANY)
+        choice = b.if_(b.op(ops.EqOp, frame, b.default(ANY)), (ANY,))
+        missing, present = b.inside(choice.then_block), b.inside(choice.else_block)
+        missing.exit(ops.YieldOp, missing.call(NEW_FRAME, (), (ANY,)).results[0])
+        present.set(spare, (), present.default(ANY))
+        present.exit(ops.YieldOp, frame)
+        for op in walk(entry):
+            if type(op) is ops.ReturnOp:
+                Builder.before(op).set(spare, (), choice.results[0])
+        return choice.results[0]
+
+    def _split_entry(self, function: ops.FuncOp) -> ops.FuncOp:
+        """The function that the game calls in place of one that Wurst code calls too."""
+        body = new_block(function.parameter_types)
+        name = self.program.fresh_name(f"{function.symbol}_traced")
+        entry = self.program.add(ops.FuncOp.of(name, body, function.return_types, UNKNOWN_LOC), function)
+        entry.attributes["generated"] = attributes.UNIT
+        b = Builder(body)
+        call = b.call(function.symbol, body.args, function.return_types)
+        b.exit(ops.ReturnOp, *call.results)
+        position = self.positions[function.symbol]
+        set_operands(call, (*body.args[:position], self._borrow_frame(entry), *body.args[position:]))
+        return entry
+
+    def _redirect(self, entries: dict[str, ops.FuncOp]) -> None:
+        """Swaps the names of each function and its entry, since the game and `func_ref` go by the old one."""
+        if not entries:
+            return
+        program = self.program
+        renamed = {name: entry.symbol for name, entry in entries.items()}
+        for name, entry in entries.items():
+            function = program.functions[name]
+            function.properties["sym_name"], entry.properties["sym_name"] = entry.sym_name, function.sym_name
+            for attribute in ROOT_ATTRIBUTES:
+                if function.has(attribute):
+                    entry.attributes[attribute] = function.attributes.pop(attribute)
+        for cls in program.classes.values():
+            cls.methods = {selector: renamed.get(name, name) for selector, name in cls.methods.items()}
+        for op in walk(program.module):
+            if isinstance(op, ops.CallingOp) and type(op) is not ops.InvokeOp and op.symbol in entries:
+                op.properties["target"] = attributes.symbol(renamed[op.symbol])
+
+
+def _frame_position(function: ops.FuncOp) -> int:
+    """The frame comes last, or just before the varargs."""
+    types = function.parameter_types
+    return len(types) - (bool(types) and type(types[-1]) is VarargsType)
+
+
+def _enter(call: ops.WurstOp, frame: SSAValue) -> SSAValue:
+    """Notes a call in the caller's frame, and gives the callee's. Generated code shares its frame."""
+    if not (text := trace_text(call)):
+        return frame
+    b = Builder.before(call)
+    b.make(ops.RowSaveOp, (frame, b.constant(FRAME_TEXT, INT), b.constant(text, STRING)))
+    return b.op(ops.RowLoadOp, frame, b.constant(FRAME_BELOW, INT))

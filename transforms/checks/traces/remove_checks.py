@@ -1,0 +1,55 @@
+"""`wurst-remove-receiver-checks`: drops the checks of `wurst-stack-traces` that inlining has made needless.
+
+    %a = wurst.is_live @Ball %ball          %a = wurst.is_live @Ball %ball
+    if not %a { … wurst.abort }             if not %a { … wurst.abort }
+    %b = wurst.is_live @Ball %ball
+    if not %b { … wurst.abort }
+
+Nothing between the two can free a `Ball`. Tests for null go in the same way, and a `free` of an object
+that is known to be live loses its own test.
+"""
+
+from dataclasses import dataclass
+
+from transforms import remarks
+from transforms.analysis.effects import Effects
+from transforms.analysis.live_objects import Facts, LiveObjects, null_test
+from transforms.checks.traces import REPORT_RECEIVER, TRACED
+from transforms.function_pass import FunctionPass, Rewrite
+from wurst_dialect import attributes, ops
+from wurst_dialect.builder import Builder
+from wurst_dialect.editing import replace
+from wurst_dialect.program import Program
+from wurst_dialect.types import BOOL
+
+
+@dataclass(frozen=True)
+class RemoveReceiverChecksPass(FunctionPass):
+    """Removes repeated checks that an object is live."""
+
+    name = "wurst-remove-receiver-checks"
+
+    def prepare(self, program: Program) -> Rewrite:
+        if REPORT_RECEIVER not in program.natives:
+            return lambda function: False
+        live = LiveObjects(Effects(program))
+        return lambda function: _rewrite(function, live)
+
+
+def _rewrite(function: ops.FuncOp, live: LiveObjects) -> bool:
+    decided: list[ops.WurstOp] = []
+
+    def visit(op: ops.WurstOp, facts: Facts) -> None:
+        if type(op) is ops.FreeOp and live.is_live(facts, op.inputs[0], op.symbol):
+            op.attributes.pop(TRACED, None)
+            op.attributes["live"] = attributes.UNIT
+        elif (type(op) is ops.IsLiveOp and live.is_live(facts, op.inputs[0], op.symbol)) or (
+            null_test(op) in facts
+        ):
+            decided.append(op)
+
+    live.walk(function, {}, visit)
+    for test in decided:
+        remarks.done(test, "an earlier test or allocation decides it")
+        replace(test, [Builder.before(test).constant(type(test) is not ops.EqOp, BOOL)])
+    return bool(decided)

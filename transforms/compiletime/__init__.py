@@ -1,0 +1,1 @@
+"""Running compile-time code, and carrying its results over into the program."""

@@ -1,0 +1,152 @@
+"""Runs a program's compile-time code, and keeps a record of the state that may have to move to run time.
+
+The record is made by calls that are added beside each store, so it does not depend on how the lowering
+lays objects out. All classes share one space of ids here, and no id is used twice. An id that becomes an
+int is held as a Lua float of the same value: it still works as a key, and it can be told from a number.
+"""
+
+import sys
+from collections.abc import Sequence
+from typing import cast
+
+from xdsl.dialects.builtin import UNKNOWN_LOC, ArrayAttr
+from xdsl.ir import SSAValue
+
+from transforms.headless.excerpt import Excerpt, compile_time_functions
+from transforms.headless.script import is_of_the_game, is_query
+from transforms.headless.session import DEFINED_OBJECTS, Session, describe_build
+from transforms.headless.tuples import leaves
+from transforms.pipelines import with_lowering
+from wurst_dialect import attributes, ops
+from wurst_dialect.builder import Builder
+from wurst_dialect.diagnostics import CompileError
+from wurst_dialect.editing import replace
+from wurst_dialect.ops.storage import HASHTABLE_STORES
+from wurst_dialect.program import Program
+from wurst_dialect.types import ANY, BOOL, HANDLE, INT, OBJECT
+from wurst_game.game import Game
+from wurst_game.heap import Heap
+
+_ROOT_CLASS = "__wurst_object"
+_ADAPTED = frozenset(
+    {
+        *(ops.SetOp, ops.ClearOp, ops.NewOp, ops.FreeOp, ops.IsLiveOp, ops.CastOp, ops.ToIndexOp),
+        *(ops.FromIndexOp, ops.HashtableNewOp, ops.HashtableSaveOp, ops.HashtableFlushOp, ops.RowSaveOp),
+    }
+)
+
+
+def hashtable_place(store: str) -> str:
+    return f"hashtable {store}"
+
+
+def run_and_record(program: Program, is_production: bool) -> Heap:
+    """The heap's places are named after fields, persistent globals, compile-time functions and stores."""
+    game = Game(at_compile_time=True)
+    describe_build(game, program.module, is_production)
+    heap = Heap(game)
+    excerpt = _RecordingExcerpt(program, heap)
+    steps = [(excerpt.export_step(function), function) for function in compile_time_functions(program)]
+    excerpt.finish()
+    excerpt.join_families()
+    excerpt.detach_fields()
+    session = Session(game, excerpt.program.module, with_lowering([]), source=program, may_stub=_may_stub)
+    try:
+        session.run_compile_time_code(steps)
+    finally:
+        print(game.take_output(), end="", file=sys.stderr)
+    if ids := game.defined_objects():
+        program.module.attributes[DEFINED_OBJECTS] = ArrayAttr(map(attributes.integer, ids))
+    return heap
+
+
+def _may_stub(native: ops.NativeOp) -> bool:
+    """A made-up answer would end up in the script. A made-up handle cannot."""
+    return is_of_the_game(native) and (not is_query(native) or HANDLE in native.return_types)
+
+
+class _RecordingExcerpt(Excerpt):
+    def __init__(self, source: Program, heap: Heap) -> None:
+        super().__init__(source)
+        self.heap = heap
+        self.has_persistent = any(storage.has("persistent") for storage in source.storage.values())
+
+    def join_families(self) -> None:
+        classes = list(self.program.classes.values())
+        owners: dict[int, ops.ClassOp] = {}
+        for cls in classes:
+            if (other := owners.setdefault(cls.type_id, cls)) is not cls:
+                problem = (
+                    f"@{cls.symbol} has the type id of @{other.symbol}: compile-time code needs them apart"
+                )
+                raise CompileError.at_location(cls.location, problem)
+            cls.properties["extends"] = ArrayAttr([*cls.extends.data, attributes.symbol(_ROOT_CLASS)])
+        self.program.add(ops.ClassOp.of(_ROOT_CLASS, max(owners, default=0) + 1, (), {}, UNKNOWN_LOC))
+
+    def detach_fields(self) -> None:
+        """No id is used twice, so `new` need not reset fields. Plain arrays are not reset."""
+        for name, field in list(self.program.storage.items()):
+            if type(field) is ops.FieldOp:
+                self.program.remove(field)
+                self.program.add(ops.GlobalOp.of(name, field.type, field.index_types, field.location))
+
+    def call_once(self, b: Builder, function: ops.FuncOp) -> Sequence[SSAValue]:
+        # What an initialiser stores is stored again at run time, by the same initialiser.
+        is_untracked = self.has_persistent and not function.has("compiletime")
+        if is_untracked:
+            self.call_native(b, "__wurst_initialising", [b.constant(1, INT)])
+        results = super().call_once(b, function)
+        if is_untracked:
+            self.call_native(b, "__wurst_initialising", [b.constant(-1, INT)])
+        if results:
+            self.record(b, function.symbol, (), results)
+        return results
+
+    def record(
+        self,
+        b: Builder,
+        place: str,
+        keys: Sequence[SSAValue],
+        values: Sequence[SSAValue],
+        is_global: bool = False,
+    ) -> None:
+        self.call_native(b, self.heap.recorder(place, len(keys), is_global), [*keys, *leaves(b, values)])
+
+    def forget(self, b: Builder, place: str, keys: Sequence[SSAValue]) -> None:
+        self.call_native(b, self.heap.eraser(place, len(keys)), keys)
+
+    def adapt(self, op: ops.WurstOp) -> None:
+        if type(op) not in _ADAPTED:
+            return
+        b, inputs = Builder.after(op), op.inputs
+        if type(op) is ops.SetOp:
+            storage = self.source.storage.get(op.symbol)
+            if type(storage) is ops.FieldOp or (storage is not None and storage.has("persistent")):
+                self.record(b, op.symbol, inputs[:-1], inputs[-1:], type(storage) is ops.GlobalOp)
+        elif type(op) is ops.ClearOp:
+            self.forget(b, op.symbol, inputs)
+        elif type(op) is ops.NewOp:
+            self.call_native(b, self.heap.creator(op.symbol), op.results)
+        elif type(op) is ops.FreeOp:
+            replace(op, self.call_native(b, "__wurst_free", inputs))
+        elif type(op) is ops.IsLiveOp:
+            replace(op, self.call_native(b, "__wurst_is_live", inputs, [BOOL]))
+        elif type(op) is ops.CastOp:
+            if inputs[0].type is OBJECT and op.results[0].type is INT:
+                replace(op, self.call_native(b, "__wurst_mark_id", inputs, [INT]))
+        elif type(op) is ops.ToIndexOp:
+            replace(op, self.call_native(b, "__wurst_to_index", [b.op(ops.EraseOp, *inputs)], [INT]))
+        elif type(op) is ops.FromIndexOp:
+            erased = self.call_native(b, "__wurst_from_index", inputs, [ANY])
+            replace(op, [b.op(ops.EnsureOp, *erased, to=op.results[0].type)])
+        elif type(op) is ops.HashtableNewOp:
+            self.call_native(b, "__wurst_note_hashtable", op.results)
+        elif type(op) is ops.HashtableSaveOp:
+            erased = inputs[3] if inputs[3].type is ANY else b.op(ops.EraseOp, inputs[3])
+            self.record(b, hashtable_place(op.store), inputs[:3], [erased])
+        elif type(op) is ops.HashtableFlushOp:
+            for store in HASHTABLE_STORES:
+                self.forget(b, hashtable_place(store), inputs)
+        else:
+            problem = "run wurst-run-compiletime before wurst-lower-hashtables"
+            raise CompileError.at_location(cast(ops.RowSaveOp, op).location, problem)

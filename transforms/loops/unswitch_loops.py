@@ -1,0 +1,75 @@
+"""`wurst-unswitch-loops`: tests once, before a small loop, what it would test the same on every iteration.
+
+    loop { if %c { A } else { B } … }    ->    if %c { loop { A … } } else { loop { B … } }
+
+The condition is an SSA value from outside the loop, or a comparison of two. It has no effect and cannot fail,
+so it may be tested even if the loop would not have reached it.
+"""
+
+from dataclasses import dataclass
+from typing import cast
+
+from xdsl.ir import SSAValue
+
+from transforms import remarks
+from transforms.function_pass import FunctionPass, Rewrite
+from transforms.regions import LOOPS, bodies, defined_inside
+from transforms.scalar.canonical.scalars import OPPOSITE
+from transforms.scalar.fold_conditions import fold_conditions
+from wurst_dialect import ops
+from wurst_dialect.builder import Builder, constant_op
+from wurst_dialect.editing import clone, defining_op, ops_of, replace, walk
+from wurst_dialect.program import Program
+
+MAX_LOOP_OPS = 25
+"""In a larger loop one test is under a twentieth of the work, and not worth a second copy."""
+
+
+@dataclass(frozen=True)
+class UnswitchLoopsPass(FunctionPass):
+    """Moves an invariant test out of a small loop, by copying the loop."""
+
+    name = "wurst-unswitch-loops"
+
+    def prepare(self, program: Program) -> Rewrite:
+        return _rewrite
+
+
+def _rewrite(function: ops.FuncOp) -> bool:
+    changed = False
+    for loop in walk(function):
+        if type(loop) not in LOOPS or (condition := _invariant_condition(loop)) is None:
+            continue
+        body = walk(loop)
+        size = sum(inner.EFFECT is not ops.Effect.EXITS and not inner.regions for inner in body)
+        if size > MAX_LOOP_OPS or any(type(inner) in LOOPS for inner in body):
+            continue
+        remarks.done(loop, "a test that never changes is made before it")
+        builder = Builder.before(loop)
+        if defined_inside(condition, loop):
+            test = cast(ops.WurstOp, defining_op(condition))
+            copies: dict[SSAValue, SSAValue] = {}
+            for op in (*filter(None, map(constant_op, test.inputs)), test):
+                builder.add(clone(op, copies))
+            condition = copies[condition]
+        choice = builder.if_(condition, loop.result_types)
+        for arm in map(builder.inside, bodies(choice)):
+            arm.exit(ops.YieldOp, *arm.add(clone(loop, {})).results)
+        replace(loop, choice.results)
+        changed = True
+    if changed:
+        fold_conditions(function)
+    return changed
+
+
+def _invariant_condition(loop: ops.WurstOp) -> SSAValue | None:
+    """The first such condition of an `if` that stands directly in the loop's body."""
+    for op in ops_of(bodies(loop)[0]):
+        if type(op) is ops.IfOp:
+            condition = op.inputs[0]
+            while type(test := defining_op(condition)) is ops.NotOp:
+                condition = test.inputs[0]
+            parts = test.inputs if test is not None and type(test) in OPPOSITE else (condition,)
+            if not any(defined_inside(part, loop) and constant_op(part) is None for part in parts):
+                return condition
+    return None

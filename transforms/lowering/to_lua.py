@@ -1,0 +1,82 @@
+"""`wurst-to-lua`: takes a module from the wurst dialect to the lua dialect.
+
+    %sum = wurst.for %l %i = %a to %b (%s = %zero) -> int {       local sum = 0
+      %x = wurst.get @xs[%i] : int                                for i = a, b do
+      %t = wurst.add %s, %x : int                                   sum = (sum + xs[i])
+      wurst.continue %l(%t)                                       end
+    }
+
+The steps are in `transforms/lowering/`. None reorders two ops that could observe each other.
+"""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
+from transforms import remarks
+from transforms.lowering.objects import lower_objects
+from transforms.lowering.releases import sleeping_ops
+from transforms.lowering.rows import share_rows
+from transforms.lowering.script import write_script
+from transforms.scalar.canonical.scalars import OPPOSITE
+from wurst_dialect import ops
+from wurst_dialect.builder import Builder
+from wurst_dialect.editing import clone, erase, replace, set_operand, users, walk
+from wurst_dialect.program import Program
+from wurst_dialect.types import SlotType, TupleType
+
+_LOWERED_BY: dict[type, str] = {
+    **dict.fromkeys(
+        (ops.CompiletimeOp, ops.CompiletimeStateOp, ops.IsCompiletimeOp), "wurst-run-compiletime"
+    ),
+    **dict.fromkeys((ops.DivOp, ops.ModOp), "wurst-lower-div-mod"),
+    **dict.fromkeys((ops.HashtableLoadOp, ops.HashtableSaveOp), "wurst-lower-hashtables"),
+    **dict.fromkeys((ops.TupleOp, ops.ExtractOp, ops.InsertOp, TupleType), "wurst-scalarize-tuples"),
+    SlotType: "wurst-promote-slots",
+}
+_COMPARISONS = frozenset({*OPPOSITE, ops.NotOp})
+
+
+@dataclass(frozen=True)
+class ToLuaPass(ModulePass):
+    """Lowers the wurst dialect to the lua dialect."""
+
+    name = "wurst-to-lua"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        if op.body.block.first_op is not None and not isinstance(op.body.block.first_op, ops.WurstOp):
+            return
+        program = Program(op)
+        for nested in walk(op):
+            first = _LOWERED_BY.get(type(nested))
+            if nested.results and first is None:
+                first = _LOWERED_BY.get(type(nested.results[0].type))
+            if first is not None:
+                raise remarks.must_come_first(first, nested)
+        share_rows(program)
+        sleeping = sleeping_ops(program)
+        class_tables = lower_objects(program)
+        for nested in reversed(walk(op)):
+            # These change only a type, which Lua does not have.
+            if type(nested) is ops.CastOp or type(nested) is ops.EraseOp:
+                replace(nested, nested.inputs)
+            elif type(nested) in _COMPARISONS:
+                _repeat_at_tests(nested)
+        script = write_script(program, class_tables, sleeping)
+        op.detach_region(0)
+        op.add_region(script.detach_region(0))
+
+
+def _repeat_at_tests(comparison: ops.WurstOp) -> None:
+    """Comparing again costs Lua as much as testing a bool, and storing the bool costs two instructions."""
+    result = comparison.results[0]
+    all_users = users(result)
+    if len(all_users) == 1 and all_users[0].parent is comparison.parent:
+        return
+    for user in all_users:
+        if type(user) is ops.IfOp or type(user) is ops.NotOp:
+            set_operand(user, 0, Builder.before(user).add(clone(comparison, {})).results[0])
+    if result.first_use is None:
+        erase(comparison)

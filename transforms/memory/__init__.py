@@ -1,0 +1,1 @@
+"""Passes on slots, globals, arrays and objects."""

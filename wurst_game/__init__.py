@@ -1,0 +1,1 @@
+"""The headless game: natives, rules and a virtual clock, on a sandboxed Lua. It knows no IR."""

@@ -1,0 +1,132 @@
+"""The headless game: natives written from their documented behaviour, and timers on a virtual clock."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from lua_dialect.sandbox import MEMORY_LIMIT, STEP_LIMIT, Fault, Sandbox, from_lua, to_lua
+
+Value: TypeAlias = int | float | bool | str | None
+FOLDER = Path(__file__).parent
+_NATIVE_FILES = ("values", "triggers", "players", "places", "units", "things")
+
+
+class Native(NamedTuple):
+    """What the game needs to know of a native that a script declares."""
+
+    name: str
+    implementation: str
+    """Its name among our natives."""
+    default: Value = None
+    """The default of its result's type."""
+    gives_handle: bool = False
+    takes_handle: bool = False
+    """Its first parameter is a handle. For a null one it gives the default."""
+    is_query: bool = False
+    """It has no effect, so its calls are not recorded."""
+    definition: str | None = None
+    """The function of the library chunk that it stands for."""
+    may_stub: bool = True
+    """If we do not implement it, it gives its default or a fresh handle. Otherwise a call is a fault."""
+
+
+class Call(NamedTuple):
+    name: str
+    arguments: tuple[Value, ...]
+    """A handle or function is text such as `<handle 3>`, numbered by its first appearance."""
+
+
+class Game(Sandbox):
+    def __init__(
+        self,
+        step_limit: int = STEP_LIMIT,
+        memory_limit: int = MEMORY_LIMIT,
+        *,
+        at_compile_time: bool = False,
+        records_calls: bool = False,
+    ) -> None:
+        """At compile time, and so in tests, an error in a callback also ends the entry point."""
+        super().__init__(step_limit, memory_limit)
+        self._game = self._run_own(FOLDER / "game.lua", self._box)
+        for name in (*_NATIVE_FILES, *(["compile_time"] if at_compile_time else [])):
+            self.extend(f"natives/{name}.lua")
+        self.natives: Any = self._game.natives
+        self._box.stops_at_error = at_compile_time
+        if records_calls:
+            self._game.calls = self._lua.table()
+        # Scripts report errors through it without declaring it.
+        self.declare_native(Native("BJDebugMsg", "BJDebugMsg"))
+
+    def extend(self, file: str) -> Any:
+        """Runs one of our own files of natives, and gives its result."""
+        return self._run_own(FOLDER / file, self._game)
+
+    def implement(self, source: str) -> None:
+        """Runs trusted Lua that adds to or replaces `natives`. It comes before their declarations."""
+        self._lua.execute(to_lua(f"local natives, print = ...; {source}"), self.natives, self._box.print)
+
+    def implement_constant(self, name: str, value: Value) -> None:
+        giving = self._lua.eval("function(value) return function() return value end end")
+        self.natives[name] = giving(_to_lua_value(value))
+
+    def declare_native(self, native: Native) -> None:
+        self._game.declare_native(*map(_to_lua_value, native))
+
+    def declare_global(self, name: str, value: Value, is_array: bool) -> None:
+        """A global of the game. For an array, `value` is that of each element."""
+        self._game.declare_global(name, _to_lua_value(value), is_array)
+
+    def defined_objects(self) -> list[int]:
+        """The ids of the unit, ability and other types that compile-time code has defined."""
+        return sorted(self._game.defined_objects.keys())
+
+    def define_objects(self, ids: Iterable[int]) -> None:
+        self._game.defined_objects = self._lua.table_from(dict.fromkeys(ids, True))
+
+    def load_library(self, text: str, chunk: str) -> list[Fault]:
+        """Runs the chunk that stands for `blizzard.j`."""
+        return self._faults(self._box.load(to_lua(text), chunk, self._game.library))
+
+    def call_library(self, name: str) -> list[Fault]:
+        return self._faults(self._box.enter(self._game.library[name]))
+
+    def call(self, name: str) -> list[Fault]:
+        return [] if self._box.env[name] is None else self._faults(self._box.enter(self._game.enter, name))
+
+    def prepare_blank_map(self) -> list[Fault]:
+        """Gives the playable area and the forces of `blizzard.j` the values that every real map does."""
+        return self._faults(self._box.enter(self._game.prepare_blank_map))
+
+    def run_until(self, seconds: float) -> list[Fault]:
+        """Moves the clock to this time. Each callback has its own budget of steps."""
+        return self._faults(self._box.enter(self._game.run_until, float(seconds)))
+
+    def finish_timers(self) -> list[Fault]:
+        """Moves the clock until nothing waits, on one budget of steps."""
+        return self._faults(self._box.enter(self._game.run_until))
+
+    def cancel_timers(self) -> None:
+        self._game.cancel_alarms()
+
+    def is_waiting(self) -> bool:
+        return self._game.is_waiting()
+
+    def calls(self) -> list[Call]:
+        """The calls of natives that have effects, in order, if they are recorded."""
+        recorded: Any = self._game.calls
+        return [
+            Call(call[1], tuple([from_lua_value(call[index]) for index in range(2, call["n"] + 1)]))
+            for call in (recorded.values() if recorded else ())
+        ]
+
+    def stubs_used(self) -> list[str]:
+        """The natives that were called although we do not implement them."""
+        return sorted(self._game.stubs_used.keys())
+
+
+def _to_lua_value(value: Value) -> Value:
+    return to_lua(value) if isinstance(value, str) else value
+
+
+def from_lua_value(value: Any) -> Any:
+    return from_lua(value) if isinstance(value, str) else value
