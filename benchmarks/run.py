@@ -24,6 +24,7 @@ from transforms.checks.traces.enable import StackTracesPass
 from transforms.headless.play import stages
 from transforms.headless.script import Script
 from transforms.headless.session import Session
+from transforms.pass_manager import PassManager
 from transforms.pipelines import MinimalPipeline, ReleasePipeline, SpecPipeline, with_lowering
 from wurst_dialect.frontend import compile_program
 from wurst_game.game import Game
@@ -62,7 +63,9 @@ def in_game(source: Path, passes: Sequence[ModulePass], args: argparse.Namespace
     # The game's own step limit needs a hook, which would slow every instruction down.
     game.implement(COUNTING_HOOK if counts else "debug.sethook = function() end")
     module = compile_program([source, *args.config], libs=args.lib, jass_api=args.jass_api)
-    session = Session(game, module, with_lowering(passes), game_numbers=False, may_stub=lambda _: True)
+    session = Session(
+        game, module, PassManager(with_lowering(passes)), game_numbers=False, may_stub=lambda _: True
+    )
     start = time.process_time()
     for faults in stages(session, VIRTUAL_SECONDS):
         session.expect_none(faults)
@@ -75,7 +78,9 @@ def measure_of(source: Path, passes: Sequence[ModulePass], args: argparse.Namesp
     if not source.with_suffix(".tuned.lua").exists():
         return partial(in_game, source, passes, args)
     return partial(
-        on_host, source, Script(compile_program([source]), with_lowering(passes), game_numbers=False).text
+        on_host,
+        source,
+        Script(compile_program([source]), PassManager(with_lowering(passes)), game_numbers=False).text,
     )
 
 

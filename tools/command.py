@@ -4,42 +4,21 @@ import gc
 import os
 import shutil
 import sys
-import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ir_support.recursion import deep_recursion
+from transforms.errors import InternalError, UsageError, crash_report
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 
 DONE, FAULTY_INPUT, WRONG_USAGE, INTERNAL_ERROR = 0, 1, 2, 3
 INTERRUPTED = 130
-TRACEBACK_VARIABLE = "WURST_TRACEBACK"
-
-
-class UsageError(CompileError):
-    """The command line is at fault."""
-
-    def __init__(self, message: str, *notes: str) -> None:
-        super().__init__(Diagnostic(message, notes=notes))
-
-
-class InternalError(CompileError):
-    """The compiler, or a pass that was plugged into it, is at fault."""
 
 
 def report(diagnostics: Iterable[Diagnostic]) -> None:
     colour = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
     for diagnostic in diagnostics:
         print(diagnostic.render(colour), file=sys.stderr)
-
-
-def crash_report(what: str, error: BaseException) -> Diagnostic:
-    """A Python exception in three lines."""
-    if os.environ.get(TRACEBACK_VARIABLE):
-        traceback.print_exception(error)
-    frame = traceback.extract_tb(error.__traceback__, limit=-1)[0]
-    notes = (f"raised at {frame.filename}:{frame.lineno}", f"set {TRACEBACK_VARIABLE}=1 for the Python stack")
-    return Diagnostic(f"{what}: {type(error).__name__}: {error}", notes=notes)
 
 
 def run_command(body: Callable[[], int]) -> int:

@@ -10,8 +10,8 @@ from xdsl.passes import ModulePass
 
 from lua_dialect.ops import Lua
 from tools.command import write_output
-from tools.pass_lists import options_text, summary
 from transforms import PASSES, load_pass
+from transforms.pass_lists import options_text, summary
 from transforms.pipelines import Pipeline
 from wurst_dialect.dialect import Wurst
 from wurst_dialect.ops import WurstOp

@@ -20,8 +20,10 @@ from xdsl.utils.arg_spec import parse_pipeline
 from generator.program import PLAYERS, Program
 from ir_support.recursion import deep_recursion
 from transforms import load_pass
+from transforms.errors import InternalError
 from transforms.headless.script import Script
-from transforms.pipelines import STEPS, with_lowering
+from transforms.pass_manager import PassManager
+from transforms.pipelines import PIPELINES, with_lowering
 from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.frontend import compile_source
 
@@ -39,23 +41,23 @@ class Failure(NamedTuple):
     detail: str
 
 
-def _pipeline_text(letter: str) -> str:
-    return ",".join(step for letters, step in STEPS if letter in letters)
+def _pipeline_text(name: str) -> str:
+    return ",".join(PIPELINES[f"wurst-{name}"])
 
 
 def named_pipelines() -> dict[str, str]:
-    plain = {name: _pipeline_text(name[0].upper()) for name in ("minimal", "spec", "release")}
+    plain = {name: _pipeline_text(name) for name in ("minimal", "spec", "release")}
     return plain | {f"{name} with stack traces": f"{TRACES},{text}" for name, text in plain.items()}
 
 
 def random_pipeline(seed: int) -> str:
     """Any order is legal. Most passes find work only in SSA form, so that often comes first."""
     rng = random.Random(f"passes {seed}")
-    optimisations = [step for letters, step in STEPS if "R" in letters or "S" in letters]
+    optimisations = list(dict.fromkeys([*PIPELINES["wurst-release"], *PIPELINES["wurst-spec"]]))
     passes = ["wurst-scalarize-tuples", "wurst-promote-slots"] if rng.random() < 0.8 else []
     passes += ["wurst-inline-deeply"] if rng.random() < 0.4 else []
     passes += rng.choices(optimisations, k=rng.randint(2, MAX_RANDOM_PASSES))
-    passes += [_pipeline_text("E"), "lua-release"] if rng.random() < 0.3 else []
+    passes += [_pipeline_text("emit"), "lua-release"] if rng.random() < 0.3 else []
     return ",".join(passes)
 
 
@@ -74,7 +76,7 @@ def _plays(program: Program, pipeline: str, needs_32_bits: bool) -> Iterator[tup
     """The name of each Lua that can run it, and the calls on each client there."""
     lua32 = os.environ.get(LUA_32BITS)
     emulates = needs_32_bits and not lua32
-    passes = with_lowering([_load(step) for step in pipeline.split(",")])
+    passes = PassManager(with_lowering([_load(step) for step in pipeline.split(",")]))
     with deep_recursion():
         script = Script(compile_source(str(program)), passes, game_numbers=emulates).text
     if emulates or not needs_32_bits:
@@ -92,6 +94,8 @@ def check(program: Program, pipeline: str) -> Failure | None:
         pipeline = pipeline.removeprefix(f"{TRACES},")
     try:
         plays = list(_plays(program, pipeline, any(machine.needs_32_bits for machine in expected)))
+    except InternalError as error:
+        return Failure(error.diagnostics[0].message.partition(":")[0], traceback.format_exc())
     except CompileError as error:
         return Failure(f"refused: {error.diagnostics[0].message}", error.render(False))
     except Exception as error:

@@ -12,13 +12,11 @@ from pathlib import Path
 import pytest
 from xdsl.context import Context
 from xdsl.dialects.builtin import Builtin
-from xdsl.utils.arg_spec import parse_pipeline
 
 from ir_support.recursion import deep_recursion
 from tools.readers import read_ir
-from transforms import load_pass
 from transforms.headless.play import observe
-from transforms.pipelines import Pipeline
+from transforms.pass_lists import parse_passes
 from wurst_dialect.dialect import Wurst
 from wurst_dialect.frontend import compile_source
 
@@ -57,9 +55,7 @@ def module_of(source, **options):
 
 def passes_of(pipeline):
     """A pipeline's short name, or passes with commas between them."""
-    text = f"wurst-{pipeline}" if pipeline in PIPELINES else pipeline
-    chosen = [load_pass(spec.name).from_spec(spec) for spec in parse_pipeline(text)]
-    return [step for item in chosen for step in (item.passes() if isinstance(item, Pipeline) else [item])]
+    return parse_passes(f"wurst-{pipeline}" if pipeline in PIPELINES else pipeline)
 
 
 class _Verify:

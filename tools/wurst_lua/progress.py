@@ -3,7 +3,12 @@
 import sys
 import threading
 import time
+from collections.abc import Generator
+from contextlib import contextmanager
 from typing import Self
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
 
 QUIET_SECONDS = 2.0
 """A build that is done by then shows nothing."""
@@ -29,6 +34,13 @@ class Progress:
         self._done.set()
         if self._is_wanted:
             self._thread.join()
+
+    @contextmanager
+    def instrument(self, step: ModulePass, module: ModuleOp) -> Generator[None]:
+        """Shows each pass while it runs."""
+        self.activity = step.name
+        yield
+        self.activity = "writing Lua"
 
     def _show(self) -> None:
         start, width, wait = time.monotonic(), 0, QUIET_SECONDS

@@ -7,8 +7,8 @@ from itertools import zip_longest
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from tools.command import InternalError, crash_report
 from tools.targets import ir_text, is_lua
+from transforms.errors import InternalError, crash_report
 from transforms.headless.play import Behaviour, observe
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 from wurst_dialect.program import Program

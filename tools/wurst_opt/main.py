@@ -13,19 +13,13 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import PassPipeline
 from xdsl.xdsl_opt_main import xDSLOptMain
 
-from tools import pass_lists, readers, targets
-from tools.command import (
-    DONE,
-    FAULTY_INPUT,
-    InternalError,
-    UsageError,
-    refuse_source_file,
-    report,
-    run_command,
-    write_output,
-)
+from tools import readers, targets
+from tools.command import DONE, FAULTY_INPUT, refuse_source_file, report, run_command, write_output
 from tools.wurst_opt import pass_runner
-from transforms import PASSES
+from transforms import PASSES, pass_lists
+from transforms.errors import InternalError, UsageError
+from transforms.pass_manager import check_order
+from transforms.pipelines import with_lowering
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 
 _FORMATS = {".mlir": "mlir", ".wurst": "wurst", ".jurst": "wurst", ".j": "wurst", ".lua": "lua"}
@@ -85,10 +79,11 @@ class WurstOpt(xDSLOptMain):
 
     def setup_pipeline(self) -> None:
         args = self.args
-        self.available_passes = pass_lists.available_passes(args.load)
+        self.table = pass_lists.PassTable(args.load)
         for name in (*args.print_ir_before, *args.print_ir_after, *args.remarks_from):
-            pass_lists.check_pass_name(name, self.available_passes)
-        self.pipeline = PassPipeline(tuple(pass_lists.parse_passes(args.passes, self.available_passes)))
+            self.table[name]  # An unknown name is refused.
+        self.pipeline = PassPipeline(tuple(pass_lists.parse_passes(args.passes, self.table)))
+        check_order(self.pipeline.passes)
         self.runner = pass_runner.PassRunner(self.ctx, args)
 
     def run(self) -> None:
@@ -115,8 +110,8 @@ class WurstOpt(xDSLOptMain):
         from xdsl.transforms import get_all_passes
 
         lines: list[str] = []
-        for name in sorted(self.available_passes.keys() - get_all_passes().keys() | PASSES.keys()):
-            cls = self.available_passes[name]()
+        for name in sorted(self.table.names() - get_all_passes().keys() | PASSES.keys()):
+            cls = self.table[name]
             options = pass_lists.options_text(cls)
             lines += [f"{name}{{{options}}}" if options else name, f"    {pass_lists.summary(cls)}"]
         return "\n".join(lines) + "\n"
@@ -185,7 +180,7 @@ class WurstOpt(xDSLOptMain):
         self.runner.start(prog)
         self.runner.run(self.pipeline.passes, prog)
         if self.args.target == "lua" and not targets.is_lua(prog):
-            self.runner.run(pass_lists.parse_passes("wurst-emit", self.available_passes), prog)
+            self.runner.run(with_lowering([]), prog)
 
     def _play(self, module: ModuleOp, output: IO[str]) -> None:
         assert self.runner.player is not None

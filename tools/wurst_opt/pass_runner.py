@@ -4,21 +4,22 @@ import argparse
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.passes import ModulePass
-from xdsl.utils.exceptions import PassFailedException
 
-from tools.command import InternalError, crash_report
 from tools.readers import first_fault
 from tools.targets import ir_text
 from transforms import remarks
+from transforms.errors import InternalError
+from transforms.pass_manager import PassManager
 from wurst_dialect.attributes import frames
-from wurst_dialect.diagnostics import CompileError, Diagnostic
+from wurst_dialect.diagnostics import Diagnostic
 
 if TYPE_CHECKING:
     from tools.wurst_opt.behaviour import BehaviourCheck, Player
@@ -76,32 +77,44 @@ class PassRunner:
             self._check = BehaviourCheck(self.player, module) if self.args.check_behaviour else None
 
     def run(self, passes: Iterable[ModulePass], module: ModuleOp) -> None:
-        args = self.args
-        for step in passes:
-            if self.player is not None:
-                self.player.before(step, module)
-            if args.print_ir_before_all or step.name in args.print_ir_before:
-                self._show(f"before {step}", self._ir(module))
-            # On its own, --print-ir-after-change is about every pass.
-            every = args.print_ir_after_all or (args.print_ir_after_change and not args.print_ir_after)
-            shown = every or step.name in args.print_ir_after
-            before = self._ir(module) if shown and args.print_ir_after_change else None
-            self._measure(step, module)
-            fault = None if args.disable_verify else first_fault(module)
-            if fault is not None:
-                raise InternalError(replace(fault, message=f"{step.name} left invalid IR: {fault.message}"))
-            if shown and (after := self._ir(module)) != before:
-                self._show(f"after {step}", after)
-            if self._check is not None:
-                self._check.after(step, module)
+        instruments = [self._playing, self._showing, self._verifying, self._measuring]
+        PassManager(passes, instruments).run(module, self.ctx)
 
-    def _measure(self, step: ModulePass, module: ModuleOp) -> None:
+    @contextmanager
+    def _playing(self, step: ModulePass, module: ModuleOp) -> Generator[None]:
+        if self.player is not None:
+            self.player.before(step, module)
+        yield
+        if self._check is not None:
+            self._check.after(step, module)
+
+    @contextmanager
+    def _showing(self, step: ModulePass, module: ModuleOp) -> Generator[None]:
+        args = self.args
+        if args.print_ir_before_all or step.name in args.print_ir_before:
+            self._show(f"before {step}", self._ir(module))
+        # On its own, --print-ir-after-change is about every pass.
+        every = args.print_ir_after_all or (args.print_ir_after_change and not args.print_ir_after)
+        shown = every or step.name in args.print_ir_after
+        before = self._ir(module) if shown and args.print_ir_after_change else None
+        yield
+        if shown and (after := self._ir(module)) != before:
+            self._show(f"after {step}", after)
+
+    @contextmanager
+    def _verifying(self, step: ModulePass, module: ModuleOp) -> Generator[None]:
+        yield
+        if not self.args.disable_verify and (fault := first_fault(module)):
+            raise InternalError(replace(fault, message=f"{step.name} left invalid IR: {fault.message}"))
+
+    @contextmanager
+    def _measuring(self, step: ModulePass, module: ModuleOp) -> Generator[None]:
         if not self._listens:
-            self._apply(step, module)
+            yield
             return
         size, start = self._size(module), time.process_time()
         with remarks.collect() as said:
-            self._apply(step, module)
+            yield
         seconds = time.process_time() - start
         if not self.args.remarks_from or step.name in self.args.remarks_from:
             self.remarks += [PassRemark(step.name, remark) for remark in said]
@@ -109,16 +122,6 @@ class PassRunner:
         counts = f"{new_size:8} {new_size - size:+8} {kinds['done']:7} {kinds['missed']:7}"
         self._timings.append(f"{seconds:8.3f} {counts}  {step}")
         self._seconds += seconds
-
-    def _apply(self, step: ModulePass, module: ModuleOp) -> None:
-        try:
-            step.apply(self.ctx, module)
-        except (CompileError, OSError):
-            raise
-        except PassFailedException as error:
-            raise CompileError(Diagnostic(f"{step.name} failed: {error}")) from None
-        except Exception as error:
-            raise InternalError(crash_report(f"{step.name} crashed", error)) from None
 
     def _size(self, module: ModuleOp) -> int:
         return sum(1 for _ in module.walk()) - 1 if self.args.time_passes else 0

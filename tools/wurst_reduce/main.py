@@ -20,11 +20,13 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 
 from tools import readers
-from tools.command import DONE, UsageError, refuse_source_file, run_command, write_output
+from tools.command import DONE, refuse_source_file, run_command, write_output
 from tools.targets import ir_text
 from tools.wurst_opt import main as wurst_opt
 from tools.wurst_reduce.reductions import REDUCTIONS, TIDYING_PASSES, Reduction, Survey
 from transforms import PASSES, load_pass
+from transforms.errors import UsageError
+from transforms.pass_manager import PassManager
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 
 FILE_MARK = "{}"
@@ -94,7 +96,7 @@ class Reducer:
             for name in TIDYING_PASSES:
                 module = self._module()
                 with suppress(Exception):  # The failure that is being reduced may be in this very pass.
-                    load_pass(name)().apply(self.ctx, module)
+                    PassManager([load_pass(name)()]).run(module, self.ctx)
                     self._accept(module)
 
     def _module(self) -> ModuleOp:

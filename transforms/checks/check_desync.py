@@ -9,12 +9,15 @@ It changes nothing. Run it before any optimisation, so that positions and names 
 
 import sys
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from transforms.analysis.desync import Desync, Step, find_desyncs
+from transforms.pass_manager import Order
+from transforms.pipelines import LOWERING
 from transforms.regions import function_of
 from wurst_dialect import ops
 from wurst_dialect.attributes import call_chain
@@ -46,6 +49,10 @@ class CheckDesyncPass(ModulePass):
     """Prints a warning for each way from a client-local value to synchronised state."""
 
     name = "wurst-check-desync"
+    order: ClassVar[Order] = Order(
+        "it follows values through hashtables and natives, which these passes take apart",
+        before={"wurst-lower-hashtables", "wurst-lower-natives", LOWERING},
+    )
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         for warning in desync_warnings(op):

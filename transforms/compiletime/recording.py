@@ -16,6 +16,7 @@ from transforms.headless.excerpt import Excerpt, compile_time_functions
 from transforms.headless.script import is_of_the_game, is_query
 from transforms.headless.session import DEFINED_OBJECTS, Session, describe_build
 from transforms.headless.tuples import leaves
+from transforms.pass_manager import PassManager
 from transforms.pipelines import with_lowering
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
@@ -50,7 +51,9 @@ def run_and_record(program: Program, is_production: bool) -> Heap:
     excerpt.finish()
     excerpt.join_families()
     excerpt.detach_fields()
-    session = Session(game, excerpt.program.module, with_lowering([]), source=program, may_stub=_may_stub)
+    session = Session(
+        game, excerpt.program.module, PassManager(with_lowering([])), source=program, may_stub=_may_stub
+    )
     try:
         session.run_compile_time_code(steps)
     finally:

@@ -8,6 +8,7 @@ from xdsl.passes import ModulePass
 
 from lua_dialect.sandbox import STEP_LIMIT, Fault
 from transforms.headless.session import Session
+from transforms.pass_manager import PassManager
 from transforms.pipelines import with_lowering
 from wurst_dialect.diagnostics import Diagnostic
 from wurst_dialect.program import Program
@@ -65,7 +66,7 @@ def observe(
     session = Session(
         game,
         module,
-        with_lowering(passes),
+        PassManager(with_lowering(passes)),
         game_numbers=game_numbers,
         may_stub=lambda native: True,
         source=source,

@@ -1,6 +1,7 @@
 """What the profiler adds to a pipeline, and what it notes of the optimised program on the way."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator
+from contextlib import contextmanager
 from typing import NamedTuple, cast
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, ModuleOp
@@ -11,6 +12,7 @@ from lua_dialect import ops as lua
 from lua_dialect.builder import LuaBuilder
 from transforms.analysis.call_graph import CallGraph
 from transforms.checks.traces.enable import declare_support
+from transforms.pass_manager import Instrument
 from transforms.pipelines import LOWERING
 from wurst_dialect import ops
 from wurst_dialect.attributes import Frame, call_chain, inlined_location, source_location
@@ -43,14 +45,19 @@ class Probes:
         self._gives_several: set[LocationAttr] = {UNKNOWN_LOC}
         self._parts: dict[int, list[LocationAttr]] = {}
 
-    def around(self, passes: Iterable[ModulePass], module: ModuleOp) -> Iterator[ModulePass]:
-        """The same passes, to be applied one by one. The probes go in as the lowering comes by."""
-        for step in passes:
+    def instrument(self, last: ModulePass) -> Instrument:
+        """Puts the probes in as the lowering comes by, and takes its notes after the last pass."""
+
+        @contextmanager
+        def probing(step: ModulePass, module: ModuleOp) -> Generator[None]:
             if step.name == LOWERING:
                 self._add(Program(module))
-            yield step
-        self._keep_frames(module)
-        self._note_parts(module)
+            yield
+            if step is last:
+                self._keep_frames(module)
+                self._note_parts(module)
+
+        return probing
 
     def parts_of(self, line: LocationAttr) -> list[list[Frame]]:
         """For the location of a line of the script, the chain of calls of each operation on it."""

@@ -14,11 +14,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.passes import ModulePass
 
 from transforms import remarks
 from transforms.headless.probes import PROBE_FILE, Probes, Site
 from transforms.headless.session import Session
+from transforms.pass_manager import PassManager
 from wurst_dialect.attributes import Frame, call_chain
 from wurst_game.profiler import ProfiledGame
 
@@ -87,11 +87,16 @@ class Finding(NamedTuple):
 class ProfiledSession(Session):
     """Play it, and then ask for its `Profile`."""
 
-    def __init__(self, module: ModuleOp, passes: Iterable[ModulePass], step_limit: int) -> None:
+    def __init__(self, module: ModuleOp, passes: PassManager, step_limit: int) -> None:
         self.probes = Probes()
         self.profiled = ProfiledGame(step_limit)
         with remarks.collect() as self.remarks:
-            super().__init__(self.profiled, module, self.probes.around(passes, module), game_numbers=False)
+            super().__init__(
+                self.profiled,
+                module,
+                passes.watched_by(self.probes.instrument(passes.passes[-1])),
+                game_numbers=False,
+            )
         self.lua = self.script.text.splitlines()
         self.chains = [self.script.frames_at(number) for number in range(1, len(self.lua) + 1)]
         located = [number for number, chain in enumerate(self.chains, 1) if chain]

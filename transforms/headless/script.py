@@ -1,15 +1,16 @@
 """Lua text made to run in the headless game, with the way back from its lines to Wurst."""
 
-from collections.abc import Iterable
+from collections.abc import Generator
+from contextlib import contextmanager
 from pathlib import PurePath
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from lua_dialect.printer import print_lua_with_locations
 from transforms.checks.name_locations import name_locations
 from transforms.lowering.emulate_numbers import EmulateNumbersPass
+from transforms.pass_manager import PassManager
 from transforms.pipelines import LOWERING
 from wurst_dialect import ops
 from wurst_dialect.attributes import Frame, call_chain, frames
@@ -31,18 +32,21 @@ def is_query(native: ops.NativeOp) -> bool:
 class Script:
     """Takes a module of either dialect through `passes`, lowering included. That uses the module up."""
 
-    def __init__(self, module: ModuleOp, passes: Iterable[ModulePass], *, game_numbers: bool = True) -> None:
+    def __init__(self, module: ModuleOp, passes: PassManager, *, game_numbers: bool = True) -> None:
         name_locations(Program(module))
         self.natives: list[ops.NativeOp] = []
         self.externs: list[ops.GlobalOp] = []
-        context = Context()
-        for step in passes:
-            if step.name == LOWERING:
-                if game_numbers:
-                    EmulateNumbersPass().apply(context, module)
-                self._note_game_names(Program(module))
-            step.apply(context, module)
+        self._game_numbers = game_numbers
+        passes.watched_by(self._before_lowering).run(module)
         self.text, self.locations = print_lua_with_locations(module)
+
+    @contextmanager
+    def _before_lowering(self, step: ModulePass, module: ModuleOp) -> Generator[None]:
+        if step.name == LOWERING:
+            if self._game_numbers:
+                PassManager([EmulateNumbersPass()]).run(module)
+            self._note_game_names(Program(module))
+        yield
 
     def _note_game_names(self, program: Program) -> None:
         self.natives += [native for native in program.natives.values() if not native.has("library")]

@@ -2,16 +2,16 @@
 
 import datetime
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import cast
 
 from xdsl.dialects.builtin import ArrayAttr, IntAttr, ModuleOp, StringAttr
-from xdsl.passes import ModulePass
 
 from lua_dialect.sandbox import Fault
 from transforms.headless.excerpt import OWN_NATIVE, Excerpt
 from transforms.headless.script import Script, is_of_the_game, is_query
 from transforms.lowering.emulate_numbers import to_binary32
+from transforms.pass_manager import PassManager
 from transforms.pipelines import with_lowering
 from wurst_dialect import ops
 from wurst_dialect.attributes import MAP_NAME, Frame, call_chain
@@ -43,7 +43,7 @@ class Session:
         self,
         game: Game,
         module: ModuleOp,
-        passes: Iterable[ModulePass],
+        passes: PassManager,
         *,
         source: Program | None = None,
         game_numbers: bool = True,
@@ -58,7 +58,9 @@ class Session:
         if (defined := module.attributes.get(DEFINED_OBJECTS)) is not None:
             game.define_objects(number.data for number in cast("ArrayAttr[IntAttr]", defined))
         if self._definitions or initialisers:
-            self._scripts["library"] = Script(library, with_lowering([]), game_numbers=game_numbers)
+            self._scripts["library"] = Script(
+                library, PassManager(with_lowering([])), game_numbers=game_numbers
+            )
         for script in self._scripts.values():
             for native in script.natives:
                 game.declare_native(self._describe(native))

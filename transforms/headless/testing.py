@@ -1,14 +1,13 @@
 """Runs `@Test` functions as optimised Lua, in one heap, after the compile-time code and with no `init`."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
-
-from xdsl.passes import ModulePass
 
 from lua_dialect.sandbox import STEP_LIMIT
 from transforms.headless.excerpt import Excerpt, compile_time_functions
 from transforms.headless.session import Session, describe_build
+from transforms.pass_manager import PassManager
 from wurst_dialect import ops
 from wurst_dialect.diagnostics import Diagnostic
 from wurst_dialect.program import Program
@@ -39,7 +38,7 @@ class TestRun:
         self,
         program: Program,
         tests: Sequence[ops.FuncOp],
-        passes: Iterable[ModulePass],
+        passes: PassManager,
         step_limit: int = STEP_LIMIT,
     ) -> None:
         self._tests = tests

@@ -9,6 +9,7 @@ from support import module_of, passes_of, run
 from tools.wurst_lua.main import main
 from transforms.headless.play import stages
 from transforms.headless.profile import Function, Profile, ProfiledSession
+from transforms.pass_manager import PassManager
 from transforms.pipelines import with_lowering
 
 MARKUP = '</code></script><script>alert("$title")</script>'
@@ -45,7 +46,7 @@ init
 
 def profile_of(rounds, pipeline="release", seconds=0.0):
     module = module_of(SOURCE.replace("ROUNDS", str(rounds)))
-    session = ProfiledSession(module, with_lowering(passes_of(pipeline)), 10**8)
+    session = ProfiledSession(module, PassManager(with_lowering(passes_of(pipeline))), 10**8)
     assert not any(stages(session, seconds))
     return Profile(session)
 

@@ -7,6 +7,7 @@ from support import module_of, passes_of, run
 
 from transforms.headless.play import stages
 from transforms.headless.profile import Profile, ProfiledSession
+from transforms.pass_manager import PassManager
 from transforms.pipelines import with_lowering
 
 HEAD = """package T
@@ -39,7 +40,7 @@ init
 
 def instructions(step, limit):
     module = module_of(HEAD + BUSY_LOOP.format(step=step, limit=limit))
-    session = ProfiledSession(module, with_lowering(passes_of("release")), 10**6)
+    session = ProfiledSession(module, PassManager(with_lowering(passes_of("release"))), 10**6)
     assert not any(stages(session, 0))
     assert session.game.take_output() == f"{(3 ** (limit + 1) - 1) // 2 % 1009 + 100}\n"
     return Profile(session).instructions

@@ -13,6 +13,7 @@ and that includes `this` on entry, since every caller has checked it.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
@@ -23,6 +24,8 @@ from transforms.analysis.effects import Effects
 from transforms.analysis.live_objects import Facts, LiveObjects
 from transforms.checks.name_locations import name_locations
 from transforms.checks.traces import REPORT_RECEIVER, TRACE, TRACED
+from transforms.pass_manager import Order
+from transforms.pipelines import LOWERING, OPTIMISATIONS
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import replace, walk
@@ -35,6 +38,16 @@ class StackTracesPass(ModulePass):
     """Switches stack traces on, and reports method calls on null and destroyed objects."""
 
     name = "wurst-stack-traces"
+    order: ClassVar[Order] = Order(
+        "it checks each method call, and these passes take calls away",
+        before={
+            *OPTIMISATIONS,
+            "wurst-devirtualize",
+            "wurst-replace-objects",
+            "wurst-lower-stack-traces",
+            LOWERING,
+        },
+    )
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         program = Program(op)

@@ -17,7 +17,7 @@ from a spare one and puts it back when it returns, so one that is suspended or r
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
-from typing import cast
+from typing import ClassVar, cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
@@ -29,6 +29,7 @@ from transforms.analysis.reachability import ROOT_ATTRIBUTES
 from transforms.checks.traces import REPORT_FREE, REPORT_RECEIVER, TRACE, TRACED
 from transforms.checks.traces.enable import declare_support
 from transforms.lowering.trace_support import FRAME_BELOW, FRAME_TEXT, NEW_FRAME
+from transforms.pass_manager import Order
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import move, new_block, set_arguments, set_name, set_operands, walk
@@ -43,6 +44,9 @@ class LowerStackTracesPass(ModulePass):
     """Passes a frame to the functions that can observe the stack trace."""
 
     name = "wurst-lower-stack-traces"
+    order: ClassVar[Order] = Order(
+        "it records the calls that are left for good", after={"wurst-stack-traces"}
+    )
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         program = Program(op)

@@ -1,0 +1,42 @@
+"""The options of every subcommand that compiles, and the compiler that they describe."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Generator
+from contextlib import contextmanager
+
+from tools.command import report
+from tools.wurst_lua.progress import Progress
+from transforms.driver import Compiler, Options
+
+
+def add_compiler_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("inputs", metavar="INPUT", nargs="+", help="source files, a folder of them, or a project")
+    add("--lib", metavar="DIR", action="append", default=[], help="a folder of library packages")
+    add("--jass-api", metavar="DIR", help="the folder with common.j and blizzard.j (default: _build)")
+    add("--pipeline", default="release", help="minimal, spec, release (default), or a list of passes")
+    add("--load", metavar="FILE.py", action="append", default=[], help="a file with more passes")
+    add("--stacktraces", action="store_true", help="keep the chain of calls for error reports")
+    add("--inliner-log", action="store_true", help="print each of the inliner's decisions")
+    parser.set_defaults(no_desync_check=False)
+
+
+def add_desync_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--no-desync-check", action="store_true", help="give no warnings about desyncs")
+
+
+@contextmanager
+def compiling(args: Namespace, *, production: bool = True) -> Generator[Compiler]:
+    """Inside, messages go to stderr, and a terminal shows what a long build is doing."""
+    options = Options(
+        libs=args.lib,
+        jass_api=args.jass_api,
+        pipeline=args.pipeline,
+        plugins=args.load,
+        stack_traces=args.stacktraces,
+        production=production,
+        desync_check=not args.no_desync_check,
+        inliner_log=args.inliner_log,
+    )
+    with Progress("reading and checking the sources", is_wanted=not args.inliner_log) as progress:
+        yield Compiler(args.inputs, options, report, [progress.instrument])

@@ -1,0 +1,42 @@
+"""`wurst-lua profile`"""
+
+import contextlib
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from tools.command import refuse_source_file, report, write_output
+from tools.wurst_lua.compiling import add_compiler_options, compiling
+from tools.wurst_lua.playing import add_clock_options, add_limit_options, amount, play, step_limit
+from wurst_dialect.diagnostics import Diagnostic
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_compiler_options(parser)
+    add_clock_options(parser)
+    add_limit_options(parser)
+    parser.add_argument("--top", metavar="N", type=amount, default=12, help="rows in each table")
+    parser.add_argument("--html", metavar="FILE", help="also write a page with a flame graph and the code")
+
+
+def execute(args: Namespace) -> int:
+    """Play the program, and show where its VM instructions go."""
+    from tools.wurst_lua.profile_page import profile_page
+    from tools.wurst_lua.profile_text import profile_text
+    from transforms.headless.profile import Profile, ProfiledSession
+
+    refuse_source_file(args.html, ".html")
+    with compiling(args, production=False) as compiler:
+        passes = compiler.pass_manager()
+        session = ProfiledSession(compiler.translate(), passes, step_limit(args))
+    # The program's own output goes to stderr, which leaves stdout to the profile.
+    with contextlib.redirect_stdout(sys.stderr):
+        status = play(session, args.seconds)
+    measured = Profile(session)
+    write_output(None, profile_text(measured, int(args.top)))
+    if session.game.is_waiting() and not args.seconds:
+        report([Diagnostic("only the start of the map ran; --seconds N plays its timers", severity="note")])
+    if args.html:
+        title = ", ".join(Path(name).resolve().name for name in args.inputs)
+        write_output(args.html, profile_page(measured, title, int(args.top)))
+    return status

@@ -1,0 +1,36 @@
+"""`wurst-lua test`"""
+
+from argparse import ArgumentParser, Namespace
+
+from tools.command import DONE, FAULTY_INPUT, refuse_source_file, write_output
+from tools.wurst_lua.compiling import add_compiler_options, compiling
+from tools.wurst_lua.playing import add_limit_options, step_limit
+from transforms.errors import UsageError
+from wurst_dialect.program import Program
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_compiler_options(parser)
+    add_limit_options(parser)
+    add = parser.add_argument
+    add("-k", "--filter", metavar="TEXT", default="", help="only tests with this in their name")
+    add("--junit", metavar="FILE", help="also write the results as JUnit XML")
+    add("-v", "--verbose", action="store_true", help="list passed tests and their output too")
+
+
+def execute(args: Namespace) -> int:
+    """Run the @Test functions."""
+    from tools.wurst_lua.verdicts import junit_xml, print_verdicts
+    from transforms.headless.testing import TestRun, find_tests
+
+    refuse_source_file(args.junit, ".xml")
+    with compiling(args, production=False) as compiler:
+        passes = compiler.pass_manager()
+        program = Program(compiler.translate(tests=True))
+        if not (tests := find_tests(program, args.filter)) and args.filter:
+            raise UsageError(f"no test has '{args.filter}' in its name")
+        tested = TestRun(program, tests, passes, step_limit(args))
+    verdicts = print_verdicts(tested.verdicts(), args.verbose)
+    if args.junit:
+        write_output(args.junit, junit_xml(verdicts))
+    return FAULTY_INPUT if any(verdict.outcome == "failed" for verdict in verdicts) else DONE

@@ -1,0 +1,72 @@
+"""The one loop that applies passes, and the check that they are in an order that they allow."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from typing import NamedTuple, TypeAlias
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+from xdsl.utils.exceptions import PassFailedException
+
+from ir_support.recursion import deep_recursion
+from transforms.errors import InternalError, UsageError, crash_report
+from wurst_dialect.diagnostics import CompileError, Diagnostic
+
+Instrument: TypeAlias = Callable[[ModulePass, ModuleOp], AbstractContextManager[object]]
+"""Watches each pass: the pass runs inside the context that it gives."""
+
+
+class Order(NamedTuple):
+    """Where a pass may stand among others. A pass declares it as the class attribute `order`."""
+
+    reason: str
+    before: Collection[str] = ()
+    """The passes that must not have run yet, when it first runs."""
+    after: Collection[str] = ()
+    """The passes that must not be still to come, when it last runs."""
+
+
+def check_order(passes: Sequence[ModulePass]) -> None:
+    names = [step.name for step in passes]
+    for step in passes:
+        order = getattr(step, "order", None)
+        if isinstance(order, Order):
+            earlier = names[: names.index(step.name)]
+            later = names[len(names) - names[::-1].index(step.name) :]
+            if other := next((name for name in earlier if name in order.before), None):
+                raise UsageError(f"{step.name} must come before {other}", order.reason)
+            if other := next((name for name in later if name in order.after), None):
+                raise UsageError(f"{step.name} must come after {other}", order.reason)
+
+
+class PassManager:
+    """Passes, and the instruments that watch them. The first instrument is the outermost."""
+
+    def __init__(self, passes: Iterable[ModulePass], instruments: Iterable[Instrument] = ()) -> None:
+        self.passes = list(passes)
+        self.instruments = list(instruments)
+        check_order(self.passes)
+
+    def watched_by(self, instrument: Instrument) -> "PassManager":
+        return PassManager(self.passes, [*self.instruments, instrument])
+
+    def run(self, module: ModuleOp, context: Context | None = None) -> None:
+        context = context or Context()
+        with deep_recursion():
+            for step in self.passes:
+                with ExitStack() as watching:
+                    for instrument in self.instruments:
+                        watching.enter_context(instrument(step, module))
+                    _apply(step, context, module)
+
+
+def _apply(step: ModulePass, context: Context, module: ModuleOp) -> None:
+    try:
+        step.apply(context, module)
+    except (CompileError, OSError):
+        raise
+    except PassFailedException as error:
+        raise CompileError(Diagnostic(f"{step.name} failed: {error}")) from None
+    except Exception as error:
+        raise InternalError(crash_report(f"{step.name} crashed", error)) from error
