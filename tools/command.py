@@ -1,11 +1,12 @@
-"""What every command shares: interpreter settings, exit statuses, error reports and safe output."""
+"""What every command shares: interpreter settings, exit statuses and error reports."""
 
+import errno
 import gc
+import io
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterable
-from pathlib import Path
+from typing import NoReturn
 
 from ir_support.recursion import deep_recursion
 from transforms.errors import InternalError, UsageError, crash_report
@@ -21,10 +22,38 @@ def report(diagnostics: Iterable[Diagnostic]) -> None:
         print(diagnostic.render(colour), file=sys.stderr)
 
 
+class _ClosedStream(io.BytesIO):
+    """Stands in for a standard stream that the caller closed, which Python gives as None."""
+
+    def __init__(self, which: str) -> None:
+        super().__init__()
+        self._which = which
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise OSError(errno.EBADF, f"the standard {self._which} is closed")
+
+    read = write = _refuse  # pyright: ignore[reportAssignmentType]
+
+
+def _stand_in_for_closed_streams() -> None:
+    sys.stdin = sys.stdin or io.TextIOWrapper(_ClosedStream("input"))
+    sys.stdout = sys.stdout or io.TextIOWrapper(_ClosedStream("output"), write_through=True)
+    sys.stderr = sys.stderr or io.StringIO()
+
+
+def _drop_unwritten_output() -> None:
+    """Python would fail again when it flushes at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def run_command(body: Callable[[], int]) -> int:
     """Runs a command and gives its exit status. Every failure becomes a message on stderr."""
     # The cyclic collector would double the time to build large IR, and then walk all of it at exit.
     gc.disable()
+    _stand_in_for_closed_streams()
     try:
         with deep_recursion():
             status = body()
@@ -36,9 +65,7 @@ def run_command(body: Callable[[], int]) -> int:
             return WRONG_USAGE
         return INTERNAL_ERROR if isinstance(error, InternalError) else FAULTY_INPUT
     except BrokenPipeError:
-        # The reader has all that it wants. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return DONE
+        return DONE  # The reader has all that it wants.
     except OSError as error:
         report([Diagnostic(error.strerror or str(error), error.filename and str(error.filename))])
         return FAULTY_INPUT
@@ -48,38 +75,6 @@ def run_command(body: Callable[[], int]) -> int:
         report([crash_report("internal error", error)])
         return INTERNAL_ERROR
     finally:
+        _drop_unwritten_output()
         gc.freeze()
         gc.enable()
-
-
-def refuse_source_file(output: str | None, suffix: str) -> None:
-    if output is not None and Path(output).suffix.lower() in (".wurst", ".j", ".build"):
-        raise UsageError(
-            f"the output {output} would replace a source file", f"give it a name that ends in {suffix}"
-        )
-
-
-def write_output(path: str | Path | None, text: str) -> None:
-    """Writes UTF-8, to stdout for None or `-`. A file is replaced whole or not at all."""
-    data = text.encode("utf-8", "surrogateescape")
-    if path is None or path == "-":
-        sys.stdout.flush()
-        sys.stdout.buffer.write(data)
-        return
-    if Path(path).exists() and not Path(path).is_file():
-        Path(path).write_bytes(data)  # A device or a pipe cannot be replaced.
-        return
-    target = Path(path).resolve()
-    partial = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-    try:
-        with partial.open("xb") as stream:
-            try:
-                stream.write(data)
-                stream.close()
-                if target.exists():
-                    shutil.copymode(target, partial)
-                partial.replace(target)
-            finally:
-                partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise CompileError(Diagnostic(f"cannot write this file: {error.strerror}", str(path))) from None

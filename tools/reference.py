@@ -9,7 +9,7 @@ from xdsl.ir import Dialect, Operation
 from xdsl.passes import ModulePass
 
 from lua_dialect.ops import Lua
-from tools.command import write_output
+from tools.outputs import write_output
 from transforms import PASSES, load_pass
 from transforms.pass_lists import options_text, summary
 from transforms.pipelines import Pipeline

@@ -10,7 +10,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tools.command import DONE, run_command, write_output
+from tools.command import DONE, run_command
+from tools.outputs import write_output
 from tools.readers import decode
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 

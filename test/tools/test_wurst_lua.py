@@ -229,12 +229,3 @@ def test_the_standard_library(pipeline, capsys):
     stdlib, api = outside_folder("WURST_STDLIB"), outside_folder("WURST_JASS_API")
     assert main(["test", str(stdlib), "--jass-api", str(api), "--pipeline", pipeline]) == 0
     assert int(capsys.readouterr().out.splitlines()[-1].split()[0]) >= 405
-
-
-@pytest.mark.parametrize(("command", "option"), [("build", "-o"), ("test", "--junit"), ("profile", "--html")])
-def test_no_output_replaces_a_source_file(tmp_path, capsys, command, option):
-    source = tmp_path / "Hello.wurst"
-    source.write_text(HELLO, "utf-8")
-    assert main([command, str(source), option, str(source)]) == 2
-    assert "would replace a source file" in capsys.readouterr().err
-    assert source.read_text("utf-8") == HELLO

@@ -25,6 +25,11 @@ def add_desync_options(parser: ArgumentParser) -> None:
     parser.add_argument("--no-desync-check", action="store_true", help="give no warnings about desyncs")
 
 
+def inputs_of(args: Namespace) -> list[str | None]:
+    """The files and folders that a compilation reads."""
+    return [*args.inputs, *args.lib, args.jass_api, *args.load]
+
+
 @contextmanager
 def compiling(args: Namespace, *, production: bool = True) -> Generator[Compiler]:
     """Inside, messages go to stderr, and a terminal shows what a long build is doing."""

@@ -5,7 +5,8 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING
 
-from tools.command import DONE, FAULTY_INPUT, report, write_output
+from tools.command import DONE, FAULTY_INPUT, report
+from tools.outputs import write_output
 from wurst_dialect.diagnostics import Diagnostic
 
 if TYPE_CHECKING:

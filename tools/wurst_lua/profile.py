@@ -5,8 +5,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tools.command import refuse_source_file, report, write_output
-from tools.wurst_lua.compiling import add_compiler_options, compiling
+from tools.command import report
+from tools.outputs import check_outputs, write_output
+from tools.wurst_lua.compiling import add_compiler_options, compiling, inputs_of
 from tools.wurst_lua.playing import add_clock_options, add_limit_options, amount, play, step_limit
 from wurst_dialect.diagnostics import Diagnostic
 
@@ -25,7 +26,7 @@ def execute(args: Namespace) -> int:
     from tools.wurst_lua.profile_text import profile_text
     from transforms.headless.profile import Profile, ProfiledSession
 
-    refuse_source_file(args.html, ".html")
+    check_outputs([args.html], inputs_of(args))
     with compiling(args, production=False) as compiler:
         passes = compiler.pass_manager()
         session = ProfiledSession(compiler.translate(), passes, step_limit(args))

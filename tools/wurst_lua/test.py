@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from tools.command import DONE, FAULTY_INPUT, refuse_source_file, write_output
-from tools.wurst_lua.compiling import add_compiler_options, compiling
+from tools.command import DONE, FAULTY_INPUT
+from tools.outputs import check_outputs, write_output
+from tools.wurst_lua.compiling import add_compiler_options, compiling, inputs_of
 from tools.wurst_lua.playing import add_limit_options, step_limit
 from transforms.errors import UsageError
 from wurst_dialect.program import Program
@@ -23,7 +24,7 @@ def execute(args: Namespace) -> int:
     from tools.wurst_lua.verdicts import junit_xml, print_verdicts
     from transforms.headless.testing import TestRun, find_tests
 
-    refuse_source_file(args.junit, ".xml")
+    check_outputs([args.junit], inputs_of(args))
     with compiling(args, production=False) as compiler:
         passes = compiler.pass_manager()
         program = Program(compiler.translate(tests=True))

@@ -4,7 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tools.command import DONE, write_output
+from tools.command import DONE
+from tools.outputs import write_output
 from transforms import line_map
 from transforms.errors import UsageError
 

@@ -14,7 +14,8 @@ from xdsl.passes import PassPipeline
 from xdsl.xdsl_opt_main import xDSLOptMain
 
 from tools import readers, targets
-from tools.command import DONE, FAULTY_INPUT, refuse_source_file, report, run_command, write_output
+from tools.command import DONE, FAULTY_INPUT, report, run_command
+from tools.outputs import check_outputs, write_output
 from tools.wurst_opt import pass_runner
 from transforms import PASSES, pass_lists
 from transforms.errors import InternalError, UsageError
@@ -88,8 +89,7 @@ class WurstOpt(xDSLOptMain):
 
     def run(self) -> None:
         args = self.args
-        refuse_source_file(args.output_file, ".mlir or .lua")
-        refuse_source_file(args.remarks_json, ".json")
+        check_outputs([args.output_file, args.remarks_json], [args.input_file, *args.lib, *args.load])
         if args.list_passes:
             output = self._pass_list()
         elif args.print_pipeline:

@@ -20,7 +20,8 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 
 from tools import readers
-from tools.command import DONE, refuse_source_file, run_command, write_output
+from tools.command import DONE, run_command
+from tools.outputs import check_outputs, write_output
 from tools.targets import ir_text
 from tools.wurst_opt import main as wurst_opt
 from tools.wurst_reduce.reductions import REDUCTIONS, TIDYING_PASSES, Reduction, Survey
@@ -146,7 +147,6 @@ def _parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     split = argv.index("--") if "--" in argv else len(argv)
     args = parser.parse_args(argv[:split])
     args.command = argv[split + 1 :]
-    refuse_source_file(args.output_file, ".mlir")
     if not args.command:
         parser.error("give the failing command after --")
     try:
@@ -201,6 +201,7 @@ def _reduce(args: argparse.Namespace, scratch: Path) -> None:
 def main(argv: Sequence[str] | None = None) -> int:
     def body() -> int:
         args = _parse_arguments(list(sys.argv[1:] if argv is None else argv))
+        check_outputs([args.output_file], [args.file, *args.command])
         gc.enable()  # Every attempt leaves a module behind.
         with TemporaryDirectory(prefix="wurst-reduce-") as folder:
             _reduce(args, Path(folder, "candidate.mlir"))
