@@ -105,7 +105,7 @@ class Compiler:
         passes = _chosen_passes(options)
         if options.stack_traces:
             passes.insert(0, load_pass("wurst-stack-traces")())
-        settings = {"log": options.inliner_log, "production": options.production}
+        settings = {"log": options.inliner_log, "production": options.production, "keep_library": False}
         return PassManager([_with(settings, step) for step in with_lowering(passes)], self._instruments)
 
     def check(self) -> None:

@@ -40,6 +40,15 @@ def _signature(parameters: Sequence[str], result: str | None) -> str:
     return f"{takes}>{'' if result is None else _LETTERS.get(result, 'h')}"
 
 
+def native_signature(name: str) -> tuple[list[str], str | None] | None:
+    """The Jass types of a known native's parameters and result. Every kind of handle is `handle`."""
+    if (row := _rows().get(name)) is None:
+        return None
+    takes, _, result = row.partition("\t")[0].partition(">")
+    types = {"h": "handle"} | {letter: type_ for type_, letter in reversed(_LETTERS.items())}
+    return [types[letter] for letter in takes], types.get(result)
+
+
 def native_attributes(name: str, parameters: Sequence[str], result: str | None) -> dict[str, Attribute]:
     """Types are Jass type names. An unknown name or signature gets no attributes: it may do anything."""
     if (row := _rows().get(name)) is None:

@@ -8,8 +8,11 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from tools.targets import ir_text, is_lua
+from transforms.compiletime.library import LIBRARY, keep_library, library_of
 from transforms.errors import InternalError, crash_report
 from transforms.headless.play import Behaviour, observe
+from transforms.headless.script_api import api_of
+from transforms.pipelines import LOWERING
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 from wurst_dialect.program import Program
 
@@ -20,22 +23,27 @@ _LUA_ERROR = re.compile(r"\b(script|library):\d+:.*", re.DOTALL)
 class Player:
     """Follows one module through its passes, and plays it as it is after any of them."""
 
-    def __init__(self, module: ModuleOp, seconds: float) -> None:
-        self._seconds = seconds
-        # The pipelines drop the bodies of blizzard.j, which a run needs.
-        self._source = Program(module.clone())
-        self._start = self._source.module
+    def __init__(self, module: ModuleOp, seconds: float, jass_api: str | None = None) -> None:
+        self.seconds = seconds
+        # Every run gets the game's code and globals of the first, whatever the passes drop.
+        self._start = module.clone()
+        keep_library(self._start, api_of(module, jass_api) if is_lua(module) else library_of(Program(module)))
+        self._library = self._start.attributes[LIBRARY]
         self._rest: list[ModulePass] = []
 
     def before(self, step: ModulePass, module: ModuleOp) -> None:
-        if not is_lua(module):
+        if step.name == LOWERING and not is_lua(module):
             self._start, self._rest = module.clone(), []
         self._rest.append(step)
 
-    def play(self, module: ModuleOp) -> Behaviour:
-        """Lua IR has no types or natives, so it is made anew from the last wurst IR."""
-        start, rest = (self._start, self._rest) if is_lua(module) else (module, [])
-        return observe(start.clone(), rest, seconds=self._seconds, source=self._source)
+    def play(self, module: ModuleOp, seconds: float | None = None) -> Behaviour:
+        """Lua that was lowered here is made anew, since only wurst IR can be given the game's numbers."""
+        was_lowered = is_lua(module) and not is_lua(self._start)
+        copy = (self._start if was_lowered else module).clone()
+        copy.attributes[LIBRARY] = self._library
+        return observe(
+            copy, self._rest if was_lowered else [], seconds=self.seconds if seconds is None else seconds
+        )
 
 
 class BehaviourCheck:
@@ -46,9 +54,28 @@ class BehaviourCheck:
         for fault, message in zip(first.faults, first.messages, strict=True):
             if fault.kind in ("steps", "memory"):
                 raise CompileError([Diagnostic("--check-behaviour needs a program that ends"), message])
+        if problem := self._failure_to_start(module):
+            notes = ("a map's script needs --jass-api for the game's constants and blizzard.j",) * is_lua(
+                module
+            )
+            raise CompileError([Diagnostic("this program fails before it gets going", notes=notes), problem])
         if not (first.output or first.calls or first.faults):
             note = "a run starts at the exported functions `config` and `main`"
             raise CompileError(Diagnostic("this program does nothing that could be compared", notes=(note,)))
+
+    def _failure_to_start(self, module: ModuleOp) -> Diagnostic | None:
+        """Two runs that crash alike say nothing of the code that they never reached.
+
+        In Wurst an error ends only one package's `init`, but in Lua it ends the whole start.
+        """
+        run = self._first
+        if is_lua(module) and run.faults:
+            run = self._player.play(module, seconds=0)
+        elif run.output or run.calls:
+            return None
+        return next(
+            (m for fault, m in zip(run.faults, run.messages, strict=True) if fault.kind == "error"), None
+        )
 
     def after(self, step: ModulePass, module: ModuleOp) -> None:
         before, self._text = self._text, ir_text(module)

@@ -73,7 +73,7 @@ class PassRunner:
         if self.args.check_behaviour or self.args.target == "run":
             from tools.wurst_opt.behaviour import BehaviourCheck, Player
 
-            self.player = Player(module, self.args.seconds)
+            self.player = Player(module, self.args.seconds, self.args.jass_api)
             self._check = BehaviourCheck(self.player, module) if self.args.check_behaviour else None
 
     def run(self, passes: Iterable[ModulePass], module: ModuleOp) -> None:

@@ -14,6 +14,7 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
+from transforms.compiletime.library import keep_library, library_of
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError
@@ -33,9 +34,13 @@ class RunCompiletimePass(ModulePass):
 
     production: bool = True
     """What `isProductionBuild()` gives."""
+    keep_library: bool = True
+    """Whether the bodies of `blizzard.j` stay beside the module, so that it can still be played."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         program = Program(op)
+        if self.keep_library and any(_is_defined_by_the_game(symbol) for symbol in program.symbols.values()):
+            keep_library(op, library_of(program))
         found = [nested for nested in walk(op) if type(nested) in _COMPILE_TIME_OPS]
         expressions = [nested for nested in found if type(nested) is ops.CompiletimeOp]
         places = [nested for nested in found if type(nested) is ops.CompiletimeStateOp]
@@ -58,3 +63,7 @@ class RunCompiletimePass(ModulePass):
             if symbol.attributes:
                 for attribute in COMPILE_TIME_ATTRIBUTES:
                     symbol.attributes.pop(attribute, None)
+
+
+def _is_defined_by_the_game(symbol: ops.SymbolOp) -> bool:
+    return symbol.has("definition") or (symbol.has("extern") and symbol.has("initializer"))

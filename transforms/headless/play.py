@@ -11,7 +11,6 @@ from transforms.headless.session import Session
 from transforms.pass_manager import PassManager
 from transforms.pipelines import with_lowering
 from wurst_dialect.diagnostics import Diagnostic
-from wurst_dialect.program import Program
 from wurst_game.game import Call, Game
 
 
@@ -54,12 +53,10 @@ def observe(
     game_numbers: bool = True,
     step_limit: int = STEP_LIMIT,
     natives: str = "",
-    source: Program | None = None,
 ) -> Behaviour:
     """Takes a module of either dialect through `passes` and plays it. That uses the module up.
 
     `natives` is Lua that may add to the table `natives`. Any native that is left gives its default.
-    `source` is the program before any pass, which still has the bodies of `blizzard.j`.
     """
     game = Game(step_limit, records_calls=True)
     game.implement(natives)
@@ -69,7 +66,6 @@ def observe(
         PassManager(with_lowering(passes)),
         game_numbers=game_numbers,
         may_stub=lambda native: True,
-        source=source,
     )
     faults = [fault for found in stages(session, seconds) for fault in found]
     messages = [session.diagnose(fault) for fault in faults]

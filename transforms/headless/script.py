@@ -45,10 +45,10 @@ class Script:
         if step.name == LOWERING:
             if self._game_numbers:
                 PassManager([EmulateNumbersPass()]).run(module)
-            self._note_game_names(Program(module))
+            self.note_game_names(Program(module))
         yield
 
-    def _note_game_names(self, program: Program) -> None:
+    def note_game_names(self, program: Program) -> None:
         self.natives += [native for native in program.natives.values() if not native.has("library")]
         self.externs += [g for g in program.storage.values() if type(g) is ops.GlobalOp and g.has("extern")]
 

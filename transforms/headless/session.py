@@ -8,6 +8,7 @@ from typing import cast
 from xdsl.dialects.builtin import ArrayAttr, IntAttr, ModuleOp, StringAttr
 
 from lua_dialect.sandbox import Fault
+from transforms.compiletime.library import kept_library
 from transforms.headless.excerpt import OWN_NATIVE, Excerpt
 from transforms.headless.script import Script, is_of_the_game, is_query
 from transforms.lowering.emulate_numbers import to_binary32
@@ -53,7 +54,8 @@ class Session:
         self._may_stub = may_stub
         program = Program(module)
         # This comes first, since the pipeline drops the links to definitions.
-        library, self._definitions, initialisers = _library_for(program, source or program)
+        kept = kept_library(module)
+        library, self._definitions, initialisers = _library_for(kept or program, kept or source or program)
         self._scripts = {"script": Script(module, passes, game_numbers=game_numbers)}
         if (defined := module.attributes.get(DEFINED_OBJECTS)) is not None:
             game.define_objects(number.data for number in cast("ArrayAttr[IntAttr]", defined))
@@ -61,6 +63,8 @@ class Session:
             self._scripts["library"] = Script(
                 library, PassManager(with_lowering([])), game_numbers=game_numbers
             )
+        if kept is not None:  # A module in the lua dialect declares nothing itself.
+            self.script.note_game_names(kept)
         for script in self._scripts.values():
             for native in script.natives:
                 game.declare_native(self._describe(native))

@@ -5,7 +5,7 @@ Every function here raises `CompileError` for a faulty program, and adds warning
 
 import gc
 import os
-from collections.abc import Generator, Sequence
+from collections.abc import Collection, Generator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
@@ -19,7 +19,7 @@ from wurst_dialect.frontend.project import Input, load_program, map_name
 from wurst_dialect.frontend.semantics.program import CheckedProgram
 from wurst_dialect.frontend.syntax import ast
 
-__all__ = ["check_program", "compile_program", "compile_source"]
+__all__ = ["check_program", "compile_jass_api", "compile_program", "compile_source"]
 
 Folder: TypeAlias = str | os.PathLike[str]
 
@@ -58,6 +58,14 @@ def compile_source(
 ) -> ModuleOp:
     source = source_from_text(name, text)
     return compile_program([source], libs=libs, jass_api=jass_api, tests=tests, warnings=warnings)
+
+
+def compile_jass_api(folder: Folder, names: Collection[str]) -> ModuleOp:
+    """The natives, functions and globals of the Jass API that have these names, with their definitions."""
+    from wurst_dialect.frontend.translate.jass_api import translate_jass_api
+
+    with _checked([], (), folder, None) as (program, files):
+        return translate_jass_api(program, files, names)
 
 
 def check_program(
