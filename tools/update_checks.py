@@ -21,7 +21,7 @@ _PREFIX = re.compile(r"--?check-prefix[= ]([\w-]+)")
 _SPECIAL = re.compile(r"\{\{|\[\[")
 
 
-def _commands(text: str) -> Iterator[tuple[str, str]]:
+def run_lines(text: str) -> Iterator[tuple[str, str]]:
     """The comment mark and command of each RUN line, with continued lines joined."""
     command = ""
     for mark, part in _RUN.findall(text):
@@ -65,7 +65,7 @@ def updated(file: Path) -> str:
     """The file's text without its old CHECK lines, and with the new ones at its end."""
     text, checks = decode(file.read_bytes(), str(file)), dict[str, str]()
     with TemporaryDirectory() as scratch:
-        for mark, command in _commands(text):
+        for mark, command in run_lines(text):
             checked = _CHECKED.fullmatch(command)
             output = _output(checked[1] if checked else command, file, scratch)
             if checked:

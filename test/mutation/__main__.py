@@ -1,0 +1,93 @@
+"""Says which guards of the passes can be removed with all tests green. Run it in the folder `test`."""
+
+import argparse
+import json
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from mutation.switches import Switch, Switchboard
+from mutation.trials import CRASHES, UNNOTICED, UNREACHED, Trials
+
+ROOT = Path(__file__).resolve().parents[2]
+TRANSFORMS, TESTS = ROOT / "transforms", ROOT / "test"
+NOTICED = ROOT / ".pytest_cache" / "noticed_guards.json"
+TARGET = 0.9
+
+
+def sources(paths: list[Path]) -> list[Path]:
+    """By default every pass and analysis: the other files run passes, or play their results."""
+    folders = [path for path in TRANSFORMS.iterdir() if path.is_dir() and path.name != "headless"]
+    paths = paths or [*folders, TRANSFORMS / "canonicalize.py", TRANSFORMS / "regions.py"]
+    found = {file for path in paths for file in (path.rglob("*.py") if path.is_dir() else [path])}
+    return sorted(file.resolve() for file in found)
+
+
+def default_tests(files: list[Path]) -> list[Path]:
+    """The lit tests, and the other tests of the folders that the files are in."""
+    folders = {TESTS / "transforms" / file.relative_to(TRANSFORMS).parts[0] for file in files}
+    return [TESTS / "test_lit.py", *sorted(folder for folder in folders if folder.is_dir())]
+
+
+def source_path(text: str) -> Path:
+    for path in (Path(text), ROOT / text, TRANSFORMS / text):
+        if path.exists() and path.resolve().is_relative_to(TRANSFORMS):
+            return path
+    raise argparse.ArgumentTypeError(f"{text} is not in {TRANSFORMS}")
+
+
+def name_of(switch: Switch) -> str:
+    """It holds no line number, so that it outlasts an edit."""
+    return f"{switch.file.relative_to(ROOT)} {switch.function} {switch.condition} {switch.forced}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m mutation", description=__doc__)
+    add = parser.add_argument
+    add("paths", metavar="FILE", nargs="*", type=source_path, help="files or folders of transforms/")
+    add("--tests", metavar="PATH", nargs="+", help="in place of the lit tests and those of the same folder")
+    add("-k", metavar="WORDS", default="", help="only the tests that pytest's -k picks")
+    add("--again", action="store_true", help="only the guards that no earlier run saw a test notice")
+    add("--seconds", type=float, default=0.5, help="start no more tests of a guard after this long: 0.5")
+    add("--list", action="store_true", help="only list the guards")
+    args = parser.parse_args()
+
+    files = sources(args.paths)
+    board = Switchboard(files)
+    noticed = set(json.loads(NOTICED.read_text()) if NOTICED.exists() else ())
+    chosen = [n for n, switch in enumerate(board.switches) if not (args.again and name_of(switch) in noticed)]
+    trials = Trials(board, chosen, args.seconds)
+    if not args.list:
+        options = ["-qq", "--no-summary", "-s", "--assert=plain", "-p", "no:cacheprovider", "-k", args.k]
+        if status := pytest.main([*options, *map(str, args.tests or default_tests(files))], [trials]):
+            print("pytest cannot collect the tests", file=sys.stderr)
+            return status
+
+    missed = set[str]()
+    for number in chosen:
+        switch, outcome = board.switches[number], trials.outcomes.get(number, "a guard")
+        if args.list or outcome in (UNNOTICED, UNREACHED):
+            missed.add(name_of(switch))
+            where = f"{switch.file.relative_to(ROOT)}:{switch.line}"
+            print(f"{where}: {outcome}: `{switch.condition}` -> {switch.forced}")
+    if args.list:
+        return 0
+    NOTICED.parent.mkdir(exist_ok=True)
+    NOTICED.write_text(json.dumps(sorted((noticed | set(map(name_of, board.switches))) - missed)))
+    for test in trials.failing:
+        print(f"left out, since it fails with every guard in place: {test}")
+    counts, total = Counter(trials.outcomes.values()), len(board.switches)
+    caught = total - counts[UNNOTICED] - counts[UNREACHED]
+    crashes = "" if args.again else f", {counts[CRASHES]} of them by a crash"
+    share = caught / total if total else 1
+    print(
+        f"{caught} of {total} guards ({share:.1%}) fail a test{crashes}; {sum(os.times()[:4]):.0f} s of CPU"
+    )
+    return int(share < TARGET)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

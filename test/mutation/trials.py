@@ -1,0 +1,123 @@
+"""A pytest plug-in that runs each test once to see which guards hold in it, and then tries each removal."""
+
+import gc
+import os
+import pickle
+import resource
+import signal
+import sys
+import time
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from importlib import import_module
+from typing import NamedTuple
+
+import pytest
+from _pytest.runner import runtestprotocol
+
+from mutation.switches import Switchboard
+
+MAX_MEMORY = 4 << 30
+SLOWDOWN, GRACE_SECONDS = 5, 0.5
+"""A test that takes this much longer without a guard is taken never to end."""
+
+UNREACHED, UNNOTICED = "holds in no test", "no test fails without it"
+FAILS, CRASHES, HANGS = "fails", "crashes", "hangs"
+
+
+class _Test(NamedTuple):
+    item: pytest.Item
+    seconds: float
+    held: Collection[int]
+
+
+class Trials:
+    def __init__(self, board: Switchboard, chosen: Collection[int], seconds: float) -> None:
+        self.board = board
+        self.chosen = chosen
+        self.seconds = seconds
+        self.outcomes: dict[int, str] = {}
+        self.failing: list[str] = []
+        """The tests that fail with every guard in place. They are left out."""
+        self._pipe = -1
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        if session.testsfailed:
+            raise session.Interrupted("the tests cannot be collected")
+        _warm_up()
+        session.config._tmp_path_factory.getbasetemp()  # So that the forks share one folder.
+        tests = [test for item in session.items if (test := self._observe(item))]
+        for number in self.chosen:
+            self.outcomes[number] = self._try(number, [test for test in tests if number in test.held])
+        return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
+        """The first failure ends the fork, before pytest spends time on a report."""
+        if call.excinfo and not call.excinfo.errisinstance(pytest.skip.Exception):
+            is_check = call.excinfo.errisinstance((AssertionError, pytest.fail.Exception))
+            self._answer(FAILS if is_check and " crashed" not in str(call.excinfo.value) else CRASHES)
+
+    def _observe(self, item: pytest.Item) -> _Test | None:
+        def run():
+            before, start = set(sys.modules), time.process_time()
+            runtestprotocol(item, log=False)
+            return time.process_time() - start, self.board.held, sorted(sys.modules.keys() - before)
+
+        self.board.held.clear()
+        answer = self._in_fork(run)
+        if isinstance(answer, str):
+            self.failing.append(item.nodeid)
+            return None
+        seconds, held, imported = answer
+        for name in imported:
+            with suppress(ImportError):  # A test may load a module from its own folder.
+                import_module(name)
+        return _Test(item, seconds, held)
+
+    def _try(self, number: int, tests: list[_Test]) -> str:
+        """The tests that are named after the guard's file come first, and then others, as time allows."""
+        if not tests:
+            return UNREACHED
+        stem = self.board.switches[number].file.stem
+
+        def run():
+            self.board.thrown, spent = number, 0.0
+            for test in sorted(tests, key=lambda test: (stem not in test.item.nodeid, test.seconds)):
+                if spent > self.seconds:
+                    break
+                spent += test.seconds
+                signal.setitimer(signal.ITIMER_PROF, GRACE_SECONDS + SLOWDOWN * test.seconds)
+                runtestprotocol(test.item, log=False)
+            return UNNOTICED
+
+        return self._in_fork(run)
+
+    def _in_fork(self, run: Callable[[], object]):
+        gc.freeze()
+        reading, self._pipe = os.pipe()
+        if (child := os.fork()) == 0:
+            try:
+                resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+                for stream in (1, 2):
+                    os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+                self._answer(run())
+            finally:
+                os._exit(1)
+        os.close(self._pipe)
+        with open(reading, "rb") as pipe:
+            answer = pipe.read()
+        ending = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        return pickle.loads(answer) if answer else HANGS if ending == -signal.SIGPROF else CRASHES
+
+    def _answer(self, answer: object) -> None:
+        with open(self._pipe, "wb") as pipe:
+            pickle.dump(answer, pipe)
+        os._exit(0)
+
+
+def _warm_up() -> None:
+    """Fills the caches that each fork would otherwise fill for itself."""
+    from tools.wurst_opt.main import WurstOpt
+
+    WurstOpt(["-p", "wurst-release,wurst-emit,lua-release"])
