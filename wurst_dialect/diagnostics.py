@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -22,7 +22,7 @@ EXCERPT_WIDTH = 160
 
 _COLOURS: dict[Severity, str] = {"error": "1;31", "warning": "1;33", "note": "1;36", "remark": "1;34"}
 _UNDERLINED = re.compile(r'@?\w+|"[^"]*"|[-+*/=<>!.]+')
-_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\udc80-\udcff]")
 
 
 @dataclass(eq=False, repr=False)
@@ -64,7 +64,7 @@ class SourceFile:
 @lru_cache(maxsize=256)
 def _read(name: str, version: object) -> SourceFile:
     """One file can get thousands of warnings or remarks."""
-    return SourceFile(name, Path(name).read_text("utf-8-sig"))
+    return SourceFile(name, Path(name).read_text("utf-8-sig", "surrogateescape"))
 
 
 Pos: TypeAlias = tuple[SourceFile, int]
@@ -82,6 +82,11 @@ class Diagnostic:
     source_line: str | None = None
     severity: Severity = "error"
     notes: tuple[str | Diagnostic, ...] = ()
+    name: str | None = None
+    """A warning's kind, by which users allow it or make it an error."""
+
+    def as_warning(self, name: str) -> Diagnostic:
+        return replace(self, severity="warning", name=name)
 
     @staticmethod
     def at(pos: Pos, message: str, *notes: str | Diagnostic, severity: Severity = "error") -> Diagnostic:
@@ -119,7 +124,7 @@ class Diagnostic:
 
 
 def printable(line: str) -> str:
-    """Source text with no characters that a terminal would act on."""
+    """Source text with no characters that a terminal would act on, and no bytes of other encodings."""
     return _CONTROL.sub("?", line)
 
 

@@ -1,6 +1,5 @@
 """Finding source files, and reading them as people save them."""
 
-import codecs
 import os
 from pathlib import Path
 
@@ -13,21 +12,16 @@ def source_from_text(name: str, text: str) -> SourceFile:
     return SourceFile(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 
+def source_from_bytes(name: str, data: bytes) -> SourceFile:
+    """Bytes of other encodings become lone surrogates, which the script gets back as they were."""
+    return source_from_text(name, data.decode("utf-8", "surrogateescape"))
+
+
 def read_source(path: Path) -> SourceFile:
     try:
-        data = path.read_bytes()
+        return source_from_bytes(str(path), path.read_bytes())
     except OSError as error:
         raise problem(path, f"cannot read this file: {error.strerror}") from None
-    try:
-        return source_from_text(str(path), data.decode())
-    except UnicodeDecodeError as error:
-        before = source_from_text(str(path), data[: error.start].decode())
-        line, column = before.line_and_column(len(before.text))
-        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        cause = "this file is UTF-16" if is_utf16 else f"byte 0x{data[error.start]:02X} is not valid UTF-8"
-        raise CompileError(
-            Diagnostic(cause, str(path), line, column, notes=("save the file as UTF-8",))
-        ) from None
 
 
 def problem(path: Path, message: str, *notes: str) -> CompileError:

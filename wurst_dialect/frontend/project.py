@@ -177,10 +177,6 @@ class _Loader:
 
     def load(self, given: Path | SourceFile, is_library: bool) -> None:
         try:
-            if isinstance(given, Path) and given.suffix == ".jurst" and read_source(given).text.strip():
-                raise problem(
-                    given, "Jurst is not supported", "rewrite this file in Wurst, or as Jass in war3map.j"
-                )
             file = parse_file(read_source(given) if isinstance(given, Path) else given, is_library)
         except CompileError as error:
             self.errors += error.diagnostics

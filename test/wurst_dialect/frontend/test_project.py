@@ -102,11 +102,6 @@ def test_a_name_from_an_unread_library_suggests_its_import(tmp_path, line, hint)
         ({"_build/common.j": None, "_build/blizzard.j": None}, r"needs the Jass API\n.*--jass-api"),
         ({"wurst.build": "dependencies: 3"}, "must be a list of URLs"),
         ({"_build/common.j": None}, r"common.j of the Jass API is not in this folder\n.*--jass-api"),
-        ({"wurst/B.wurst": "package B\nimport Old"}, r"Old.jurst: error: Jurst is not supported"),
-        (
-            {"wurst/B.wurst": b"package B\r\n// gr\xfc\xdf"},
-            r"B.wurst:2:6: error: byte 0xFC is not valid UTF-8",
-        ),
         ({"wurst/B.wurst": "package B".encode("utf-16")}, "this file is UTF-16"),
         ({"wurst/A.wurst": "package", "wurst/B.wurst": "package"}, r"(?s)A.wurst:1:8.*B.wurst:1:8"),
     ],

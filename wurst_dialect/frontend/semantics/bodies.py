@@ -17,6 +17,7 @@ from wurst_dialect.frontend.semantics.relations import is_erased
 from wurst_dialect.frontend.semantics.symbols import Class, Function, FunctionKind, Local, Symbol, Variable
 from wurst_dialect.frontend.semantics.types import ERROR, INT, VOID, ArrayType, ClassType, Type, VarargType
 from wurst_dialect.frontend.syntax import ast
+from wurst_dialect.frontend.syntax.lexer import is_jurst_file
 
 RULES = (statements,)
 """Importing these registers the rules for all statements and expressions."""
@@ -42,7 +43,7 @@ def check_function(function: Function) -> list[tree.Stmt]:
     frame = Frame(function.returns, may_return=isinstance(decl, ast.FunctionDecl))
     with _checking(function, function.this, frame) as ctx:
         for param in function.params:
-            param.is_constant = not ctx.in_jass
+            param.is_constant = not (ctx.in_jass or is_jurst_file(param.pos[0]))
             ctx.locals[param.name] = param
         if function.kind == "constructor":
             nodes = _constructor_prologue(ctx, function, nodes, body)

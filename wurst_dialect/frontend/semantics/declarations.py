@@ -24,6 +24,7 @@ from wurst_dialect.frontend.semantics.types import (
     VarargType,
 )
 from wurst_dialect.frontend.syntax import ast
+from wurst_dialect.frontend.syntax.lexer import is_jurst_file
 
 VISIBILITIES = ("public", "private", "protected")
 
@@ -82,7 +83,9 @@ def _check_modifiers(decl: ast.Decl, scope: Scope, what: str, allowed: Sequence[
     for index, word in enumerate(words):
         if word not in allowed:
             hints = ["note: members are public unless marked otherwise"] if word == "public" else []
-            scope.error(decl.pos, f"{what} cannot be `{word}`", *hints)
+            # vJass puts `private` and `public` everywhere.
+            report = scope.program.messages.warning if is_jurst_file(decl.pos[0]) else scope.error
+            report(decl.pos, f"{what} cannot be `{word}`", *hints)
         elif word in words[:index] and word != "constant":
             scope.error(decl.pos, f"`{word}` is written twice")
     if len({word for word in words if word in VISIBILITIES}) > 1:

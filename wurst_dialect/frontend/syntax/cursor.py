@@ -15,6 +15,7 @@ from wurst_dialect.frontend.syntax.lexer import (
     Tokens,
     is_jass_file,
 )
+from wurst_dialect.frontend.syntax.literals import FOREIGN_BYTE, not_utf8
 
 # Blocks and brackets together. Lua refuses about 200 levels, and inlining needs room of its own.
 MAX_NESTING = 120
@@ -30,6 +31,8 @@ def _stray_character(pos: Pos, character: str) -> CompileError:
     unclosed = {'"': "string", "'": "character literal"}
     if character in unclosed:
         return CompileError.at(pos, f"this {unclosed[character]} is never closed")
+    if FOREIGN_BYTE.match(character):
+        return not_utf8(pos)
     shown = f"'{character}'" if character.isprintable() else f"U+{ord(character):04X}"
     notes = [] if character.isascii() else ["only strings and comments can hold characters outside ASCII"]
     return CompileError.at(pos, f"unexpected character {shown}", *notes)
@@ -204,5 +207,5 @@ class Cursor:
                 if self.kinds[index] == ">" and self.kinds[index + 1] == ".":
                     return False
                 index += 1
-            return self.kinds[index - 1] == ">" and self.kinds[index] == "("
-        return self.kinds[index] == "("
+            return self.kinds[index - 1] == ">" and self.kinds[index] in ("(", "takes")
+        return self.kinds[index] in ("(", "takes")

@@ -26,7 +26,7 @@ _WURST_LEVELS = {
     "-": 6,
     **dict.fromkeys(("*", "/", "%", "div", "mod"), _PRODUCT),
 }
-_JASS_LEVELS = _WURST_LEVELS | {"and": 2, "or": 3}
+JASS_LEVELS = _WURST_LEVELS | {"and": 2, "or": 3}
 _SUFFIXES = frozenset((".", "..", "?", "castTo", "instanceof"))
 _IN_PARAMETERS = frozenset((NAME, ",", ".", "<", ">", "thistype", "array"))
 
@@ -34,7 +34,7 @@ _IN_PARAMETERS = frozenset((NAME, ",", ".", "<", ">", "thistype", "array"))
 class ExpressionParser(Cursor):
     def __init__(self, source: SourceFile, tokens: Tokens) -> None:
         super().__init__(source, tokens)
-        self.levels = _JASS_LEVELS if self.is_jass_file else _WURST_LEVELS
+        self.levels = JASS_LEVELS if self.is_jass_file else _WURST_LEVELS
         self.chain: int = 0
 
     def block(self) -> list[ast.Stmt]:

@@ -50,6 +50,27 @@ _WURST_ONLY = _kinds(
 _IN_JASS_FILE = _COMMON | _JASS_ONLY
 _OUTSIDE_PACKAGE = _COMMON | _JASS_ONLY | _WURST_ONLY
 _IN_PACKAGE = _COMMON | _WURST_ONLY | _kinds("let var")
+_OUTSIDE_JURST_PACKAGE = (
+    _IN_JASS_FILE | _kinds("div mod") | dict.fromkeys(("package", "library", "scope"), "package")
+)
+# The words of vJass have the kinds of their Wurst synonyms.
+_IN_JURST_PACKAGE = {
+    **_JASS_ONLY,
+    **_IN_PACKAGE,
+    **_kinds(
+        "endclass endconstruct endenum endfor endinit endinterface endmodule endondestroy endswitch endwhile"
+    ),
+    "endlibrary": "endpackage",
+    "endscope": "endpackage",
+    "library": "package",
+    "scope": "package",
+    "struct": "class",
+    "endstruct": "endclass",
+    "method": "function",
+    "endmethod": "endfunction",
+    "implement": "use",
+    "type": "nativetype",
+}
 
 # A line break next to one of these does not end the statement.
 _OPERATORS = frozenset((",", "+", "-", "*", "/", "%", "div", "mod", "and", "or", "?", ":"))
@@ -66,7 +87,7 @@ _LITERAL_KINDS = {4: REAL, 5: INT, 6: STRING, 7: ANNOTATION}
 
 
 @cache
-def _token_pattern(is_jass: bool) -> re.Pattern[str]:
+def _token_pattern(is_jass: bool, is_jurst: bool = False) -> re.Pattern[str]:
     symbol = (
         r"[=!<>]=?|[-+*%]|/(?!\*)"
         if is_jass
@@ -79,7 +100,7 @@ def _token_pattern(is_jass: bool) -> re.Pattern[str]:
         rf"|(\n(?:[ \t]++|{_BLOCK_COMMENT})*+)"
         r"|([0-9]+\.[0-9]*|\.[0-9]+)"
         rf"|(0[xX][0-9a-fA-F]+|\$[0-9a-fA-F]+|[0-9]+|{_CHARACTERS})"
-        rf"|({_JASS_STRING if is_jass else _WURST_STRING})"
+        rf"|({_JASS_STRING if is_jass or is_jurst else _WURST_STRING})"
         r"|(@[A-Za-z0-9_]+)"
         r"|(\Z)"
         r"|(.))"
@@ -106,13 +127,20 @@ def is_jass_file(source: SourceFile) -> bool:
     return source.name.lower().endswith(".j")
 
 
+def is_jurst_file(source: SourceFile) -> bool:
+    return source.name.lower().endswith(".jurst")
+
+
 def tokenize(source: SourceFile, *, skip_bodies: bool = False, body: tuple[int, int] | None = None) -> Tokens:
     """The tokens of a file, or of a `body` that was skipped earlier."""
     text = source.text
     position, stop = body or (0, len(text))
-    is_jass = is_jass_file(source)
-    table = _IN_JASS_FILE if is_jass else _IN_PACKAGE if body else _OUTSIDE_PACKAGE
-    pattern = _token_pattern(is_jass)
+    is_jass, is_jurst = is_jass_file(source), is_jurst_file(source)
+    outside, inside = (
+        (_OUTSIDE_JURST_PACKAGE, _IN_JURST_PACKAGE) if is_jurst else (_OUTSIDE_PACKAGE, _IN_PACKAGE)
+    )
+    table = _IN_JASS_FILE if is_jass else inside if body else outside
+    pattern = _token_pattern(is_jass, is_jurst)
     tokens = Tokens()
     kinds, texts, offsets = tokens.kinds, tokens.texts, tokens.offsets
     levels = [0]
@@ -165,13 +193,13 @@ def tokenize(source: SourceFile, *, skip_bodies: bool = False, body: tuple[int, 
                         width = 0 if kind == "endpackage" else _indentation(breaking[_LINE_BREAK])
                         if width != levels[-1]:
                             _change_level(source, tokens, levels, width, kind, offset)
-                    elif is_jass and word == "debug":
+                    elif word == "debug" and (is_jass or is_jurst):
                         continue
                     line_start = len(kinds)
             if kind == "package":
-                table = _IN_PACKAGE
+                table = inside
             elif kind == "endpackage":
-                table = _OUTSIDE_PACKAGE
+                table = outside
             kinds.append(kind)
             texts.append(word)
             offsets.append(offset)

@@ -188,7 +188,7 @@ class StatementParser(ExpressionParser):
         elif kind == "return":
             statement = ast.Return(pos, None if self.kinds[self.index] is NEWLINE else self.expression())
         elif kind == "exitwhen":
-            statement = ast.If(pos, [(self.expression(), [ast.Break(pos)])], None)
+            statement = self._exit_when(pos)
         elif kind == "loop":
             self.expect(NEWLINE)
             statement = ast.Loop(pos, self._jass_block("endloop"))
@@ -197,6 +197,9 @@ class StatementParser(ExpressionParser):
             statement = self._jass_if(pos)
         self.expect(NEWLINE)
         return statement
+
+    def _exit_when(self, pos: Pos) -> ast.If:
+        return ast.If(pos, [(self.expression(), [ast.Break(pos)])], None)
 
     def _jass_if(self, pos: Pos) -> ast.If:
         def arm() -> tuple[ast.Expr, list[ast.Stmt]]:
