@@ -8,7 +8,7 @@ from lua_dialect.sandbox import MEMORY_LIMIT, STEP_LIMIT, Fault, Sandbox, from_l
 
 Value: TypeAlias = int | float | bool | str | None
 FOLDER = Path(__file__).parent
-_NATIVE_FILES = ("values", "triggers", "players", "places", "units", "things")
+_NATIVE_FILES = ("values", "random", "triggers", "timers", "players", "places", "units", "things")
 
 
 class Native(NamedTuple):

@@ -31,7 +31,9 @@ def printed(lua, seconds=0, **options):
         ("R2I(-2.9), R2I(1e20), R2I(0/0)", "-2 2147483647 0"),
         ("SquareRoot(-1), Asin(2), MathRound(-2.5)", "0.0 0.0 -3"),
         ("S2I('-12x'), S2I('x'), S2R('1.5.2'), S2R('.')", "-12 0 1.5 0.0"),
-        ("R2S(1.5), R2SW(2.5, 1, 0), #R2SW(1.25, 8, 1)", "1.500 3 8"),
+        ("R2S(1.5), R2SW(2.5, 1, 0), #R2SW(1.25, 8, 1)", "1.500 2.5 8"),
+        ("SubString('abcdef', 2, 0), #SubString('abcdef', -1, 3), Pow(0.0, -1.0)", "cdef 0 0.0"),
+        ("S2R(('9'):rep(45)), __wurst_round(0/0), __wurst_round(-1/0) == -2^127", "0.0 1.0 true"),
         ("StringLength('ü'), SubString('hello', 1, 99), StringCase('aü', true)", "2 ello Aü"),
         ("StringHash(''), StringHash('a/b') == StringHash('A\\\\B')", "0 true"),
         ("BlzConvertColor(255, 1, 2, 3), GetRandomInt(4, 4)", "-16711165 4"),
@@ -68,12 +70,35 @@ def test_string_hash_at_every_length():
 
 
 def test_rounding_is_that_of_binary32():
-    chance, narrow = random.Random(1), Game().natives["__wurst_round"]
+    chance, narrow = random.Random(1), Game(at_compile_time=True).natives["__wurst_round"]
     ties = [(chance.getrandbits(24) | 1 << 23) * 2 + 1.0 for _ in range(3000)]
     others = [chance.uniform(-1, 1) * 10 ** chance.uniform(-46, 38) for _ in range(3000)]
     for number in (*ties, *(-tie for tie in ties), *others, 0.0, math.inf):
         assert narrow(number) == struct.unpack("f", struct.pack("f", number))[0]
     assert narrow(1e39) == math.inf
+
+
+def test_random_numbers_are_the_games():
+    lua = """
+    SetRandomSeed(42) print(GetRandomInt(0, 18), GetRandomInt(7, 7), GetRandomInt(0, 18))
+    SetRandomSeed(12345) print(GetRandomInt(10, 0), GetRandomInt(0, 1000000))
+    print(GetRandomInt(-0x80000000, 0x7FFFFFFF))
+    SetRandomSeed(23999343) print(("%.16f"):format(GetRandomReal(0.0, 50.0)))"""
+    assert printed(lua) == ["12", "7", "2", "12", "638801", "-2147483648", "49.9999580383300781"]
+
+
+def test_a_resumed_periodic_timer_runs_one_more_period():
+    lua = """
+    local t = CreateTimer()
+    TimerStart(t, 0.5, true, function() print("tick") end) PauseTimer(t) ResumeTimer(t)"""
+    assert printed(lua, 5) == ["tick", "tick"]
+
+
+def test_a_periodic_event_fires_a_hundred_times_a_second_at_most():
+    lua = """
+    local t = CreateTrigger()
+    TriggerRegisterTimerEvent(t, 0.001, true) TriggerAddAction(t, function() print("fires") end)"""
+    assert len(printed(lua, 1)) == 100
 
 
 def test_timers_run_in_order_of_time_then_of_start():

@@ -29,6 +29,8 @@ end
 function N.BlzGetAbilityIcon() return "" end
 N.BlzGetAbilityExtendedTooltip = N.BlzGetAbilityIcon
 
+N.__wurst_round = game.to_binary32 -- With infinities and NaN.
+
 -- The fewest digits that tell the real from its neighbours, with an exponent if it is very large or small.
 function N.R2S(r)
   local size = math.abs(r)

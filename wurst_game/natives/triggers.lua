@@ -1,4 +1,4 @@
--- Timers, triggers and boolean expressions.
+-- Events, triggers and boolean expressions.
 
 local game = ...
 local N = game.natives
@@ -61,7 +61,7 @@ function game.announce(source, key, responses)
   end
 end
 
-game.responses({ GetTriggeringTrigger = "trigger", GetTriggerEventId = "event", GetExpiredTimer = "timer" })
+game.responses({ GetTriggeringTrigger = "trigger", GetTriggerEventId = "event" })
 
 -- Triggers
 
@@ -108,62 +108,3 @@ function N.And(a, b) return { holds = function(r) return game.holds(a, r) and ga
 function N.Or(a, b) return { holds = function(r) return game.holds(a, r) or game.holds(b, r) end } end
 function N.Not(a) return { holds = function(r) return not game.holds(a, r) end } end
 N.DestroyBoolExpr, N.DestroyCondition, N.DestroyFilter = game.nothing, game.nothing, game.nothing
-
--- Timers
-
-local TIMER_EXPIRED = 4 -- The number of EVENT_GAME_TIMER_EXPIRED.
-
-local function wind(timer, seconds)
-  timer.alarm = game.after(seconds, function()
-    timer.alarm, timer.left = nil, 0.0
-    if timer.is_periodic then wind(timer, timer.timeout) end
-    game.run(timer.callback, { timer = timer })
-    game.announce(timer, TIMER_EXPIRED, { timer = timer })
-  end)
-end
-
-function N.CreateTimer() return { timeout = 0.0, left = 0.0 } end
-
-function N.TimerGetRemaining(timer)
-  return timer.alarm and math.min(timer.alarm.time - game.now, timer.timeout) or timer.left
-end
-function N.TimerGetElapsed(timer) return timer.timeout - N.TimerGetRemaining(timer) end
-function N.TimerGetTimeout(timer) return timer.timeout end
-
-function N.PauseTimer(timer)
-  if timer.alarm then
-    timer.left, timer.is_paused = N.TimerGetRemaining(timer), true
-    timer.alarm.action, timer.alarm = nil, nil
-  end
-end
-
-function N.ResumeTimer(timer)
-  if timer.is_paused and not timer.is_destroyed then
-    timer.is_paused = false
-    wind(timer, timer.left)
-  end
-end
-
-function N.TimerStart(timer, timeout, is_periodic, callback)
-  N.PauseTimer(timer)
-  timer.timeout, timer.is_periodic, timer.callback = math.max(timeout, 0.0), is_periodic, callback
-  timer.left, timer.is_paused = timer.timeout, true
-  N.ResumeTimer(timer)
-end
-
-function N.DestroyTimer(timer)
-  N.PauseTimer(timer)
-  timer.is_destroyed = true
-end
-
-function N.TriggerRegisterTimerExpireEvent(trigger, timer)
-  return game.listen(timer, TIMER_EXPIRED, trigger, game.constant(TIMER_EXPIRED))
-end
-
-function N.TriggerRegisterTimerEvent(trigger, timeout, is_periodic)
-  local timer = N.CreateTimer()
-  N.TimerStart(timer, timeout, is_periodic, function()
-    if trigger.is_destroyed then N.DestroyTimer(timer) end
-  end)
-  return N.TriggerRegisterTimerExpireEvent(trigger, timer)
-end

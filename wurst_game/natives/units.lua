@@ -52,7 +52,7 @@ function N.RemoveUnit(unit)
   game.remove(units, unit)
   unit.life, unit.is_dead = 0.0, true
   game.after(0, function() unit.type_id = 0 end) -- The game removes it only when no script is running.
-  for group in pairs(unit.groups) do N.GroupRemoveUnit(group, unit) end
+  unit.is_removed = true
 end
 
 function N.SetWidgetLife(widget, life)
@@ -69,10 +69,10 @@ end
 function N.KillUnit(unit) N.SetWidgetLife(unit, 0.0) end
 function N.UnitAlive(unit) return not unit.is_dead end
 function N.UnitApplyTimedLife(unit, _, seconds) game.after(seconds, function() N.KillUnit(unit) end) end
-function N.GetUnitState(unit, state) return state and unit[STATES[state.id]] or 0.0 end
+function N.GetUnitState(unit, state) return unit[STATES[state and state.id or 0]] or 0.0 end
 
 function N.SetUnitState(unit, state, value)
-  local field = state and STATES[state.id]
+  local field = STATES[state and state.id or 0]
   if field == "life" then N.SetWidgetLife(unit, value) elseif field == "mana" then unit.mana = value end
 end
 
@@ -175,9 +175,12 @@ N.TriggerRegisterPlayerUnitEvent = N.TriggerRegisterUnitEvent
 -- Groups keep their units in the order in which they were added.
 
 function N.CreateGroup() return { units = {} } end
-function N.FirstOfGroup(group) return group.units[1] end
+function N.FirstOfGroup(group) return N.BlzGroupUnitAt(group, 0) end
 function N.BlzGroupGetSize(group) return #group.units end
-function N.BlzGroupUnitAt(group, index) return group.units[index + 1] end
+function N.BlzGroupUnitAt(group, index)
+  local unit = group.units[index + 1]
+  return unit and not unit.is_removed and unit or nil
+end
 function N.IsUnitInGroup(unit, group) return unit.groups[group] == true end
 
 function N.GroupAddUnit(group, unit)
@@ -213,7 +216,9 @@ end
 N.BlzGroupAddGroupFast, N.BlzGroupRemoveGroupFast = for_all(N.GroupAddUnit), for_all(N.GroupRemoveUnit)
 
 function N.ForGroup(group, callback)
-  for _, unit in ipairs(game.copy(group.units)) do game.run(callback, { enum_unit = unit }) end
+  for _, unit in ipairs(game.copy(group.units)) do
+    if not unit.is_removed then game.run(callback, { enum_unit = unit }) end
+  end
 end
 
 local function enumerate(group, filter, is_wanted, limit)

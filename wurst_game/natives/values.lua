@@ -4,6 +4,7 @@ local game = ...
 local N = game.natives
 
 local INT_MIN, INT_MAX = -0x80000000, 0x7FFFFFFF
+local HUGE, LARGEST_REAL = 2.0 ^ 127, 0x1.fffffep127
 local floor, abs = math.floor, math.abs
 
 local function wrap(i) return ((i - INT_MIN) & 0xFFFFFFFF) + INT_MIN end
@@ -17,7 +18,16 @@ local function to_binary32(r)
   return r == 0 and r or (("f"):unpack(("f"):pack(r)))
 end
 
-N.__wurst_wrap, N.__wurst_round = wrap, to_binary32
+-- The game has no infinity and no NaN: `1. / 0.` is 2^127, and `0. / 0.` is 1.
+local function to_real(r)
+  if r > -HUGE and r < HUGE then return to_binary32(r) end
+  if r ~= r then return 1.0 end
+  if abs(r) <= LARGEST_REAL then return to_binary32(r) end
+  return r < 0 and -HUGE or HUGE
+end
+
+game.wrap, game.to_binary32 = wrap, to_binary32
+N.__wurst_wrap, N.__wurst_round = wrap, to_real
 
 -- Outside its domain each of these gives 0.
 function N.SquareRoot(r) return r > 0 and math.sqrt(r) or 0.0 end
@@ -25,7 +35,7 @@ function N.Asin(r) return abs(r) <= 1 and math.asin(r) or 0.0 end
 function N.Acos(r) return abs(r) <= 1 and math.acos(r) or 0.0 end
 N.Sin, N.Cos, N.Tan, N.Atan, N.Atan2 = math.sin, math.cos, math.tan, math.atan, math.atan
 N.Deg2Rad, N.Rad2Deg = math.rad, math.deg
-function N.Pow(base, power) return base ^ power end
+function N.Pow(base, power) return base == 0 and power < 0 and 0.0 or base ^ power end
 function N.I2R(i) return i + 0.0 end
 
 function N.R2I(r)
@@ -42,20 +52,6 @@ function N.BlzConvertColor(a, r, g, b)
   return wrap((a & 255) << 24 | (r & 255) << 16 | (g & 255) << 8 | b & 255)
 end
 
--- SplitMix64: not the game's generator, but the same on every run and machine.
-local random_state = 0
-
-local function random_bits()
-  random_state = random_state + 0x9E3779B97F4A7C15
-  local z = (random_state ~ (random_state >> 30)) * 0xBF58476D1CE4E5B9
-  z = (z ~ (z >> 27)) * 0x94D049BB133111EB
-  return z ~ (z >> 31)
-end
-
-function N.SetRandomSeed(seed) random_state = seed | 0 end
-function N.GetRandomInt(low, high) return wrap(low + (random_bits() >> 1) % (abs(high - low) + 1)) end
-function N.GetRandomReal(low, high) return low + (random_bits() >> 41) / (1 << 23) * abs(high - low) end
-
 function N.I2S(i) return ("%d"):format(i) end
 function N.R2S(r) return ("%.3f"):format(r) end
 
@@ -65,14 +61,23 @@ function game.with_decimals(r, count)
 end
 
 function N.R2SW(r, width, precision)
-  local text = game.with_decimals(r, precision)
+  local text = game.with_decimals(r, math.max(precision, 1))
   return (" "):rep(width - #text) .. text
 end
 
 function N.S2I(s) return N.R2I(tonumber(s:match("^[+-]?%d+") or "0")) end
-function N.S2R(s) return (tonumber(s:match("^[+-]?%d*%.?%d*")) or 0) + 0.0 end
+
+function N.S2R(s)
+  local r = (tonumber(s:match("^[+-]?%d*%.?%d*")) or 0) + 0.0
+  return abs(r) <= LARGEST_REAL and r or 0.0
+end
+
+function N.SubString(s, start, stop)
+  if start < 0 then return "" end
+  return s:sub(start + 1, stop < start and #s or stop)
+end
+
 function N.StringLength(s) return #s end
-function N.SubString(s, start, stop) return s:sub(math.max(start, 0) + 1, math.max(stop, 0)) end
 function N.GetLocalizedString(s) return s end
 
 -- string.upper follows the C locale of the process, which may take in bytes above 127.
