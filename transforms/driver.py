@@ -99,14 +99,17 @@ class Compiler:
         name_locations(Program(module))
         return module
 
-    def pass_manager(self) -> PassManager:
+    def pass_manager(self, *, lowers: bool = True) -> PassManager:
         """The chosen pipeline and the lowering. Ask for it first, so that a wrong one is refused at once."""
         options = self.options
         passes = _chosen_passes(options)
         if options.stack_traces:
             passes.insert(0, load_pass("wurst-stack-traces")())
         settings = {"log": options.inliner_log, "production": options.production, "keep_library": False}
-        return PassManager([_with(settings, step) for step in with_lowering(passes)], self._instruments)
+        return PassManager(
+            [_with(settings, step) for step in (with_lowering(passes) if lowers else passes)],
+            self._instruments,
+        )
 
     def check(self) -> None:
         """Looks for errors and desyncs, and runs no pipeline."""

@@ -22,7 +22,7 @@ from wurst_dialect.frontend import compile_source
 
 PIPELINES = ("minimal", "spec", "release")
 
-# Where benchmarks/host.lua differs from the headless game.
+# Upstream's test programs expect these of their host.
 HOST_NATIVES = """
 function natives.BJDebugMsg(message) print("BJDebugMsg: " .. message) end
 local evaluate, execute = natives.TriggerEvaluate, natives.TriggerExecute

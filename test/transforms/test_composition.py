@@ -14,8 +14,9 @@ from lua_dialect.ops import Lua
 from lua_dialect.printer import print_lua
 from tools.readers import read_ir
 from tools.targets import ir_text, is_lua
-from tools.wurst_opt.behaviour import Player, differences
+from tools.wurst_opt.behaviour import Player
 from transforms import PASSES, load_pass
+from transforms.headless.differences import differences
 from transforms.pipelines import Pipeline
 from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.dialect import Wurst

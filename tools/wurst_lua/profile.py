@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tools.command import report
+from tools.inputs import playable_module
 from tools.outputs import check_outputs, write_output
 from tools.wurst_lua.compiling import add_compiler_options, compiling, inputs_of
 from tools.wurst_lua.playing import add_clock_options, add_limit_options, amount, play, step_limit
@@ -29,7 +30,7 @@ def execute(args: Namespace) -> int:
     check_outputs([args.html], inputs_of(args))
     with compiling(args, production=False) as compiler:
         passes = compiler.pass_manager()
-        session = ProfiledSession(compiler.translate(), passes, step_limit(args))
+        session = ProfiledSession(playable_module(compiler), passes, step_limit(args))
     # The program's own output goes to stderr, which leaves stdout to the profile.
     with contextlib.redirect_stdout(sys.stderr):
         status = play(session, args.seconds)

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from tools.inputs import playable_module
 from tools.wurst_lua.compiling import add_compiler_options, compiling
 from tools.wurst_lua.playing import add_clock_options, add_limit_options, play, step_limit
 
@@ -19,5 +20,5 @@ def execute(args: Namespace) -> int:
 
     with compiling(args, production=False) as compiler:
         passes = compiler.pass_manager()
-        session = Session(Game(step_limit(args)), compiler.translate(), passes)
+        session = Session(Game(step_limit(args)), playable_module(compiler), passes)
     return play(session, args.seconds)

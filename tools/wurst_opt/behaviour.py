@@ -1,23 +1,17 @@
 """Plays a module between passes, for `wurst-opt -t run` and `--check-behaviour`."""
 
-import re
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
-
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from tools.targets import ir_text, is_lua
 from transforms.compiletime.library import LIBRARY, keep_library, library_of
 from transforms.errors import InternalError, crash_report
+from transforms.headless.differences import differences
 from transforms.headless.play import Behaviour, observe
 from transforms.headless.script_api import api_of
 from transforms.pipelines import LOWERING
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 from wurst_dialect.program import Program
-
-# The text of a Lua error holds line numbers and names of variables, which any pass may change.
-_LUA_ERROR = re.compile(r"\b(script|library):\d+:.*", re.DOTALL)
 
 
 class Player:
@@ -91,25 +85,3 @@ class BehaviourCheck:
             raise InternalError(
                 Diagnostic(f"{step.name} changes the program's behaviour", notes=tuple(notes))
             )
-
-
-def differences(before: Behaviour, after: Behaviour) -> list[str]:
-    """The first difference in each of the output, the native calls and the faults."""
-    notes: list[str] = []
-    for what, old, new in zip(
-        ("output line", "native call", "fault"), _events(before), _events(after), strict=True
-    ):
-        for number, (was, now) in enumerate(zip_longest(old, new, fillvalue="nothing"), 1):
-            if was != now:
-                notes.append(f"{what} {number} was {was}, and is now {now}")
-                break
-    return notes
-
-
-def _events(behaviour: Behaviour) -> Iterator[Sequence[str]]:
-    def shown(value: object) -> str:
-        return repr(_LUA_ERROR.sub("<Lua error>", value) if isinstance(value, str) else value)
-
-    yield [shown(line) for line in behaviour.output.splitlines()]
-    yield [f"{call.name}({', '.join(map(shown, call.arguments))})" for call in behaviour.calls]
-    yield [fault.kind for fault in behaviour.faults]

@@ -67,6 +67,11 @@ def observe(
         game_numbers=game_numbers,
         may_stub=lambda native: True,
     )
+    return watch(session, seconds)
+
+
+def watch(session: Session, seconds: float) -> Behaviour:
+    game = session.game
     faults = [fault for found in stages(session, seconds) for fault in found]
     messages = [session.diagnose(fault) for fault in faults]
     return Behaviour(game.take_output(), game.calls(), faults, messages, session.script.text)

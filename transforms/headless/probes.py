@@ -50,8 +50,8 @@ class Probes:
 
         @contextmanager
         def probing(step: ModulePass, module: ModuleOp) -> Generator[None]:
-            if step.name == LOWERING:
-                self._add(Program(module))
+            if step.name == LOWERING and (program := Program(module)).functions:
+                self._add(program)
             yield
             if step is last:
                 self._keep_frames(module)

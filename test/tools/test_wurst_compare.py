@@ -1,0 +1,75 @@
+"""`wurst-compare`, and the commands that take IR and Lua as well as Wurst."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tools.wurst_compare import main as wurst_compare
+from tools.wurst_lua.main import main as wurst_lua
+from tools.wurst_opt.main import main as wurst_opt
+
+PROGRAM = """package P
+@extern native SetRandomSeed(int seed)
+function twice(int x) returns int
+	return x + x
+init
+	for i = 1 to 5000
+		SetRandomSeed(twice(i))
+"""
+SCRIPT = "function main()\n  for i = 1, 97000 do end\n  print(GetPlayerId(Player(1)))\nend\n"
+WRONG = """
+from xdsl.passes import ModulePass
+from wurst_dialect import editing, ops
+
+class Halve(ModulePass):
+    name = "wrong"
+    def apply(self, ctx, module):
+        for op in list(module.walk()):
+            if isinstance(op, ops.AddOp):
+                editing.replace(op, op.inputs[:1])
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in {"P.wurst": PROGRAM, "map.lua": SCRIPT, "wrong.py": WRONG}.items():
+        Path(name).write_text(text)
+    assert wurst_opt(["P.wurst", "-o", "P.mlir", "--print-debuginfo"]) == 0
+
+
+def test_figures_and_their_means(capsys):
+    assert (
+        wurst_compare(
+            ["P.wurst", "P.mlir", "-p", "minimal", "-p", "release", "--rounds", "1", "--json", "out.json"]
+        )
+        == 0
+    )
+    found = json.loads(Path("out.json").read_text())
+    minimal, release = found["programs"]["P.wurst"].values()
+    assert minimal["native_calls"] == release["native_calls"] == 5000
+    assert release["instructions"] == found["programs"]["P.mlir"]["release"]["instructions"]
+    ratio = release["instructions"] / minimal["instructions"]
+    assert found["geometric_means"]["release"]["instructions"] == pytest.approx(ratio)
+    assert ratio < 0.7
+    assert f"| **geometric mean** | release | {ratio:.3f}x | 1.000x |" in capsys.readouterr().out
+
+
+def test_lua_input_and_the_count_of_a_known_loop(capsys):
+    assert wurst_compare(["map.lua", "-p", "none", "-p", "lua-release", "--rounds", "1", "--json", "-"]) == 0
+    plain = json.loads(capsys.readouterr().out)["programs"]["map.lua"]["none"]
+    assert (plain["instructions"], plain["native_calls"]) == (pytest.approx(97000, rel=0.01), 2)
+
+
+def test_a_wrong_pipeline_gets_no_figures(capsys):
+    assert wurst_compare(["P.wurst", "-p", "minimal", "-p", "wrong", "--load", "wrong.py"]) == 3
+    output, errors = capsys.readouterr()
+    assert output == ""
+    assert "wrong does not behave as minimal\n   = native call 1 was SetRandomSeed(2), and is" in errors
+
+
+@pytest.mark.parametrize(("file", "hottest"), [("P.mlir", "P.wurst:7"), ("map.lua", "map.lua:2")])
+def test_profile_takes_ir_and_lua(capsys, file, hottest):
+    assert wurst_lua(["profile", file]) == 0
+    assert hottest in capsys.readouterr().out

@@ -1,0 +1,43 @@
+"""Gives a command the module of its input, which may be Wurst, IR text or Lua."""
+
+from io import BytesIO
+from pathlib import Path
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+
+from transforms.driver import Compiler
+from transforms.errors import UsageError
+from wurst_dialect.diagnostics import CompileError
+
+
+def playable_module(compiler: Compiler) -> ModuleOp:
+    """A script is given the part of the game's API that it names."""
+    paths = [Path(given) for given in compiler.inputs if isinstance(given, str | Path)]
+    others = [path for path in paths if path.suffix.lower() in (".mlir", ".lua") and not path.is_dir()]
+    if not others:
+        return compiler.translate()
+    if len(compiler.inputs) > 1:
+        raise UsageError(f"{others[0]} is a whole program, so it must be the only input")
+    return _read(others[0], compiler)
+
+
+def _read(path: Path, compiler: Compiler) -> ModuleOp:
+    from tools import readers
+    from tools.targets import is_lua
+    from transforms.compiletime.library import keep_library
+    from transforms.headless.script_api import api_of
+    from transforms.pass_lists import installed
+
+    context = Context()
+    for name, dialect in installed().all_dialects.items():
+        context.register_dialect(name, dialect)
+    if path.suffix.lower() == ".lua":
+        module = readers.LuaFrontend().parse(context, BytesIO(path.read_bytes()), str(path))
+    else:
+        module = readers.read_ir(context, path.read_bytes(), str(path))
+        if fault := readers.first_fault(module):
+            raise CompileError(fault)
+    if is_lua(module):
+        keep_library(module, api_of(module, compiler.options.jass_api))
+    return module
