@@ -3,17 +3,22 @@
 -- Every protected call is a coroutine. After any error, also for lack of memory, its stack is still
 -- there to be read, and a script that sleeps inside `xpcall` can be resumed.
 
-local step_limit, ABORT = ...
+local step_limit, garbage_limit, output_limit, ABORT, handle_signals = ...
 
 local HOOK_INTERVAL = 10000 -- Instructions between two looks at the budget.
 local THREAD_STEPS = 500 -- What a thread is charged for its start, since a short one never meets the hook.
+local SIGNAL_INTERVAL = 1000000 -- Instructions between two looks for Ctrl-C: some milliseconds.
+local BYTES_PER_STEP = 16 -- About what is copied in the time of one instruction.
+local LINE_BYTES = 32 -- What a printed line takes besides its text.
+local LINES_KEPT = 20 -- Of an endless print: enough to see what it was.
 local MAX_LEVELS = 60 -- Reading level n of a stack takes n steps, and an overflowed stack has 200,000.
 
 local create, resume, status, yield = coroutine.create, coroutine.resume, coroutine.status, coroutine.yield
 
 local box = { ABORT = ABORT, faults = {}, output = {}, stops_at_error = false }
 local running = {} -- The threads that are being resumed, outermost first.
-local steps = 0
+local steps, garbage, until_signals = 0, 0, SIGNAL_INTERVAL
+local printed, earlier_lines = 0, 0 -- Bytes of output not yet taken, and its lines from before this budget.
 local stopping = false
 local reserve -- Freed when memory runs out, to make room for the report.
 
@@ -41,10 +46,38 @@ function box.stop(kind, message)
   error(kind, 0)
 end
 
+-- Python handles a signal only while its own code runs.
+local function let_signals_in(work)
+  until_signals = until_signals - work
+  if until_signals > 0 then return end
+  until_signals = SIGNAL_INTERVAL
+  local ok, exception = pcall(handle_signals)
+  if not ok and type(exception) == "userdata" then
+    box.interruption, stopping = exception, true
+    error("interrupted", 0)
+  end
+end
+
 local function charge(amount)
   steps = steps + amount
   if steps > step_limit then box.stop("steps", "") end
+  let_signals_in(amount)
 end
+
+-- One instruction can copy megabytes, as `s = s .. "x"` does, so steps alone do not bound the time. The
+-- collector ends a cycle whenever the heap has doubled, which makes it a clock of allocated bytes.
+local cycle = {}
+
+function cycle.__gc()
+  setmetatable({}, cycle)
+  if stopping or select(2, coroutine.running()) then return end
+  local bytes = collectgarbage("count") * 1024
+  garbage = garbage + bytes
+  if garbage > garbage_limit then box.stop("garbage", "") end
+  let_signals_in(bytes // BYTES_PER_STEP)
+end
+
+setmetatable({}, cycle)
 
 box.charge, box.running = charge, running -- For a hook that takes the place of this one.
 
@@ -91,17 +124,31 @@ local function protected(body, is_reported, ...)
   return pass_yields_on(thread, is_reported, box.resume(thread, is_reported, ...))
 end
 
+function box.refill() steps, garbage, earlier_lines = 0, 0, #box.output end
+
 -- Runs one entry point with a fresh budget, and gives the faults that it met.
 function box.enter(body, ...)
-  steps, stopping, box.faults = 0, false, {}
+  stopping, box.faults, box.interruption = false, {}, nil
+  box.refill()
   reserve = reserve or (" "):rep(1 << 18)
   box.resume(box.thread(body), true, ...)
   return box.faults
 end
 
-function box.refill() steps = 0 end
+function box.print(text)
+  printed = printed + #tostring(text) + LINE_BYTES
+  if printed > output_limit then
+    box.output, printed = table.move(box.output, 1, earlier_lines + LINES_KEPT, 1, {}), 0
+    box.stop("output", "")
+  end
+  box.output[#box.output + 1] = text
+end
 
-function box.print(text) box.output[#box.output + 1] = text end
+function box.take_output()
+  local lines = box.output
+  box.output, printed, earlier_lines = {}, 0, 0
+  return lines
+end
 
 local env = {}
 box.env = env

@@ -17,7 +17,15 @@ STEP_LIMIT = 1_000_000_000
 MEMORY_LIMIT = 512 << 20
 """Bytes. A large map needs a few tens of megabytes."""
 
-FaultKind: TypeAlias = Literal["error", "abort", "steps", "memory", "missing", "failure", "success"]
+GARBAGE_FACTOR = 8
+"""One entry point may allocate about so many times the memory limit in all: again several seconds."""
+
+OUTPUT_LIMIT = 16 << 20
+"""Bytes of printed text that may wait to be taken."""
+
+FaultKind: TypeAlias = Literal[
+    "error", "abort", "steps", "memory", "garbage", "output", "missing", "failure", "success"
+]
 _POSITION_PREFIX = re.compile(r"^[\w./]+:\d+: ")
 
 
@@ -45,11 +53,16 @@ def _new_runtime(max_memory: int | None = None) -> Any:
     return runtime(encoding="latin-1", register_eval=False, register_builtins=False, max_memory=max_memory)
 
 
+def _handle_signals() -> None:
+    """To enter any Python function runs the handlers of pending signals."""
+
+
 class Sandbox:
     def __init__(self, step_limit: int = STEP_LIMIT, memory_limit: int = MEMORY_LIMIT) -> None:
         self.step_limit, self.memory_limit = step_limit, memory_limit
         self._lua = _new_runtime(max_memory=memory_limit)
-        self._box = self._run_own(Path(__file__).with_suffix(".lua"), step_limit, ABORT)
+        limits = (step_limit, GARBAGE_FACTOR * memory_limit, OUTPUT_LIMIT)
+        self._box = self._run_own(Path(__file__).with_suffix(".lua"), *limits, ABORT, _handle_signals)
 
     def _run_own(self, file: Path, *arguments: object) -> Any:
         """Runs one of our own files, which alone see all of Lua."""
@@ -66,10 +79,11 @@ class Sandbox:
 
     def take_output(self) -> str:
         """What was printed since the last time."""
-        lines, self._box.output = self._box.output, self._lua.table()
-        return from_lua("".join([f"{line}\n" for line in lines.values()]))
+        return from_lua("".join([f"{line}\n" for line in self._box.take_output().values()]))
 
     def _faults(self, found: Any) -> list[Fault]:
+        if (interruption := self._box.interruption) is not None:
+            raise interruption
         return [
             Fault(
                 fault[1],

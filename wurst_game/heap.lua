@@ -6,7 +6,7 @@ local N = game.natives
 -- Strings and handles get their numbers above every object's, and below 2^31.
 local FIRST_INDEX = 1 << 30
 
-local heap = { classes = {}, hashtables = {}, indexed = {} }
+local heap = { classes = {}, hashtables = {}, indexed = {}, changed = {} }
 local places, is_freed = {}, {}
 local indices, index_count, hashtable_count = {}, 0, 0
 local initialising = 0
@@ -47,10 +47,19 @@ local function slot(place, count, keys)
   return holder, key
 end
 
-function heap.recorder(place, key_count, is_global)
+-- A store changes its object or hashtable. If it is keyed by an id, it changes that object too.
+-- Hashtables are noted by their negated numbers.
+local function note_change(owner, key)
+  if owner then heap.changed[heap.hashtables[owner] and -heap.hashtables[owner] or owner] = true end
+  if math.type(key) == "float" then heap.changed[key] = true end
+end
+
+function heap.recorder(place, key_count, kind)
+  local has_owner, is_persistent = kind == "owned", kind == "persistent"
   return function(...)
-    if is_global and initialising > 0 then return end
+    if is_persistent and initialising > 0 then return end
     local entry = table.pack(...)
+    if initialising == 0 and has_owner then note_change(entry[1], key_count > 1 and entry[2]) end
     entry.key_count = key_count
     local holder, key = slot(place, key_count, entry)
     holder[key] = entry

@@ -3,7 +3,7 @@
 # pyright: reportUnknownVariableType=false, reportMissingTypeStubs=false
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from lupa.lua53 import lua_type
 
@@ -39,6 +39,10 @@ class Indexed:
     target: Stored
 
 
+PlaceKind: TypeAlias = Literal["owned", "persistent", "plain"]
+"""An owned place's first key is an object or hashtable. A persistent one ignores stores in initialisers."""
+
+
 class Entry(NamedTuple):
     keys: list[Stored]
     values: list[Stored]
@@ -63,9 +67,9 @@ class Heap:
         """It takes the id of a new object."""
         return self._native("creator", class_name)
 
-    def recorder(self, place: str, key_count: int, is_global: bool) -> str:
-        """It takes the keys, then the values. A global's stores do not count inside an initialiser."""
-        return self._native("recorder", place, key_count, is_global)
+    def recorder(self, place: str, key_count: int, kind: PlaceKind) -> str:
+        """It takes the keys, then the values."""
+        return self._native("recorder", place, key_count, kind)
 
     def eraser(self, place: str, key_count: int) -> str:
         """It takes the first keys, and forgets all that is stored under them."""
@@ -78,6 +82,10 @@ class Heap:
             parts = [self._stored(entry[index]) for index in range(1, entry["n"] + 1)]
             found.append(Entry(parts[owner is not None : entry.key_count], parts[entry.key_count :]))
         return found
+
+    def was_changed(self, thing: Instance | Hashtable) -> bool:
+        """Whether anything but an initialiser stored into it."""
+        return bool(self._heap.changed[-thing.number if isinstance(thing, Hashtable) else thing.number])
 
     def meaning(self, number: Any) -> Instance | Indexed | int:
         """What an id stands for; the number itself if nothing has it."""

@@ -1,5 +1,8 @@
 """The sandbox keeps Lua in, and stops it at its limits."""
 
+import signal
+import threading
+
 import pytest
 
 from lua_dialect.sandbox import Sandbox
@@ -87,3 +90,34 @@ def test_strings_are_bytes():
     box = Sandbox()
     box.load("print(#'ü', ('ü'):sub(1, 1))", "script")
     assert box.take_output() == "2\t\udcc3\n"
+
+
+@pytest.mark.parametrize("start", ["''", "('x'):rep(1 << 20)"])
+def test_stops_an_endless_append_long_before_its_steps_are_used(start):
+    box = Sandbox(memory_limit=8 << 20)
+    (fault,) = box.load(
+        f"local s = {start}\nwhile true do pcall(function() s = s .. 'text' end) end", "script"
+    )
+    assert (fault.kind, fault.frames[0]) == ("garbage", ("script", 2))
+    assert box.load("print(1)", "script") == []
+
+
+def test_stops_an_endless_print_and_keeps_only_its_start():
+    box = Sandbox()
+    box.load("for i = 1, 30 do print('before') end", "script")
+    (fault,) = box.load("local line = ('x'):rep(999) while true do print(line) end", "script")
+    assert fault.kind == "output"
+    assert box.take_output().split() == ["before"] * 30 + ["x" * 999] * 20
+
+
+@pytest.mark.parametrize("body", ["", "pcall(function() while true do end end)", "local t = s .. 'y'"])
+def test_ctrl_c_interrupts_lua(body):
+    box = Sandbox(step_limit=1 << 60, memory_limit=1 << 50)
+    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            box.load(f"local s = ('x'):rep(1 << 24) while true do {body} end", "script")
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert box.load("print(1)", "script") == []

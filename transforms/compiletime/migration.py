@@ -1,19 +1,20 @@
 """Writes what compile-time code left behind as IR: constants, and code that builds its objects again.
 
-Only what a result or a persistent global reaches is moved. Objects get new ids at run time, so each stored
-id is written as a reference to its object. An entry whose key is the id of an object that is not moved
-could never be looked up, and is left out.
+Only what a result or a persistent global reaches is moved, and the statics that a moved object depends on.
+Objects get new ids at run time, so each stored id is written as a reference to its object. An entry whose key
+is the id of an object that is not moved could never be looked up, and is left out.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from xdsl.dialects.builtin import LocationAttr
 from xdsl.ir import Attribute, SSAValue
 
 from transforms.analysis.hierarchy import Hierarchy
-from transforms.compiletime.recording import hashtable_place
+from transforms.compiletime.recording import hashtable_place, initial_place
+from transforms.compiletime.statics import Statics
 from transforms.headless.tuples import assemble, leaf_types
 from transforms.lowering.emulate_numbers import to_binary32
 from wurst_dialect import attributes, ops
@@ -38,7 +39,7 @@ def migrate(
         migration.write_result(expression)
     for storage in list(program.storage.values()):
         if storage.has("persistent"):
-            migration.write_global(storage)
+            migration.write_global(storage, heap.entries(storage.symbol))
     if steps := migration.finish():
         if not places:
             problem = "this makes state at compile time, but no wurst.compiletime_state restores it"
@@ -58,6 +59,9 @@ class _Migration:
     def __init__(self, heap: Heap, program: Program) -> None:
         self.heap, self.program = heap, program
         self.hierarchy = Hierarchy(program, ())
+        self.statics = Statics(program, self.hierarchy)
+        self.moved_classes: set[str] = set()
+        self.moved_statics: set[str] = set()
         self.homes: dict[Instance | Hashtable, tuple[str, int | None]] = {}
         """Where each moved thing is kept: a global, or an element of a global array."""
         self.origins: dict[Instance | Hashtable, LocationAttr] = {}
@@ -75,11 +79,53 @@ class _Migration:
         stored = self.heap.entries(expression.symbol)[0].values if expression.results else ()
         replace(expression, self.values(b, expression.result_types, stored))
 
-    def write_global(self, storage: ops.StorageOp) -> None:
+    def write_statics(self, class_name: str) -> None:
+        for static in self.statics.behind(class_name):
+            if static.symbol in self.moved_statics:
+                continue
+            self.moved_statics.add(static.symbol)
+            stored = {tuple(entry.keys): entry for entry in self.heap.entries(static.symbol)}
+            for entry in self.heap.entries(initial_place(static.symbol)):
+                if tuple(entry.keys) not in stored:
+                    self.keep_initial_value(static, entry)
+            # A handle in a single variable was made on first use, and will be again.
+            self.is_lenient = not static.index_types
+            self.write_global(static, stored.values())
+
+    def keep_initial_value(self, static: ops.StorageOp, entry: Entry) -> None:
+        """At run time the initialiser makes a new object. It will not do for one that was filled or moved."""
+        write = partial(self.write_global, static, [entry])
+        for thing in self.things([static.type], entry.values):
+            if thing in self.homes or self.was_changed(thing, set()):
+                self.is_lenient = False
+                return write()
+            self.waiting[thing].append(write)
+
+    def things(self, types: Sequence[Attribute], stored: Sequence[Stored]) -> Iterator[Instance | Hashtable]:
+        for type_, value in zip(leaf_types(types), stored, strict=True):
+            meant = self.heap.meaning(value) if type_ is OBJECT else value
+            if isinstance(meant, Instance | Hashtable):
+                yield meant
+
+    def was_changed(self, thing: Instance | Hashtable, seen: set[Instance | Hashtable]) -> bool:
+        """Whether compile-time code stored into a thing, or into one that its fields lead to."""
+        if self.heap.was_changed(thing):
+            return True
+        if thing in seen or isinstance(thing, Hashtable):
+            return False
+        seen.add(thing)
+        return any(
+            self.was_changed(part, seen)
+            for field in self.hierarchy.fields(thing.class_name)
+            for entry in self.heap.entries(field.symbol, thing)
+            for part in self.things([field.type], entry.values)
+        )
+
+    def write_global(self, storage: ops.StorageOp, entries: Iterable[Entry]) -> None:
         b = Builder(self.contents.block, None, storage.location)
         if (initializer := storage.text("initializer")) is not None:
             b = Builder.before(last_op(self.program.functions[initializer].body))
-        for entry in self.heap.entries(storage.symbol):
+        for entry in entries:
             storage.attributes.pop("constant", None)
             self.when_keys_are_moved(entry, partial(self.write_store, b, storage, (), entry))
 
@@ -145,6 +191,9 @@ class _Migration:
                 partial(self.write_contents, thing, self.is_lenient or is_id),
                 *self.waiting[thing],
             ]
+            if isinstance(thing, Instance) and thing.class_name not in self.moved_classes:
+                self.moved_classes.add(thing.class_name)
+                self.tasks.append(partial(self.write_statics, thing.class_name))
         return b.get(*self.home(b, thing), type_)
 
     def new_home(

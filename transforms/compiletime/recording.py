@@ -26,7 +26,7 @@ from wurst_dialect.ops.storage import HASHTABLE_STORES
 from wurst_dialect.program import Program
 from wurst_dialect.types import ANY, BOOL, HANDLE, INT, OBJECT
 from wurst_game.game import Game
-from wurst_game.heap import Heap
+from wurst_game.heap import Heap, PlaceKind
 
 _ROOT_CLASS = "__wurst_object"
 _ADAPTED = frozenset(
@@ -41,8 +41,13 @@ def hashtable_place(store: str) -> str:
     return f"hashtable {store}"
 
 
+def initial_place(static: str) -> str:
+    """What a static's own initialiser stores is kept apart from what later code does."""
+    return f"initial {static}"
+
+
 def run_and_record(program: Program, is_production: bool) -> Heap:
-    """The heap's places are named after fields, persistent globals, compile-time functions and stores."""
+    """The heap's places are named after fields, globals, compile-time functions and stores."""
     game = Game(at_compile_time=True)
     describe_build(game, program.module, is_production)
     heap = Heap(game)
@@ -72,7 +77,6 @@ class _RecordingExcerpt(Excerpt):
     def __init__(self, source: Program, heap: Heap) -> None:
         super().__init__(source)
         self.heap = heap
-        self.has_persistent = any(storage.has("persistent") for storage in source.storage.values())
 
     def join_families(self) -> None:
         classes = list(self.program.classes.values())
@@ -95,7 +99,7 @@ class _RecordingExcerpt(Excerpt):
 
     def call_once(self, b: Builder, function: ops.FuncOp) -> Sequence[SSAValue]:
         # What an initialiser stores is stored again at run time, by the same initialiser.
-        is_untracked = self.has_persistent and not function.has("compiletime")
+        is_untracked = not function.has("compiletime")
         if is_untracked:
             self.call_native(b, "__wurst_initialising", [b.constant(1, INT)])
         results = super().call_once(b, function)
@@ -111,9 +115,21 @@ class _RecordingExcerpt(Excerpt):
         place: str,
         keys: Sequence[SSAValue],
         values: Sequence[SSAValue],
-        is_global: bool = False,
+        kind: PlaceKind = "plain",
     ) -> None:
-        self.call_native(b, self.heap.recorder(place, len(keys), is_global), [*keys, *leaves(b, values)])
+        self.call_native(b, self.heap.recorder(place, len(keys), kind), [*keys, *leaves(b, values)])
+
+    def record_store(self, b: Builder, store: ops.SetOp) -> None:
+        storage = self.source.storage.get(store.symbol)
+        keys, values = store.inputs[:-1], store.inputs[-1:]
+        if type(storage) is ops.FieldOp:
+            self.record(b, store.symbol, keys, values, "owned")
+        elif storage is not None and storage.has("persistent"):
+            self.record(b, store.symbol, keys, values, "persistent")
+        elif storage is not None and storage.has("static_of"):
+            initializer = self.program.functions.get(storage.text("initializer") or "")
+            is_initial = initializer is not None and initializer.is_ancestor(store)
+            self.record(b, initial_place(store.symbol) if is_initial else store.symbol, keys, values)
 
     def forget(self, b: Builder, place: str, keys: Sequence[SSAValue]) -> None:
         self.call_native(b, self.heap.eraser(place, len(keys)), keys)
@@ -123,9 +139,7 @@ class _RecordingExcerpt(Excerpt):
             return
         b, inputs = Builder.after(op), op.inputs
         if type(op) is ops.SetOp:
-            storage = self.source.storage.get(op.symbol)
-            if type(storage) is ops.FieldOp or (storage is not None and storage.has("persistent")):
-                self.record(b, op.symbol, inputs[:-1], inputs[-1:], type(storage) is ops.GlobalOp)
+            self.record_store(b, op)
         elif type(op) is ops.ClearOp:
             self.forget(b, op.symbol, inputs)
         elif type(op) is ops.NewOp:
@@ -146,7 +160,7 @@ class _RecordingExcerpt(Excerpt):
             self.call_native(b, "__wurst_note_hashtable", op.results)
         elif type(op) is ops.HashtableSaveOp:
             erased = inputs[3] if inputs[3].type is ANY else b.op(ops.EraseOp, inputs[3])
-            self.record(b, hashtable_place(op.store), inputs[:3], [erased])
+            self.record(b, hashtable_place(op.store), inputs[:3], [erased], "owned")
         elif type(op) is ops.HashtableFlushOp:
             for store in HASHTABLE_STORES:
                 self.forget(b, hashtable_place(store), inputs)

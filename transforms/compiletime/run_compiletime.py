@@ -15,6 +15,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from transforms.compiletime.library import keep_library, library_of
+from transforms.headless.excerpt import COMPILE_TIME_ATTRIBUTES
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError
@@ -22,7 +23,6 @@ from wurst_dialect.editing import erase, replace, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL
 
-COMPILE_TIME_ATTRIBUTES = ("compiletime", "compiletime_native", "definition", "initializer", "persistent")
 _COMPILE_TIME_OPS = frozenset({ops.CompiletimeOp, ops.CompiletimeStateOp, ops.IsCompiletimeOp})
 
 

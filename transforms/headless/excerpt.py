@@ -12,7 +12,6 @@ from xdsl.dialects.builtin import UNKNOWN_LOC, IntAttr, IntegerAttr, LocationAtt
 from xdsl.ir import Attribute, SSAValue
 
 from transforms.analysis.hierarchy import Hierarchy
-from transforms.compiletime.run_compiletime import COMPILE_TIME_ATTRIBUTES
 from transforms.headless.tuples import assemble, leaf_types, leaves
 from transforms.regions import dissolve
 from wurst_dialect import ops
@@ -22,6 +21,10 @@ from wurst_dialect.editing import clone, defining_op, erase, new_block, ops_of, 
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL
 
+COMPILE_TIME_ATTRIBUTES = (
+    *("compiletime", "compiletime_native", "definition"),
+    *("initializer", "persistent", "static_of"),
+)
 _DROPPED_ATTRIBUTES = (*COMPILE_TIME_ATTRIBUTES, "export", "test", "constant")
 
 OWN_NATIVE = "__wurst_native_"

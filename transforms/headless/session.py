@@ -32,6 +32,8 @@ _MISSING_METHOD = "attempt to call a nil value (field '?')"
 _MESSAGES = {
     "steps": "{function} was stopped after {steps:,} VM instructions: is this loop, or a timer, endless?",
     "memory": "{function} was stopped when the program used more than {megabytes} MB",
+    "garbage": "{function} was stopped after making gigabytes of strings or tables: is this loop endless?",
+    "output": "{function} was stopped after printing megabytes of text: is this loop endless?",
     "missing": "the native {message} is not available outside the game",
     "abort": "{function} aborted",
 }

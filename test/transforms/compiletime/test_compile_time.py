@@ -289,3 +289,89 @@ wurst.func @main() attributes {export} {
 }
 """
     assert same_in_every_pipeline(source).output == "b\n"
+
+
+SECTIONS = """
+class List<T:>
+    static T array store
+    static int used = 0
+    static int unrelated = 0
+    int start = reserve()
+    int size = 0
+    static function reserve() returns int
+        used += 4
+        return used - 4
+    function add(T x)
+        store[start + size] = x
+        size++
+    function get(int i) returns T
+        return store[start + i]
+class Box
+    int value
+    construct(int value)
+        this.value = value
+"""
+
+
+def test_an_object_keeps_its_static_storage():
+    source = """
+let made_by_an_initialiser = new List<int>()..add(7)
+let ints = compiletime(made_by_an_initialiser..add(8))
+let lists = compiletime(new List<List<Box>>()..add(new List<Box>()..add(new Box(9))))
+init
+    new List<int>().add(1)
+    new List<Box>().add(new Box(2))
+    show(ints.get(0))
+    show(ints.get(1))
+    show(lists.get(0).get(0).value)
+    show(made_by_an_initialiser.size)
+"""
+    assert printed(SECTIONS + source) == ["7", "8", "9", "1"]
+
+
+def test_statics_that_no_moved_object_depends_on_start_afresh():
+    source = """
+class Tally
+    static int count = 0
+    static int apart = 0
+    int number
+    construct()
+        count++
+        number = count
+@compiletime function sets()
+    Tally.apart = 5
+let tally = compiletime(new Tally())
+let size = compiletime(new List<int>()..add(3).size)
+init
+    show(tally.number)
+    show(new Tally().number)
+    show(Tally.apart)
+    show(new List<int>().start + size)
+"""
+    assert printed(SECTIONS + source) == ["1", "2", "0", "1"]
+
+
+def test_a_static_table_or_sentinel_stays_the_objects_own():
+    source = """
+class Node
+    static constant table = InitHashtable()
+    static constant last = new Box(1)
+    static constant untouched = InitHashtable()
+    static timer clock = null
+    Box next = last
+    function put(int value)
+        if clock == null
+            clock = CreateTimer()
+        SaveInteger(table, this castTo int, 0, value + LoadInteger(untouched, 0, 0))
+    function get() returns int
+        return next == last and clock == null ? LoadInteger(table, this castTo int, 0) : -1
+let node = compiletime(new Node()..put(4))
+init
+    show(node.get())
+"""
+    assert printed(SECTIONS + source) == ["4"]
+
+
+def test_a_handle_in_static_storage_is_refused():
+    source = "let timers = compiletime(new List<timer>()..add(CreateTimer()))\ninit\n    show(timers.size)\n"
+    assert "cannot be kept for run time" in refusal(SECTIONS + source).message

@@ -43,6 +43,8 @@ class Declarations:
         self.reflection: dict[Magic, ops.FuncOp] = {}
         self.compiletime: list[tuple[Symbol, int, ops.FuncOp]] = []
         """Each `compiletime(...)`, with the declaration and the offset where it stands."""
+        self.statics: list[tuple[ops.GlobalOp, Type]] = []
+        """Each static variable, with the copy of the class that it belongs to."""
         self.executions: list[ops.ProtectedCallOp] = []
         self._functions: dict[Hashable, ops.FuncOp] = {}
         self._callees: dict[Function, str | Emitter] = {}
@@ -226,6 +228,8 @@ class Declarations:
             op.attributes["extern"] = attributes.UNIT
         if variable.modifiers.annotation("compiletime"):
             op.attributes["persistent"] = attributes.UNIT
+        if variable.owner is not None:
+            self.statics.append((op, types.specialise(variable.owner.type, bindings)))
         if variable.is_constant and not is_array:
             op.attributes["constant"] = attributes.UNIT
         if (literal := self.literal(variable)) is not None:

@@ -58,6 +58,7 @@ class _Roots:
         define_reflection(classes, classes.assign_type_ids(), declarations.reflection)
         start_threads_for_sleepers(declarations.executions, declarations.natives)
         self._number_compiletime_code()
+        self._mark_statics()
         jass = [file.source for file in self.files if file.jass_decls]
         self.output.sort(jass + [package.decl.pos[0] for package in self.program.packages if package.decl])
         for name, (function, b) in entries.items():
@@ -175,6 +176,13 @@ class _Roots:
 
         for number, (_, _, function) in enumerate(sorted(self.declarations.compiletime, key=order)):
             function.attributes["compiletime"] = attributes.integer(number)
+
+    def _mark_statics(self) -> None:
+        """An object that is made at compile time takes the statics that it depends on along."""
+        declarations = self.declarations
+        for static, owner in declarations.statics if declarations.compiletime else ():
+            if (cls := declarations.classes.instances.get(owner)) is not None:
+                static.attributes["static_of"] = attributes.symbol(cls.op.symbol)
 
     def _initializers(self, package: Package) -> Iterator[str]:
         for symbol in () if self.tests else self.declarations.symbols[package]:
