@@ -1,4 +1,4 @@
-"""What the game's natives and `blizzard.j` functions do, as attributes for their declarations.
+"""What the game's natives do, as attributes for their declarations.
 
 `native_effects.tsv` has a row for each, and `-` for a fact that does not apply:
 
@@ -8,14 +8,17 @@ effect        `pure`, `reads`, `writes`, or `calls` if it may also run Wurst cod
               `sleeps` is `calls` for one that is meant to wait
 sync          what it means for a call to happen on some clients only: `display` is safe; `handle` creates or
               destroys a handle, `random` draws a random number, and `state` changes synchronised state.
-              `loose` is `state` that may hold a local value, such as a force of the local player
+              `loose` is `state` that may hold a local value, such as a force of the local player.
+              `send` is safe too, and hands one client's value to all
 client_local  `local` if its result may differ between clients
 operation     the operation that it computes, where Lua has one
+may_be_null   the position of a handle parameter for which null has a meaning, counted from 0
 """
 
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from xdsl.ir import Attribute
 
@@ -29,10 +32,23 @@ NULL_GUARD = "__wurst_safe_"
 _LETTERS = {"integer": "i", "int": "i", "real": "r", "boolean": "b", "bool": "b", "string": "s", "code": "c"}
 
 
+class _Row(NamedTuple):
+    signature: str
+    effect: str
+    sync: str
+    client_local: str
+    operation: str
+    may_be_null: str
+
+
 @cache
 def _rows() -> dict[str, str]:
     lines = Path(__file__).with_suffix(".tsv").read_text("ascii").splitlines()[1:]
     return {name: rest for name, _, rest in (line.partition("\t") for line in lines)}
+
+
+def _row(name: str) -> _Row | None:
+    return _Row(*_rows()[name].split("\t")) if name in _rows() else None
 
 
 def _signature(parameters: Sequence[str], result: str | None) -> str:
@@ -51,20 +67,22 @@ def native_signature(name: str) -> tuple[list[str], str | None] | None:
 
 def native_attributes(name: str, parameters: Sequence[str], result: str | None) -> dict[str, Attribute]:
     """Types are Jass type names. An unknown name or signature gets no attributes: it may do anything."""
-    if (row := _rows().get(name)) is None:
-        return {}
-    signature, effect, sync, client_local, operation = row.split("\t")
-    if signature != _signature(parameters, result):
+    row = _row(name)
+    if row is None or row.signature != _signature(parameters, result):
         return {}
     found: dict[str, Attribute] = {}
-    if effect == "sleeps":
+    if row.effect == "sleeps":
         found["sleeps"] = UNIT
-    elif effect != "calls":
-        found["effect"] = string(effect)
-    if sync != "-":
-        found["sync"] = string(sync)
-    if client_local != "-":
+    elif row.effect != "calls":
+        found["effect"] = string(row.effect)
+    if row.sync != "-":
+        found["sync"] = string(row.sync)
+    if row.client_local != "-":
         found["client_local"] = UNIT
-    if operation != "-":
-        found["operation"] = string(operation)
+    if row.operation != "-":
+        found["operation"] = string(row.operation)
     return found
+
+
+def gives_null_a_meaning(name: str, position: int) -> bool:
+    return (row := _row(name)) is not None and row.may_be_null == str(position)

@@ -36,7 +36,9 @@ MAX_STORES = 3
 MAX_STEPS = 40
 """Each caller repeats its callees' chains. A longer one ends at a store, and loses its middle at a sink."""
 
-_TABLE_READS = (ops.HashtableLoadOp, ops.CallOp, ops.InvokeOp)
+_TABLE_READS = (ops.HashtableLoadOp, ops.RowLoadOp, ops.CallOp, ops.InvokeOp)
+_TABLE_PARTS = (ops.HashtableStoreOp, ops.RowOp, ops.RowCreateOp)
+"""What a lowered access takes from a hashtable on its way to an entry."""
 
 StepKind: TypeAlias = Literal["source", "stored", "returned", "branch", "passed", "called", "takes", "runs"]
 """The last two are sinks: a native that takes a local value, and one that only some clients run."""
@@ -160,10 +162,16 @@ class _Context(Facts):
 
     def _readers(self, storage: _Storage) -> Iterable[ops.WurstOp]:
         gets = self.index.reads.get(storage.name, ())
-        if not storage.is_table:
-            return gets
-        tables = [get.results[0] for get in gets]
-        return [op for t in tables for op in users(t) if type(op) in _TABLE_READS and op.inputs[0] is t]
+        if storage.is_table:
+            return [read for get in gets for read in _table_reads(get.results[0])]
+        if any(self._sends(user) for get in gets for user in users(get.results[0])):
+            # An outbox differs by design, and the code that empties it asks only whether it is filled.
+            return [get for get in gets if not all(map(_is_null_test, users(get.results[0])))]
+        return gets
+
+    def _sends(self, op: ops.WurstOp) -> bool:
+        native = self.index.program.natives.get(op.symbol) if type(op) is ops.CallOp else None
+        return native is not None and native.text("sync") == "send"
 
     def _start(self) -> None:
         if self.question is None:
@@ -219,7 +227,7 @@ class _Context(Facts):
         elif type(op) is ops.IfOp and function_of(op).has("generated"):
             # A native's guard against null is not a choice of the program.
             return
-        elif type(op) is ops.HashtableSaveOp:
+        elif type(op) is ops.HashtableSaveOp or type(op) is ops.RowSaveOp:
             self._fill(op)
         elif type(op) is ops.TupleOp or isinstance(op, ops.TupleAccessOp):
             self._flow_through_tuple(op, position)
@@ -271,13 +279,21 @@ class _Context(Facts):
 
     def _fill(self, op: ops.WurstOp) -> None:
         """A table is known by the global or field that holds it. What is read through that becomes local."""
-        holder, question = defining_op(op.inputs[0]), self.question
-        if type(holder) is not ops.GetOp or (
-            question and (question.is_shared or question.function.has("method"))
-        ):
-            self.fills_table = True
+        table, question = op.inputs[0], self.question
+        while type(maker := defining_op(table)) in _TABLE_PARTS:
+            table = cast(ops.WurstOp, maker).inputs[0]
+        if type(maker) is ops.GetOp:
+            holders = [maker.symbol]
+        elif type(maker) is ops.HashtableNewOp:
+            holders = [u.symbol for part in _with_parts(table) for u in users(part) if type(u) is ops.SetOp]
+            self._taint_results(_table_reads(table))
         else:
-            self._store(_Storage(holder.symbol, True), self._step("stored", holder.symbol).chain())
+            holders = []
+        if not holders or (question and (question.is_shared or question.function.has("method"))):
+            self.fills_table = True
+            return
+        for holder in holders:
+            self._store(_Storage(holder, True), self._step("stored", holder).chain())
 
     def _return(self, function: str) -> None:
         if (function, self._part) in self.returned or self._is_dead(cast(ops.WurstOp, self._op)):
@@ -296,9 +312,11 @@ class _Context(Facts):
         call = cast(ops.WurstOp, self._op)
         if self._is_dead(call):
             return
-        if isinstance(callee, str) and (native := self.index.program.natives.get(callee)) is not None:
+        native = self.index.program.natives.get(callee) if isinstance(callee, str) else None
+        # What becomes of an argument of a `blizzard.j` function is for its body to say.
+        if native is not None and (position is None or not native.has("definition")):
             if type(call) is not ops.FuncRefOp and _is_sink(native, position):
-                self._sink(self._step("runs" if position is None else "takes", callee).chain())
+                self._sink(self._step("runs" if position is None else "takes", native.symbol).chain())
             elif position is not None and native.text("sync") != "handle":
                 self._taint(call.results)
             return
@@ -340,6 +358,24 @@ class _Context(Facts):
         return False
 
 
+def _with_parts(table: SSAValue) -> list[SSAValue]:
+    """A hashtable, and the stores and rows that are taken from it."""
+    found = [table]
+    for part in found:
+        found += [op.results[0] for op in users(part) if type(op) in _TABLE_PARTS]
+    return found
+
+
+def _table_reads(table: SSAValue) -> list[ops.WurstOp]:
+    parts = _with_parts(table)
+    return [op for part in parts for op in users(part) if type(op) in _TABLE_READS and op.inputs[0] is part]
+
+
+def _is_null_test(op: ops.WurstOp) -> bool:
+    constants = map(constant_op, op.inputs) if type(op) in (ops.EqOp, ops.NeOp) else ()
+    return any(constant is not None and not constant.value for constant in constants)
+
+
 def _known(condition: SSAValue, program: Program) -> bool | None:
     op = defining_op(condition)
     if type(op) is ops.NotOp:
@@ -358,7 +394,7 @@ def _known(condition: SSAValue, program: Program) -> bool | None:
 def _is_sink(native: ops.NativeOp, position: int | None) -> bool:
     """`position` is that of a local argument, or None if only some clients make the call."""
     sync = native.text("sync")
-    if sync is None or sync == "display":
+    if sync in (None, "display", "send"):
         return False
     if position is None or sync == "state":
         return True

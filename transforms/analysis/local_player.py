@@ -90,8 +90,10 @@ def state_of(op: Operation) -> Hashable:
     return op.inputs[0] if type(op) is ops.LoadOp or type(op) is ops.StoreOp else _HASHTABLES
 
 
-_READS = frozenset({ops.GetOp, ops.LoadOp, ops.HashtableLoadOp})
-_WRITES = frozenset({ops.SetOp, ops.ClearOp, ops.StoreOp, ops.HashtableSaveOp, ops.HashtableFlushOp})
+_READS = frozenset({ops.GetOp, ops.LoadOp, ops.HashtableLoadOp, ops.RowLoadOp})
+_WRITES = frozenset(
+    {ops.SetOp, ops.ClearOp, ops.StoreOp, ops.HashtableSaveOp, ops.HashtableFlushOp, ops.RowSaveOp}
+)
 
 
 class Index:
@@ -99,7 +101,12 @@ class Index:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.sources = [name for name, native in program.natives.items() if native.has("client_local")]
+        # Where a function of the game has a body, that tells more exactly what is local.
+        self.sources = [
+            name
+            for name, native in program.natives.items()
+            if native.has("client_local") and not native.has("definition")
+        ]
         self.direct_users: set[str] = set()
         self.calls: dict[Callee, dict[ops.WurstOp, None]] = defaultdict(dict)
         self.reads: dict[Hashable, dict[ops.WurstOp, None]] = defaultdict(dict)

@@ -14,6 +14,7 @@ from typing import ClassVar
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
+from xdsl.utils.exceptions import PassFailedException
 
 from transforms.analysis.desync import Desync, Step, find_desyncs
 from transforms.pass_manager import Order
@@ -49,12 +50,11 @@ class CheckDesyncPass(ModulePass):
     """Prints a warning for each way from a client-local value to synchronised state."""
 
     name = "wurst-check-desync"
-    order: ClassVar[Order] = Order(
-        "it follows values through hashtables and natives, which these passes take apart",
-        before={"wurst-lower-hashtables", "wurst-lower-natives", LOWERING},
-    )
+    order: ClassVar[Order] = Order("it reads the wurst dialect", before={LOWERING})
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        if any(nested.name.startswith("lua.") for nested in op.body.block.ops):
+            raise PassFailedException("it reads the wurst dialect, and this module is in the lua dialect")
         for warning in desync_warnings(op):
             print(warning.render(), file=sys.stderr)
 

@@ -141,3 +141,59 @@ init
         libs=[outside_folder("WURST_STDLIB")],
         jass_api=outside_folder("WURST_JASS_API"),
     )
+
+
+def test_a_value_that_is_sent_to_all_is_no_longer_local():
+    assert_warns_at_marks(
+        """package T
+import SyncSimple
+init
+	let hero = createUnit(players[0], 'hfoo', ZERO2, angle(0))
+	GetCameraTargetPositionX().sync(players[0]) x ->
+		hero.setX(x)
+	GetUnitName(hero).sync(players[0]) (string name) ->
+		hero.setY(name.length().toReal())
+""",
+        libs=[outside_folder("WURST_STDLIB")],
+        jass_api=outside_folder("WURST_JASS_API"),
+    )
+
+
+def test_only_a_null_test_of_an_outbox_is_passed_over():
+    assert_warns_at_marks(
+        DECLARATIONS
+        + """
+@extern native BlzSendSyncData(string prefix, string data) returns bool
+@extern native GetUnitName(unit u) returns string
+string outbox
+string other
+init
+	outbox = GetUnitName(hero)
+	other = GetUnitName(hero)
+	BlzSendSyncData("p", outbox)
+	if outbox != null
+		KillUnit(hero)
+	if outbox == "Footman"
+		KillUnit(hero) // fault
+	if other != null
+		KillUnit(hero) // fault
+"""
+    )
+
+
+def test_a_function_of_blizzard_j_is_judged_by_its_body():
+    assert_warns_at_marks(
+        """package T
+unit u
+init
+	if GetLocalPlayer() == Player(0)
+		SetUnitLifeBJ(u, 1) // fault
+		SetUnitVertexColorBJ(u, 1, 1, 1, 0)
+	if GetLocalPlayer() == Player(1)
+		PolledWait(1) // fault
+	SetUnitLifeBJ(u, GetCameraTargetPositionX()) // fault
+	TransmissionFromUnitWithNameBJ(GetPlayersAll(), u, GetUnitName(u), null, "Hi", bj_TIMETYPE_SET, 5, false)
+""",
+        libs=[outside_folder("WURST_STDLIB")],
+        jass_api=outside_folder("WURST_JASS_API"),
+    )

@@ -20,7 +20,12 @@ from wurst_dialect.frontend.syntax.lexer import is_jass_file
 from wurst_dialect.frontend.translate import intrinsics
 from wurst_dialect.frontend.translate.classes import Classes, ClassInstance
 from wurst_dialect.frontend.translate.intrinsics import Emitter, Magic
-from wurst_dialect.frontend.translate.natives import Natives, call_native, required_handles
+from wurst_dialect.frontend.translate.natives import (
+    Natives,
+    call_native,
+    required_handles,
+    with_zero_for_null,
+)
 from wurst_dialect.frontend.translate.output import Output, instance_name, location
 from wurst_dialect.frontend.translate.statements import BodyTranslator
 
@@ -58,8 +63,18 @@ class Declarations:
         return self.is_jass_api(symbol) or (isinstance(symbol, Function) and symbol.kind == "native")
 
     @cached_property
+    def _converters(self) -> dict[Type, Function]:
+        return intrinsics.converters(self.program.jass)
+
+    @cached_property
     def enum_like_handles(self) -> set[Type]:
-        return intrinsics.enum_like_handles(self.program.jass)
+        return intrinsics.enum_like_handles(self._converters)
+
+    def guarded_parameters(self, function: Function) -> list[int]:
+        """Those for which a null skips the call. A `blizzard.j` function deals with null itself."""
+        if function.kind != "native" or not self.is_jass_api(function) or intrinsics.replacement(function):
+            return []
+        return required_handles(function, self.enum_like_handles)
 
     @cached_property
     def handle_id_native(self) -> Function | None:
@@ -109,11 +124,19 @@ class Declarations:
         if emit := intrinsics.replacement(function):
             return emit
         native = self.natives.declare(function)
+        emit = partial(call_native, native)
         if function.kind != "native":
             native.attributes["definition"] = attributes.symbol(self.source_function(function).symbol)
-        guarded = required_handles(function) if self.is_jass_api(function) else ()
-        emit = partial(call_native, native)
-        return self.natives.wrap(function, emit, guarded) if guarded else emit
+            return emit
+        converters = {
+            index: self.natives.declare(self._converters[param.type])
+            for index, param in enumerate(function.params)
+            if param.type in self._converters and self.is_jass_api(function)
+        }
+        guarded = self.guarded_parameters(function)
+        if not guarded and not converters:
+            return emit
+        return self.natives.wrap(function, with_zero_for_null(emit, converters), guarded)
 
     def source_function(self, function: Function, bindings: Bindings = NO_BINDINGS) -> ops.FuncOp:
         arguments = [types.specialise(bindings[param], NO_BINDINGS) for param in function.template_params]

@@ -271,7 +271,21 @@ class ExpressionTranslator:
         kind = intrinsics.magic(expr.function)
         if kind is not None and (rule := _MAGIC_RULES.get(kind)):
             return rule(self, expr)
+        if not self.owner.package.is_library and not self.declarations.is_jass_api(self.owner):
+            self._warn_of_skipped_call(expr)
         return self._plain_call(expr)
+
+    def _warn_of_skipped_call(self, expr: tree.Call) -> None:
+        function = expr.function
+        for index in self.declarations.guarded_parameters(function):
+            argument = expr.args[index]
+            while isinstance(argument, tree.Cast):
+                argument = argument.operand
+            if isinstance(argument, tree.Constant):
+                message = (
+                    f"`{function.name}` is not called, since its `{function.params[index].name}` is null"
+                )
+                self.declarations.program.messages.warning(argument.pos, message)
 
     def _plain_call(self, expr: tree.Call) -> SSAValue | None:
         arguments = self.values(expr.args)

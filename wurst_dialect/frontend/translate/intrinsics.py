@@ -4,7 +4,7 @@ A function is an intrinsic only if its signature fits too, so a program may use 
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
 from functools import partial
 from typing import TypeAlias
@@ -79,15 +79,22 @@ def is_abort(call: tree.Call) -> bool:
             return False
 
 
-def enum_like_handles(jass: Package) -> set[types.Type]:
-    """The handle types that are numbers in disguise. Their ids are the same on every client."""
+def converters(jass: Package) -> dict[types.Type, Function]:
+    """For each handle type that is a number in disguise, the native that makes one from its id."""
+    return {
+        symbol.returns: symbol
+        for symbol in jass.symbols
+        if symbol.name.startswith("Convert") and isinstance(symbol, Function) and symbol.kind == "native"
+    }
+
+
+def enum_like_handles(converted: Iterable[types.Type]) -> set[types.Type]:
+    """Those types and their parents. Their ids are the same on every client."""
     found: set[types.Type] = set()
-    for symbol in jass.symbols:
-        if symbol.name.startswith("Convert") and isinstance(symbol, Function) and symbol.kind == "native":
-            type_ = symbol.returns
-            while isinstance(type_, types.HandleType) and type_.name not in ("handle", "agent"):
-                found.add(type_)
-                type_ = type_.parent
+    for type_ in converted:
+        while isinstance(type_, types.HandleType) and type_.name not in ("handle", "agent"):
+            found.add(type_)
+            type_ = type_.parent
     return found
 
 

@@ -1,6 +1,6 @@
 """Functions that the game provides, and the wrappers that give them Jass's answer to a null handle."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from xdsl.ir import Attribute, SSAValue
 
@@ -12,7 +12,7 @@ from wurst_dialect.frontend.semantics import types
 from wurst_dialect.frontend.semantics.symbols import Function
 from wurst_dialect.frontend.translate import intrinsics
 from wurst_dialect.frontend.translate.output import Output, location, name_value
-from wurst_dialect.native_effects import NULL_GUARD, native_attributes
+from wurst_dialect.native_effects import NULL_GUARD, gives_null_a_meaning, native_attributes
 
 
 class Natives:
@@ -63,9 +63,33 @@ def call_native(native: ops.NativeOp, b: Builder, arguments: Sequence[SSAValue])
     return b.op(ops.EnsureOp, results[0]) if results[0].type is ir.STRING else results[0]
 
 
-def required_handles(function: Function) -> list[int]:
+def required_handles(native: Function, enum_like: Collection[types.Type]) -> list[int]:
+    """The parameters for which null means that the game does nothing."""
     return [
         index
-        for index, param in enumerate(function.params)
-        if isinstance(param.type, types.HandleType) and not intrinsics.accepts_null(param.type)
+        for index, param in enumerate(native.params)
+        if isinstance(param.type, types.HandleType)
+        and param.type not in enum_like
+        and not intrinsics.accepts_null(param.type)
+        and not gives_null_a_meaning(native.name, index)
     ]
+
+
+def with_zero_for_null(
+    emit: intrinsics.Emitter, converters: Mapping[int, ops.NativeOp]
+) -> intrinsics.Emitter:
+    """Passes `Convert…(0)` for a null at each of these positions."""
+
+    def emit_converted(b: Builder, arguments: Sequence[SSAValue]) -> SSAValue | None:
+        passed = list(arguments)
+        for index, converter in converters.items():
+            choice = b.if_(b.op(ops.EqOp, passed[index], b.default(ir.HANDLE)), (ir.HANDLE,))
+            arm = b.inside(choice.then_block)
+            arm.exit(
+                ops.YieldOp, *arm.call(converter.symbol, (arm.constant(0, ir.INT),), (ir.HANDLE,)).results
+            )
+            b.inside(choice.else_block).exit(ops.YieldOp, passed[index])
+            passed[index] = choice.results[0]
+        return emit(b, passed)
+
+    return emit_converted

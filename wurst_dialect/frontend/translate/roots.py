@@ -14,6 +14,7 @@ from wurst_dialect.frontend.semantics.symbols import Class, Function, Package, S
 from wurst_dialect.frontend.syntax import ast
 from wurst_dialect.frontend.translate import intrinsics
 from wurst_dialect.frontend.translate.declarations import Declarations
+from wurst_dialect.frontend.translate.derived_facts import derive_facts
 from wurst_dialect.frontend.translate.output import location
 from wurst_dialect.frontend.translate.reflection import define_reflection
 from wurst_dialect.frontend.translate.threads import start_threads_for_sleepers
@@ -56,6 +57,7 @@ class _Roots:
             self._declare_own_classes()
         classes.finish_calls()
         define_reflection(classes, classes.assign_type_ids(), declarations.reflection)
+        derive_facts(self.output.module)
         start_threads_for_sleepers(declarations.executions, declarations.natives)
         self._number_compiletime_code()
         self._mark_statics()
