@@ -10,7 +10,7 @@ sync          what it means for a call to happen on some clients only: `display`
               destroys a handle, `random` draws a random number, and `state` changes synchronised state.
               `loose` is `state` that may hold a local value, such as a force of the local player.
               `send` is safe too, and hands one client's value to all
-client_local  `local` if its result may differ between clients
+client_local  `local` if its result may differ between clients, or `terrain` if only where their terrain does
 operation     the operation that it computes, where Lua has one
 may_be_null   the position of a handle parameter for which null has a meaning, counted from 0
 """
@@ -79,6 +79,8 @@ def native_attributes(name: str, parameters: Sequence[str], result: str | None) 
         found["sync"] = string(row.sync)
     if row.client_local != "-":
         found["client_local"] = UNIT
+    if row.client_local == "terrain":
+        found["terrain_height"] = UNIT
     if row.operation != "-":
         found["operation"] = string(row.operation)
     return found

@@ -53,7 +53,8 @@ def test_agrees_with_the_jass_api():
     known = [(name, takes, result) for name, takes, result in declared if name in ROWS]
     for name, takes, result in known:
         types = [part.split()[0] for part in takes.split(",") if part != "nothing"]
-        assert native_attributes(name, types, None if result == "nothing" else result), name
+        signature = native_effects._signature(types, None if result == "nothing" else result)
+        assert signature == ROWS[name][1], name
     assert len(known) > 1400
 
 

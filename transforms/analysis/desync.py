@@ -63,17 +63,25 @@ class Desync(NamedTuple):
     call: ops.WurstOp
     """The call that is at fault whoever calls its function. It is the sink, or leads to it."""
     steps: list[Step]
+    is_of_terrain: bool
+    """Whether its source is a height, which differs only where the clients' terrain does."""
+
+    @property
+    def rank(self) -> tuple[bool, int]:
+        """The least is the one to show."""
+        return self.is_of_terrain, len(self.steps)
 
 
 def find_desyncs(program: Program) -> list[Desync]:
     index = Index(program)
-    search, found = _Search(index), dict[ops.WurstOp, list[Step]]()
+    search, found = _Search(index), dict[ops.WurstOp, Desync]()
     # One source at a time, or a far-flung one would hide the short chains of the others.
     for source in index.sources:
         for call, steps in _Context(search, source).sinks.items():
-            if call not in found or len(steps) < len(found[call]):
-                found[call] = steps
-    return [Desync(call, steps) for call, steps in found.items()]
+            desync = Desync(call, steps, program.natives[source].has("terrain_height"))
+            if call not in found or desync.rank < found[call].rank:
+                found[call] = desync
+    return list(found.values())
 
 
 _Part: TypeAlias = int | None

@@ -65,7 +65,7 @@ def desync_warnings(module: ModuleOp) -> list[Diagnostic]:
     lines: dict[tuple[str, int], Desync] = {}
     # What the game's own functions do among themselves is nothing that a map could change.
     games_files = {_line_of(native)[0] for native in program.natives.values() if native.has("definition")}
-    for desync in sorted(find_desyncs(program), key=lambda desync: len(desync.steps)):
+    for desync in sorted(find_desyncs(program), key=lambda desync: desync.rank):
         if not games_files >= {_line_of(desync.call)[0], _line_of(desync.steps[0].op)[0]}:
             lines.setdefault(_line_of(desync.call), desync)
     causes: dict[object, list[Desync]] = {}
@@ -111,9 +111,8 @@ def _warning(desync: Desync, program: Program) -> Diagnostic:
             notes.append(f"{place}`{sink.subject}` {harm}")
         elif (text := _describe(step, program)) is not None:
             notes.append(place + text)
-    return Diagnostic.at_location(
-        desync.call.location, f"desync: {message}", *dict.fromkeys(notes), severity="warning"
-    )
+    found = Diagnostic.at_location(desync.call.location, f"desync: {message}", *dict.fromkeys(notes))
+    return found.as_warning("desync-terrain-height" if desync.is_of_terrain else "desync")
 
 
 def _describe(step: Step, program: Program) -> str | None:

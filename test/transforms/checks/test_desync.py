@@ -197,3 +197,17 @@ init
         libs=[outside_folder("WURST_STDLIB")],
         jass_api=outside_folder("WURST_JASS_API"),
     )
+
+
+def test_terrain_height_has_a_name_of_its_own():
+    source = (
+        DECLARATIONS
+        + """
+@extern native BlzGetUnitZ(unit u) returns real
+init
+	SetUnitX(hero, BlzGetUnitZ(hero))
+	SetUnitX(hero, BlzGetUnitZ(hero) + GetCameraTargetPositionX())
+"""
+    )
+    names = [warning.name for warning in desync_warnings(compile_source(source))]
+    assert names == ["desync-terrain-height", "desync"]

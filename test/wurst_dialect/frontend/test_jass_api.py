@@ -89,7 +89,7 @@ def test_facts_follow_from_the_body(api, call, facts):
 
 
 def test_blizzard_j_deals_with_null_itself(api):
-    assert run(program_with('println(IsDead(nobody) ? "dead" : "alive")'), jass_api=api).output == ["dead"]
+    assert run(program_with('println(IsDead(nobody) ? "dead" : "alive")'), jass_api=api).output == "dead\n"
 
 
 @pytest.mark.parametrize(
