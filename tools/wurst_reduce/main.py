@@ -2,40 +2,34 @@
 
 import argparse
 import gc
-import hashlib
 import multiprocessing
 import os
 import re
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp
-
-from tools import readers
 from tools.command import DONE, run_command
 from tools.outputs import check_outputs, write_output
 from tools.targets import ir_text
 from tools.wurst_opt import main as wurst_opt
-from tools.wurst_reduce.reductions import REDUCTIONS, TIDYING_PASSES, Reduction, Survey
+from tools.wurst_reduce.search import Reducer
 from transforms import PASSES, load_pass
 from transforms.errors import UsageError
-from transforms.pass_manager import PassManager
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 
 FILE_MARK = "{}"
 
 PATIENCE = 4
-"""An edit can make a loop endless. A smaller input should never need this many times the first run."""
+"""An edit can make a loop endless. A smaller input should never need this many times the last one."""
 
-MIN_TIMEOUT = 2.0
+MIN_TIMEOUT = 1.0
 """Seconds. Below this, a busy machine would pass for a hang."""
 
 
@@ -43,6 +37,7 @@ class Outcome(NamedTuple):
     status: int | None
     """None after a timeout."""
     output: str
+    seconds: float
 
     @property
     def first_error(self) -> str:
@@ -62,6 +57,7 @@ def _run_wurst_opt(arguments: list[str], log: Path) -> None:
 def run(command: Sequence[str], file: Path, timeout: float | None) -> Outcome:
     marked = command if any(FILE_MARK in word for word in command) else [*command, FILE_MARK]
     words, log = [word.replace(FILE_MARK, str(file)) for word in marked], file.with_suffix(".log")
+    start = time.monotonic()
     if words[0] == "wurst-opt":
         # Where processes fork, this saves the imports, which are most of a run.
         process = multiprocessing.Process(target=_run_wurst_opt, args=(words[1:], log))
@@ -76,57 +72,7 @@ def run(command: Sequence[str], file: Path, timeout: float | None) -> Outcome:
             status = subprocess.call(
                 words, stdin=subprocess.DEVNULL, stdout=stream, stderr=stream, timeout=timeout
             )
-    return Outcome(status, log.read_text("utf-8", "replace"))
-
-
-class Reducer:
-    """`text` is the smallest valid IR so far of which `still_fails` holds."""
-
-    def __init__(self, ctx: Context, text: str, still_fails: Callable[[str], bool]) -> None:
-        self.ctx = ctx
-        self.text = text
-        self.still_fails = still_fails
-        self._tried: set[bytes] = set()
-
-    def reduce(self) -> None:
-        before = None
-        while before != self.text:
-            before = self.text
-            for reduction in REDUCTIONS:
-                self._bisect(reduction)
-            for name in TIDYING_PASSES:
-                module = self._module()
-                with suppress(Exception):  # The failure that is being reduced may be in this very pass.
-                    PassManager([load_pass(name)()]).run(module, self.ctx)
-                    self._accept(module)
-
-    def _module(self) -> ModuleOp:
-        return readers.read_ir(self.ctx, self.text.encode(), "")
-
-    def _bisect(self, reduction: Reduction) -> None:
-        """Tries all places at once, then halves, and so on down to each place alone; last places first."""
-        size = len(Survey(self._module()).places(reduction))
-        while size:
-            end = sys.maxsize
-            while end:
-                survey = Survey(self._module())
-                places = survey.places(reduction)[:end]
-                end = max(len(places) - size, 0)
-                survey.apply(reduction, places[end:])
-                self._accept(survey.program.module)
-            size //= 2
-
-    def _accept(self, module: ModuleOp) -> None:
-        text = ir_text(module)
-        key = hashlib.sha256(text.encode()).digest()
-        if _size(text) < _size(self.text) and key not in self._tried:
-            self._tried.add(key)
-            if readers.first_fault(module) is None and self.still_fails(text):
-                self.text = text
-
-
-def _size(text: str) -> tuple[int, int]:
-    return text.count("\n"), len(text)
+    return Outcome(status, log.read_text("utf-8", "replace"), time.monotonic() - start)
 
 
 def _parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
@@ -165,36 +111,39 @@ def _import_all_passes() -> None:
 
 def _reduce(args: argparse.Namespace, scratch: Path) -> None:
     tool = wurst_opt.WurstOpt([str(args.file)])
-    text = ir_text(tool.read(args.file.read_bytes()))
+    module = tool.read(args.file.read_bytes())
+    text = ir_text(module)
     _import_all_passes()
 
     def outcome(candidate: str, timeout: float | None) -> Outcome:
         scratch.write_bytes(candidate.encode())
         return run(args.command, scratch, timeout)
 
-    start = time.monotonic()
     first = outcome(text, args.timeout)
-    timeout: float = args.timeout or max(PATIENCE * (time.monotonic() - start), MIN_TIMEOUT)
+    last = first
     if first.status == 0 or (args.match and not args.match.search(first.output)):
         how = "succeeds" if first.status == 0 else "prints nothing that matches"
         raise CompileError(Diagnostic(f"the command {how} on this file", str(args.file)))
     how = "a timeout" if first.status is None else f"exit status {first.status}"
     error = f" with: {first.first_error}" if first.first_error else ""
-    print(f"{_size(text)[0]} lines; keeping {how}{error}", file=sys.stderr)
+    print(f"{len(text.splitlines())} lines; keeping {how}{error}", file=sys.stderr)
 
     def still_fails(candidate: str) -> bool:
-        now = outcome(candidate, timeout)
+        nonlocal last
+        now = outcome(candidate, args.timeout or max(PATIENCE * last.seconds, MIN_TIMEOUT))
         if args.match:
             same = now.status != 0 and args.match.search(now.output) is not None
         else:
             same = (now.status, now.first_error) == (first.status, first.first_error)
+        if same:
+            last = now
         if same and args.output_file:
             write_output(args.output_file, candidate)
         return same
 
-    reducer = Reducer(tool.ctx, text, still_fails)
+    reducer = Reducer(module, still_fails)
     reducer.reduce()
-    print(f"{_size(reducer.text)[0]} lines are left", file=sys.stderr)
+    print(f"{len(reducer.text.splitlines())} lines are left", file=sys.stderr)
     write_output(args.output_file, reducer.text)
 
 

@@ -249,5 +249,5 @@ REDUCTIONS = [
 ]
 """Those that remove the most come first."""
 
-TIDYING_PASSES = ("wurst-promote-slots", "wurst-canonicalize")
-"""Ordinary passes that are worth a try, since they often shorten IR."""
+TIDYING_PASSES = ("wurst-remove-dead-symbols", "wurst-promote-slots", "wurst-canonicalize")
+"""Ordinary passes that are worth a try, since they often shorten IR. The first follows every gain."""
