@@ -8,7 +8,7 @@
 
 It folds constants, applies identities, brings control flow into one shape, removes dead code, and keeps one
 copy of each constant at the top of the function. No effect moves into or out of a branch. The patterns
-are in `canonical/`.
+are in `wurst_dialect/canonical/`.
 """
 
 from dataclasses import dataclass
@@ -21,9 +21,9 @@ from xdsl.passes import ModulePass
 from xdsl.pattern_rewriter import PatternRewriter
 
 from transforms.rewriting import Driver, Pattern
-from transforms.scalar.canonical import control, scalars
-from transforms.scalar.canonical.dead_code import remove_dead_code
+from transforms.scalar.dead_code import remove_dead_code
 from wurst_dialect import ops
+from wurst_dialect.canonical import control, scalars
 from wurst_dialect.editing import move
 from wurst_dialect.program import Program
 from wurst_dialect.types import REAL

@@ -13,8 +13,7 @@ A pattern is an xDSL `RewritePattern`, so it also runs under `PatternRewriteWalk
 
 # pyright: reportPrivateUsage=false
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from xdsl.dialects.builtin import UnknownLoc
 from xdsl.ir import Block, Operation, SSAValue
@@ -23,39 +22,9 @@ from xdsl.rewriter import InsertPoint
 
 from wurst_dialect import ops
 from wurst_dialect.editing import erase, replace_uses
+from wurst_dialect.patterns import Pattern, Rewrite, fold, pattern
 
-_Fold = Callable[[Any], SSAValue | None]
-_Rewrite = Callable[[Any, PatternRewriter], None]
-
-
-class Pattern(RewritePattern):
-    """A rewrite of ops whose exact class is one of `op_types`."""
-
-    def __init__(self, op_types: Sequence[type[ops.WurstOp]], rewrite: _Rewrite) -> None:
-        self.op_types = op_types
-        self.rewrite = rewrite
-
-    def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter, /) -> None:
-        if type(op) in self.op_types:
-            self.rewrite(op, rewriter)
-
-
-def pattern(*op_types: type[ops.WurstOp]) -> Callable[[_Rewrite], Pattern]:
-    """Makes a pattern of a function."""
-    return lambda rewrite: Pattern(op_types, rewrite)
-
-
-def fold(*op_types: type[ops.WurstOp]) -> Callable[[_Fold], Pattern]:
-    """Makes a pattern of a function that gives the value to use in place of an op's one result, or None."""
-
-    def decorate(folded: _Fold) -> Pattern:
-        def rewrite(op: Operation, rewriter: PatternRewriter) -> None:
-            if (value := folded(op)) is not None:
-                rewriter.replace(op, (), (value,))
-
-        return Pattern(op_types, rewrite)
-
-    return decorate
+__all__ = ["Driver", "Pattern", "fold", "pattern"]
 
 
 class _Rewriter(PatternRewriter):
@@ -94,7 +63,7 @@ class _Rewriter(PatternRewriter):
         self.erase(op)
 
 
-def _positioned(foreign: RewritePattern) -> _Rewrite:
+def _positioned(foreign: RewritePattern) -> Rewrite:
     """Sets the rewriter's insertion point first, as xDSL's driver does."""
 
     def rewrite(op: Operation, rewriter: PatternRewriter) -> None:
@@ -105,13 +74,13 @@ def _positioned(foreign: RewritePattern) -> _Rewrite:
     return rewrite
 
 
-class _Table(dict[type, tuple[_Rewrite, ...]]):
+class _Table(dict[type, tuple[Rewrite, ...]]):
     """The rewrites for each class of op."""
 
     def __init__(self, patterns: Iterable[RewritePattern]) -> None:
         self.patterns = list(patterns)
 
-    def __missing__(self, cls: type) -> tuple[_Rewrite, ...]:
+    def __missing__(self, cls: type) -> tuple[Rewrite, ...]:
         self[cls] = tuple(
             each.rewrite if isinstance(each, Pattern) else _positioned(each)
             for each in self.patterns

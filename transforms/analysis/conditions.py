@@ -11,13 +11,12 @@ from typing import cast
 from xdsl.ir import Block, SSAValue
 
 from transforms.regions import bodies, exits, given
-from transforms.scalar.canonical.evaluation import UNKNOWN, constant_of, evaluate
-from transforms.scalar.canonical.scalars import NEVER_NULL, OPPOSITE
 from wurst_dialect import ops
+from wurst_dialect.canonical.scalars import OPPOSITE
 from wurst_dialect.editing import defining_op, last_op, ops_of, parent_of
-from wurst_dialect.types import CODE, HANDLE, INT, OBJECT, Constant, ScalarType
-
-_NULLABLE = (OBJECT, HANDLE, CODE)
+from wurst_dialect.evaluation import UNKNOWN, constant_of, evaluate
+from wurst_dialect.nullness import NULLABLE, is_never_null, proved_not_null
+from wurst_dialect.types import INT, Constant, ScalarType
 
 MAX_PARTS = 64
 """Each link of a chain of `and` or `or` implies all before it, so a longer one is read only this far back."""
@@ -105,7 +104,7 @@ class _Walker:
             self._assume(op.inputs[0], ends[0].parent is op.then_block)
         if not isinstance(op, ops.BoundedLoopOp):
             for result in op.results:
-                if result.type in _NULLABLE and result not in self._maybe_null:
+                if result.type in NULLABLE and result not in self._maybe_null:
                     facts.setdefault(_is_null(result), False)
 
     def _note_nulls(self, end: ops.WurstOp) -> None:
@@ -113,8 +112,8 @@ class _Walker:
             construct = end.target if type(end) is ops.BreakOp else parent_of(end)
             for result, value in zip(construct.results, values, strict=True):
                 if not (
-                    value.type in _NULLABLE
-                    and (type(defining_op(value)) in NEVER_NULL or self._facts.get(_is_null(value)) is False)
+                    value.type in NULLABLE
+                    and (is_never_null(value) or self._facts.get(_is_null(value)) is False)
                 ):
                     self._maybe_null.add(result)
 
@@ -124,6 +123,8 @@ class _Walker:
             key, answer = question(part)
             learn(key, answer == truth)
             op = defining_op(part)
+            if (subject := proved_not_null(part, truth)) is not None:
+                learn(_is_null(subject), False)
             if op is None or type(op) not in OPPOSITE or answer != truth:
                 continue
             if type(op) is ops.EqOp or type(op) is ops.NeOp:

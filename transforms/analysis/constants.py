@@ -15,9 +15,9 @@ from xdsl.ir import Block, Operation, SSAValue
 from transforms.analysis.call_graph import RUN_TIME_CALLS, CallGraph
 from transforms.analysis.startup import stored_before_read
 from transforms.regions import BOUNDED_LOOPS, bodies, ends_in_varargs, function_of
-from transforms.scalar.canonical.evaluation import EVALUATED, UNKNOWN, evaluate
 from wurst_dialect import ops
 from wurst_dialect.editing import parent_of, users
+from wurst_dialect.evaluation import EVALUATED, UNKNOWN, evaluate
 from wurst_dialect.types import Constant, ScalarType
 
 _EVALUATED = frozenset(EVALUATED)

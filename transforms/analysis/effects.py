@@ -9,16 +9,20 @@ from typing import NamedTuple, cast
 
 from xdsl.ir import Operation
 
+from transforms.analysis.accesses import ACCESSES, readers, writers
 from transforms.analysis.call_graph import Callee, CallGraph
 from transforms.analysis.purity import own_effect
 from transforms.regions import bodies
 from wurst_dialect import ops
 from wurst_dialect.editing import ops_of
+from wurst_dialect.ops import State
 from wurst_dialect.program import Program
 
-GAME, LOCALS, ROWS, MADE_ROWS, ENTRIES, INDEXES, _FIRST_FREE = (1 << n for n in range(7))
-"""`LOCALS` is a function's own slots and arrays. A save adds to `ROWS`; only a flush changes `MADE_ROWS`."""
+GAME, LOCALS, ROWS, MADE_ROWS = map(int, (State.GAME, State.LOCALS, State.ROWS, State.MADE_ROWS))
+_BY_NAME = State.STORAGE | State.FIELDS | State.LIVENESS | State.CLASSES
+"""Which places these are depends on the op's symbol. Every other kind of state is one place."""
 
+_FIRST_FREE = State.ANY.value + 1
 EVERYTHING = -1
 
 
@@ -29,20 +33,11 @@ class Footprint(NamedTuple):
 
 NOTHING = Footprint(0, 0)
 _ANYTHING = Footprint(EVERYTHING, EVERYTHING & ~LOCALS)
-_BY_SYMBOL = frozenset({ops.GetOp, ops.SetOp, ops.CallOp, ops.NewOp, ops.FreeOp})
+_NAMED_ACCESSES = readers(_BY_NAME) | writers(_BY_NAME)
+_BY_SYMBOL = _NAMED_ACCESSES | {ops.CallOp}
 _FIXED: dict[type, Footprint] = {
     **dict.fromkeys((ops.YieldOp, ops.BreakOp, ops.ContinueOp, ops.ReturnOp), NOTHING),
-    ops.LoadOp: Footprint(LOCALS, 0),
-    ops.StoreOp: Footprint(0, LOCALS),
-    ops.HashtableLoadOp: Footprint(ROWS | ENTRIES, 0),
-    ops.HashtableSaveOp: Footprint(0, ROWS | ENTRIES),
-    ops.HashtableFlushOp: Footprint(0, ROWS | MADE_ROWS | ENTRIES),
-    ops.RowOp: Footprint(ROWS, 0),
-    ops.RowCreateOp: Footprint(MADE_ROWS, ROWS),
-    ops.RowLoadOp: Footprint(ENTRIES, 0),
-    ops.RowSaveOp: Footprint(0, ENTRIES),
-    ops.ToIndexOp: Footprint(INDEXES, INDEXES),
-    ops.FromIndexOp: Footprint(INDEXES, 0),
+    **{cls: Footprint(int(cls.READS), int(cls.WRITES)) for cls in ACCESSES if cls not in _NAMED_ACCESSES},
     ops.AbortOp: Footprint(EVERYTHING, 0),
 }
 
@@ -113,6 +108,19 @@ class Effects:
             bit = self._places[name] = _FIRST_FREE << len(self._places)
         return bit
 
+    def places(self, state: State, symbol: str) -> int:
+        """The bits of what an op that names `symbol` means by `state`."""
+        if state is State.NONE or state is State.STORAGE:
+            return self.place(symbol) if state else 0
+        hierarchy, found = self.graph.hierarchy, 0
+        for kind in state:
+            if kind is State.FIELDS:
+                for field in hierarchy.fields(symbol):
+                    found |= self.place(field.symbol)
+            else:
+                found |= self.place((kind, hierarchy.family(symbol)))
+        return found
+
     def of_function(self, name: str) -> Footprint:
         return self._summaries[name]
 
@@ -146,15 +154,12 @@ class Effects:
         return Footprint(reads, writes)
 
     def _of_other(self, op: ops.WurstOp) -> Footprint:
-        kind = type(op)
-        if kind is ops.GetOp or kind is ops.SetOp or kind is ops.ClearOp:
-            place = self.place(cast(ops.AccessOp, op).symbol)
-            return Footprint(place, 0) if kind is ops.GetOp else Footprint(0, place)
+        if type(op) in _NAMED_ACCESSES:
+            symbol = cast(ops.SymbolUser, op).symbol
+            return Footprint(self.places(op.READS, symbol), self.places(op.WRITES, symbol))
         effect = own_effect(op, self.program)
         if op.EFFECT is ops.Effect.CALLS and effect is not ops.Effect.PURE:
             return self._of_call(cast(ops.CallingOp, op))
-        if isinstance(op, ops.ClassUser):
-            return self._of_object_op(op)
         if (
             effect in (ops.Effect.PURE, ops.Effect.ALLOCATES, ops.Effect.EXITS)
             or "never_fails_here" in op.attributes
@@ -173,16 +178,3 @@ class Effects:
             return self._summaries.get(call.symbol, _ANYTHING)
         # A method call on null fails.
         return Footprint(EVERYTHING, self._summaries.get((call.symbol, call.selector), _ANYTHING).writes)
-
-    def _of_object_op(self, op: ops.ClassUser) -> Footprint:
-        hierarchy = self.graph.hierarchy
-        family = hierarchy.family(op.symbol)
-        liveness, classes = self.place(("live", family)), self.place(("class", family))
-        if type(op) is ops.NewOp:
-            written = liveness | classes
-            for field in hierarchy.fields(op.symbol):
-                written |= self.place(field.symbol)
-            return Footprint(liveness, written)
-        if type(op) is ops.FreeOp:
-            return Footprint(liveness, liveness)
-        return Footprint(liveness if type(op) is ops.IsLiveOp else classes, 0)

@@ -10,8 +10,8 @@ from xdsl.ir import SSAValue
 from transforms.analysis.hierarchy import Hierarchy
 from transforms.regions import BOUNDED_LOOPS, owner, sources
 from wurst_dialect import ops
-from wurst_dialect.builder import constant_op
 from wurst_dialect.editing import defining_op, parent_of, walk
+from wurst_dialect.nullness import is_null
 from wurst_dialect.program import Program
 from wurst_dialect.types import OBJECT, VarargsType
 
@@ -61,11 +61,6 @@ def uses_of(value: SSAValue, program: Program) -> Uses:
             else:
                 (uses.returns if kind is ops.ReturnOp else uses.escapes).append(op)
     return uses
-
-
-def is_null(value: SSAValue) -> bool:
-    constant = constant_op(value)
-    return constant is not None and constant.value == 0
 
 
 def merged_into(op: ops.WurstOp, position: int) -> list[SSAValue]:

@@ -9,10 +9,11 @@ from collections.abc import Callable
 from xdsl.ir import Block, SSAValue
 
 from transforms import regions
+from transforms.analysis.conditions import implications
 from transforms.analysis.effects import Effects
 from wurst_dialect import ops
-from wurst_dialect.builder import constant_op
-from wurst_dialect.editing import defining_op, last_op, ops_of
+from wurst_dialect.editing import last_op, ops_of
+from wurst_dialect.nullness import proved_not_null
 from wurst_dialect.types import OBJECT
 
 MAX_FACTS = 48
@@ -20,7 +21,7 @@ MAX_FACTS = 48
 
 NOT_NULL = 0
 
-Facts = dict[SSAValue, int]
+Liveness = dict[SSAValue, int]
 """For an object, the place that holds its family's liveness if it is live, and otherwise `NOT_NULL`.
 
 For the result of an `is_live`, the same place while the result is still up to date.
@@ -30,24 +31,26 @@ For the result of an `is_live`, the same place while the result is still up to d
 class LiveObjects:
     def __init__(self, effects: Effects) -> None:
         self.effects = effects
-        self._at_exit: dict[ops.WurstOp, Facts] = {}
+        self._at_exit: dict[ops.WurstOp, Liveness] = {}
 
-    def is_live(self, facts: Facts, value: SSAValue, class_name: str) -> bool:
+    def is_live(self, facts: Liveness, value: SSAValue, class_name: str) -> bool:
         return facts.get(value) == self._place(class_name)
 
-    def assume_live(self, facts: Facts, value: SSAValue, class_name: str) -> None:
+    def assume_live(self, facts: Liveness, value: SSAValue, class_name: str) -> None:
         _remember(facts, value, self._place(class_name))
 
-    def walk(self, function: ops.FuncOp, facts: Facts, visit: Callable[[ops.WurstOp, Facts], None]) -> None:
+    def walk(
+        self, function: ops.FuncOp, facts: Liveness, visit: Callable[[ops.WurstOp, Liveness], None]
+    ) -> None:
         """`visit` gets each op without regions, and the facts before it. It may add facts and earlier ops."""
         self._visit = visit
         self._walk(function.body, facts)
         self._at_exit.clear()
 
     def _place(self, class_name: str) -> int:
-        return self.effects.place(("live", self.effects.graph.hierarchy.family(class_name)))
+        return self.effects.places(ops.State.LIVENESS, class_name)
 
-    def _walk(self, block: Block, facts: Facts) -> None:
+    def _walk(self, block: Block, facts: Liveness) -> None:
         for op in ops_of(block):
             if op.regions:
                 facts = self._through(op, facts)
@@ -59,7 +62,7 @@ class LiveObjects:
                 facts = _after(facts, self.effects.of(op).writes)
         self._at_exit[last_op(block)] = facts
 
-    def _through(self, construct: ops.WurstOp, facts: Facts) -> Facts:
+    def _through(self, construct: ops.WurstOp, facts: Liveness) -> Liveness:
         if type(construct) in regions.LOOPS:
             facts = _after(facts, self.effects.of(construct).writes)
         for index, body in enumerate(regions.bodies(construct)):
@@ -76,31 +79,18 @@ class LiveObjects:
         return joined
 
 
-def null_test(op: ops.WurstOp | None) -> SSAValue | None:
-    """The object that an `eq` or `ne` compares with null."""
-    if op is not None and type(op) in (ops.EqOp, ops.NeOp) and op.inputs[0].type is OBJECT:
-        for subject, other in (op.inputs, op.inputs[::-1]):
-            if (constant := constant_op(other)) is not None and constant.value == 0:
-                return subject
-    return None
+def _learn(facts: Liveness, condition: SSAValue, holds: bool) -> None:
+    for part, truth in implications(condition, holds):
+        if (subject := proved_not_null(part, truth)) is not None and subject.type is OBJECT:
+            _remember(facts, subject, facts.get(part) or facts.get(subject, NOT_NULL))
 
 
-def _learn(facts: Facts, condition: SSAValue, holds: bool) -> None:
-    op = defining_op(condition)
-    if type(op) is ops.NotOp:
-        _learn(facts, op.inputs[0], not holds)
-    elif type(op) is ops.IsLiveOp and holds:
-        _remember(facts, op.inputs[0], facts.get(condition, NOT_NULL))
-    elif (subject := null_test(op)) is not None and holds == (type(op) is ops.NeOp):
-        _remember(facts, subject, facts.get(subject, NOT_NULL))
-
-
-def _remember(facts: Facts, value: SSAValue, place: int) -> None:
+def _remember(facts: Liveness, value: SSAValue, place: int) -> None:
     facts.pop(value, None)
     facts[value] = place
     if len(facts) > MAX_FACTS:
         del facts[next(iter(facts))]
 
 
-def _after(facts: Facts, written: int) -> Facts:
+def _after(facts: Liveness, written: int) -> Liveness:
     return {value: NOT_NULL if place & written else place for value, place in facts.items()}

@@ -17,6 +17,7 @@ from typing import cast
 
 from xdsl.ir import Operation, SSAValue
 
+from transforms.analysis.accesses import readers, writers
 from transforms.analysis.call_graph import RUN_TIME_CALLS, Callee
 from transforms.analysis.hierarchy import Hierarchy
 from transforms.regions import LOOPS, function_of
@@ -90,10 +91,8 @@ def state_of(op: Operation) -> Hashable:
     return op.inputs[0] if type(op) is ops.LoadOp or type(op) is ops.StoreOp else _HASHTABLES
 
 
-_READS = frozenset({ops.GetOp, ops.LoadOp, ops.HashtableLoadOp, ops.RowLoadOp})
-_WRITES = frozenset(
-    {ops.SetOp, ops.ClearOp, ops.StoreOp, ops.HashtableSaveOp, ops.HashtableFlushOp, ops.RowSaveOp}
-)
+_VALUES = ops.State.STORAGE | ops.State.LOCALS | ops.State.ENTRIES
+_READS, _WRITES = readers(_VALUES), writers(_VALUES)
 
 
 class Index:

@@ -19,7 +19,7 @@ from xdsl.passes import ModulePass
 
 from transforms.analysis.hierarchy import Hierarchy
 from transforms.analysis.reachability import Reachability, References, roots
-from transforms.scalar.canonical.dead_code import remove_dead_code
+from transforms.scalar.dead_code import remove_dead_code
 from wurst_dialect import ops
 from wurst_dialect.editing import erase
 from wurst_dialect.program import Program

@@ -28,10 +28,9 @@ from transforms.regions import (
     move_range,
     replace_uses_inside,
 )
-from transforms.scalar.canonical.evaluation import constant_of
-from transforms.scalar.canonical.scalars import as_offset
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
+from wurst_dialect.canonical.scalars import as_offset
 from wurst_dialect.editing import (
     defining_op,
     drop_operands,
@@ -41,6 +40,7 @@ from wurst_dialect.editing import (
     users,
     walk,
 )
+from wurst_dialect.evaluation import constant_of
 from wurst_dialect.program import Program
 from wurst_dialect.types import INT
 

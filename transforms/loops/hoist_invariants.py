@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from xdsl.ir import Block, SSAValue
 
 from transforms import regions, remarks
+from transforms.analysis.accesses import LOADS
 from transforms.analysis.effects import Effects
 from transforms.analysis.purity import own_effect
 from transforms.function_pass import FunctionPass, Rewrite
@@ -31,7 +32,6 @@ MAX_CONDITIONS = 3
 """Under more conditions than this an op is too unlikely to run for hoisting to pay in a short loop."""
 
 _ROWS = (ops.RowOp, ops.RowCreateOp)
-_HARMLESS_READS = (ops.GetOp, ops.LoadOp, ops.RowOp, ops.RowLoadOp, ops.FromIndexOp, ops.TypeIdOp)
 
 
 @dataclass(frozen=True)
@@ -112,9 +112,7 @@ class _Hoister:
             return False
         if self.lacks_default(op):
             return False
-        is_harmless = type(op) in _HARMLESS_READS or (
-            type(op) is ops.RowCreateOp and _is_one_of_few(op.inputs[1])
-        )
+        is_harmless = type(op) in LOADS or (type(op) is ops.RowCreateOp and _is_one_of_few(op.inputs[1]))
         return (surely_runs or is_harmless) and not self.effects.of(op).reads & self.written
 
 

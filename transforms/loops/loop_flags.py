@@ -17,10 +17,10 @@ from transforms import remarks
 from transforms.analysis.conditions import implications
 from transforms.analysis.purity import own_effect
 from transforms.regions import bodies, continues, given, is_guard
-from transforms.scalar.canonical.evaluation import constant_of
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import clone, ops_of, set_operand, walk
+from wurst_dialect.evaluation import constant_of
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL
 

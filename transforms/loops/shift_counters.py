@@ -21,10 +21,10 @@ from transforms import remarks
 from transforms.analysis.ranges import Ranges
 from transforms.function_pass import FunctionPass, Rewrite
 from transforms.regions import JUMPS, block_of, defined_inside, is_inside
-from transforms.scalar.canonical.evaluation import constant_of
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import last_op, replace, set_name, set_operand, users, walk
+from wurst_dialect.evaluation import constant_of
 from wurst_dialect.program import Program
 
 _EXACT: dict[type, Callable[[int, int], int]] = {

@@ -15,10 +15,10 @@ from transforms import remarks
 from transforms.canonicalize import simplify
 from transforms.function_pass import FunctionPass, Rewrite
 from transforms.regions import LOOPS, unroll
-from transforms.scalar.canonical.evaluation import constant_of
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import walk
+from wurst_dialect.evaluation import constant_of
 from wurst_dialect.program import Program
 from wurst_dialect.types import INT
 

@@ -14,10 +14,10 @@ from xdsl.ir import SSAValue
 from transforms import remarks
 from transforms.function_pass import FunctionPass, Rewrite
 from transforms.regions import LOOPS, bodies, defined_inside
-from transforms.scalar.canonical.scalars import OPPOSITE
 from transforms.scalar.fold_conditions import fold_conditions
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder, constant_op
+from wurst_dialect.canonical.scalars import OPPOSITE
 from wurst_dialect.editing import clone, defining_op, ops_of, replace, walk
 from wurst_dialect.program import Program
 

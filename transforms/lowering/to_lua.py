@@ -20,9 +20,9 @@ from transforms.lowering.objects import lower_objects
 from transforms.lowering.releases import sleeping_ops
 from transforms.lowering.rows import share_rows
 from transforms.lowering.script import write_script
-from transforms.scalar.canonical.scalars import OPPOSITE
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
+from wurst_dialect.canonical.scalars import OPPOSITE
 from wurst_dialect.editing import clone, erase, replace, set_operand, users, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import SlotType, TupleType

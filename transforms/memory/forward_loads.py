@@ -16,6 +16,7 @@ from typing import NamedTuple, cast
 from xdsl.ir import Block, SSAValue
 
 from transforms import regions, remarks
+from transforms.analysis.accesses import LOADS
 from transforms.analysis.aliasing import are_distinct
 from transforms.analysis.effects import GAME, MADE_ROWS, ROWS, Effects
 from transforms.analysis.purity import own_effect
@@ -40,22 +41,20 @@ MAX_COPIES = 8
 _STORES = (ops.SetOp, ops.StoreOp)
 """Not a save to a row: the row of a null hashtable does not keep it."""
 
-_LOADS = (ops.GetOp, ops.LoadOp, ops.RowLoadOp, ops.FromIndexOp, ops.TypeIdOp)
-
 Key = tuple[str, tuple[SSAValue, ...]]
 """An element of a place: a word that tells kinds of access apart, and the indices."""
 
 
-class Facts(NamedTuple):
+class Contents(NamedTuple):
     """The known elements of one place, and what each way out of the last construct knew of it."""
 
     values: dict[Key, SSAValue]
     join: ops.WurstOp | None = None
-    ways: tuple[tuple[ops.WurstOp, "Facts"], ...] = ()
+    ways: tuple[tuple[ops.WurstOp, "Contents"], ...] = ()
 
 
-_UNKNOWN = Facts({})
-State = dict[int, Facts]
+_UNKNOWN = Contents({})
+State = dict[int, Contents]
 
 
 @dataclass(frozen=True)
@@ -93,12 +92,12 @@ class _Forwarder:
                 continue
             if op.regions:
                 state = self.visit_construct(op, state)
-            elif kind in _LOADS:
+            elif kind is ops.RowOp or kind is ops.RowCreateOp:
+                self.row(op, state)
+            elif kind in LOADS:
                 self.load(op, self.effects.of(op).reads, _key(op, op.inputs), state)
             elif kind in _STORES:
                 self.store(op, state)
-            elif kind is ops.RowOp or kind is ops.RowCreateOp:
-                self.row(op, state)
             elif self.pure.reuse(op):
                 self.changed = True
             elif kind is ops.CallOp and own_effect(op, self.effects.program) is ops.Effect.READS:
@@ -124,7 +123,7 @@ class _Forwarder:
             if all(known is before.get(place) for _, known in facts):
                 state[place] = before[place]
             else:
-                _remember(state, place, Facts(state.get(place, _UNKNOWN).values, op, facts))
+                _remember(state, place, Contents(state.get(place, _UNKNOWN).values, op, facts))
         return state
 
     def load(self, op: ops.WurstOp, place: int, key: Key, state: State) -> None:
@@ -140,7 +139,7 @@ class _Forwarder:
         self.changed = True
 
     def through_join(
-        self, get: ops.WurstOp, place: int, key: Key, facts: Facts, block: Block, budget: int
+        self, get: ops.WurstOp, place: int, key: Key, facts: Contents, block: Block, budget: int
     ) -> SSAValue | None:
         """The element's value after `facts.join`, if some way out of it knows it. It is needed in `block`."""
         if facts.join is None or budget == 0:
@@ -179,7 +178,7 @@ class _Forwarder:
         kept = {
             other: held for other, held in known.items() if held is value or are_distinct(other[1], indices)
         }
-        _remember(state, place, Facts(_with(kept, key, value)))
+        _remember(state, place, Contents(_with(kept, key, value)))
         if type(op) is ops.SetOp and self.effects.program.storage[op.symbol].has("extern"):
             state.pop(GAME, None)
 
@@ -203,7 +202,7 @@ class _Forwarder:
                 replace(op, [row])
                 self.upgraded.append((read, row))
                 self.changed = True
-            _remember(state, MADE_ROWS, Facts(_with(state.get(MADE_ROWS, _UNKNOWN).values, key, row)))
+            _remember(state, MADE_ROWS, Contents(_with(state.get(MADE_ROWS, _UNKNOWN).values, key, row)))
 
 
 def _key(op: ops.WurstOp, indices: tuple[SSAValue, ...]) -> Key:
@@ -216,7 +215,7 @@ def _with(values: dict[Key, SSAValue], key: Key, value: SSAValue) -> dict[Key, S
     return dict([*values.items(), (key, value)][-MAX_ELEMENTS:])
 
 
-def _remember(state: State, place: int, facts: Facts) -> None:
+def _remember(state: State, place: int, facts: Contents) -> None:
     state.pop(place, None)
     state[place] = facts
     if len(state) > MAX_PLACES:

@@ -18,9 +18,9 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from transforms.regions import BOUNDED_LOOPS, LOOPS, add_carried, add_results, append_operands, bodies
-from transforms.scalar.canonical.merges import drop_needless_merges
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
+from wurst_dialect.canonical.merges import drop_needless_merges
 from wurst_dialect.editing import erase, ops_of, parent_of, replace, set_name, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import SlotType

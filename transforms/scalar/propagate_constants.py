@@ -21,10 +21,10 @@ from transforms.analysis.constants import constant_values
 from transforms.analysis.local_player import LocalPlayer
 from transforms.function_pass import FunctionPass, Rewrite
 from transforms.regions import BOUNDED_LOOPS, function_of, owner
-from transforms.scalar.canonical.evaluation import EVALUATED
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import defining_op, replace_uses
+from wurst_dialect.evaluation import EVALUATED
 from wurst_dialect.program import Program
 
 _FOLDED_LOCALLY = frozenset({ops.ConstantOp, *EVALUATED})

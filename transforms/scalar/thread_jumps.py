@@ -33,11 +33,11 @@ from transforms.regions import (
     replace_exit,
     replace_uses_inside,
 )
-from transforms.scalar.canonical.evaluation import EVALUATED, UNKNOWN, constant_of, evaluate
-from transforms.scalar.canonical.scalars import NEVER_NULL
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import clone, defining_op, erase, move, ops_of, set_name, set_operand, users, walk
+from wurst_dialect.evaluation import EVALUATED, UNKNOWN, constant_of, evaluate
+from wurst_dialect.nullness import is_never_null
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL
 
@@ -157,7 +157,7 @@ class _Threading:
         """The arm that is taken when the construct gives these values."""
         sources: dict[SSAValue, SSAValue] = dict(zip(self.producer.results, values, strict=True))
         known = {result: constant_of(value) for result, value in sources.items()}
-        never_null = [result for result, value in sources.items() if type(defining_op(value)) in NEVER_NULL]
+        never_null = [result for result, value in sources.items() if is_never_null(value)]
         for op in self.between:
             kind = type(op)
             if kind in EVALUATED:

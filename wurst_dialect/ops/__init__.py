@@ -1,6 +1,6 @@
 """All ops of the wurst dialect, for `from wurst_dialect import ops`."""
 
-from wurst_dialect.ops.base import AllocateOp, Effect, PureOp, ReadOp, SymbolUser, WriteOp, WurstOp
+from wurst_dialect.ops.base import AllocateOp, PureOp, ReadOp, SymbolUser, WriteOp, WurstOp
 from wurst_dialect.ops.calls import (
     CallingOp,
     CallOp,
@@ -31,6 +31,7 @@ from wurst_dialect.ops.control import (
     UnreachableOp,
     YieldOp,
 )
+from wurst_dialect.ops.effects import Effect, State
 from wurst_dialect.ops.objects import ClassUser, FreeOp, InstanceOfOp, IsLiveOp, NewOp, TypeIdOp
 from wurst_dialect.ops.storage import (
     AccessOp,
@@ -192,6 +193,7 @@ __all__ = [
     "RowSaveOp",
     "SetOp",
     "StackTraceOp",
+    "State",
     "StorageOp",
     "StoreOp",
     "SubOp",

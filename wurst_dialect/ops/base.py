@@ -9,7 +9,6 @@ Operand types are never written, since structured IR defines every value before 
 # pyright: reportPrivateUsage=false
 
 from collections.abc import Mapping, Sequence
-from enum import Enum, auto
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -21,29 +20,8 @@ from xdsl.printer import Printer
 from xdsl.traits import MemoryAllocEffect, MemoryReadEffect, MemoryWriteEffect, Pure
 
 from ir_support.links import link_operands
+from wurst_dialect.ops.effects import Effect, State
 from wurst_dialect.types import parse_type, print_type
-
-
-class Effect(Enum):
-    """What running an op may do, apart from giving its results."""
-
-    PURE = auto()
-    """Nothing: it may be removed, repeated, or run where it would not have run."""
-    MAY_FAIL = auto()
-    """It raises an error for some operands, and is otherwise pure."""
-    READS = auto()
-    ALLOCATES = auto()
-    """It makes fresh state: it may be removed when unused, but never merged with another."""
-    WRITES = auto()
-    CALLS = auto()
-    """Whatever its callee does."""
-    NESTED = auto()
-    """Whatever its regions do."""
-    EXITS = auto()
-    """It ends its block."""
-    DECLARES = auto()
-
-    __hash__ = object.__hash__
 
 
 class Result(OpResult):
@@ -98,6 +76,9 @@ class WurstOp(IRDLOperation):
     """An op of the wurst dialect. Test for one with `type(op) is X`, since `isinstance` is slow here."""
 
     EFFECT: ClassVar[Effect]
+    READS: ClassVar[State] = State.NONE
+    WRITES: ClassVar[State] = State.NONE
+    """What the op itself reads and writes, apart from its regions and its callee."""
     RESULT_TYPE: ClassVar[Attribute | None] = None
     """The type of the one result, where it is always the same and so is not written."""
 
@@ -213,11 +194,14 @@ class PureOp(WurstOp):
 
 class ReadOp(WurstOp):
     EFFECT: ClassVar[Effect] = Effect.READS
+    READS: ClassVar[State] = State.ANY
     traits = traits_def(MemoryReadEffect())
 
 
 class WriteOp(WurstOp):
     EFFECT: ClassVar[Effect] = Effect.WRITES
+    READS: ClassVar[State] = State.ANY
+    WRITES: ClassVar[State] = State.ANY
     traits = traits_def(MemoryReadEffect(), MemoryWriteEffect())
 
 

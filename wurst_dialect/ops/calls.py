@@ -11,7 +11,6 @@ from xdsl.printer import Printer
 
 from wurst_dialect import attributes
 from wurst_dialect.ops.base import (
-    Effect,
     PureOp,
     ReadOp,
     SymbolUser,
@@ -19,6 +18,7 @@ from wurst_dialect.ops.base import (
     parse_values,
     print_values,
 )
+from wurst_dialect.ops.effects import Effect
 from wurst_dialect.types import BOOL, CODE, STRING, BoolType, CodeType, StringType
 
 

@@ -24,7 +24,6 @@ from xdsl.traits import IsTerminator
 
 from wurst_dialect import attributes
 from wurst_dialect.ops.base import (
-    Effect,
     WurstOp,
     parse_types_after,
     parse_value,
@@ -32,6 +31,7 @@ from wurst_dialect.ops.base import (
     print_types_after,
     print_values,
 )
+from wurst_dialect.ops.effects import Effect
 from wurst_dialect.types import INT, LABEL, BoolType, IntType, LabelType, VarargsType
 
 

@@ -7,6 +7,7 @@ from xdsl.ir import Attribute
 from xdsl.irdl import irdl_op_definition, operand_def, prop_def, result_def
 
 from wurst_dialect.ops.base import AllocateOp, ReadOp, SymbolUser, WriteOp
+from wurst_dialect.ops.effects import State
 from wurst_dialect.types import BOOL, INT, OBJECT, BoolType, IntType, ObjectType
 
 
@@ -19,6 +20,8 @@ class NewOp(ClassUser, AllocateOp):
     """`%o = wurst.new @Hit`: a live object whose fields hold their defaults. It runs no constructor."""
 
     name = "wurst.new"
+    READS: ClassVar[State] = State.LIVENESS
+    WRITES: ClassVar[State] = State.LIVENESS | State.CLASSES | State.FIELDS
     RESULT_TYPE: ClassVar[Attribute | None] = OBJECT
 
     result = result_def(ObjectType)
@@ -32,6 +35,8 @@ class FreeOp(ClassUser, WriteOp):
     """
 
     name = "wurst.free"
+    READS: ClassVar[State] = State.LIVENESS
+    WRITES: ClassVar[State] = State.LIVENESS
 
     object = operand_def(ObjectType)
 
@@ -41,6 +46,7 @@ class IsLiveOp(ClassUser, ReadOp):
     """`%b = wurst.is_live @Hit %o`: false for null and for a freed object."""
 
     name = "wurst.is_live"
+    READS: ClassVar[State] = State.LIVENESS
     RESULT_TYPE: ClassVar[Attribute | None] = BOOL
 
     object = operand_def(ObjectType)
@@ -52,6 +58,7 @@ class InstanceOfOp(ClassUser, ReadOp):
     """`%b = wurst.instance_of @Shell %o`: whether it was made as this class or a subclass. Null was not."""
 
     name = "wurst.instance_of"
+    READS: ClassVar[State] = State.CLASSES
     RESULT_TYPE: ClassVar[Attribute | None] = BOOL
 
     object = operand_def(ObjectType)
@@ -63,6 +70,7 @@ class TypeIdOp(ClassUser, ReadOp):
     """`%i = wurst.type_id @Missile %o`: the type id of the class that it was made as; 0 for null."""
 
     name = "wurst.type_id"
+    READS: ClassVar[State] = State.CLASSES
     RESULT_TYPE: ClassVar[Attribute | None] = INT
 
     object = operand_def(ObjectType)

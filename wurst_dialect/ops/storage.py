@@ -30,6 +30,7 @@ from wurst_dialect.ops.base import (
     parse_values,
     print_values,
 )
+from wurst_dialect.ops.effects import State
 from wurst_dialect.types import (
     ANY,
     BOOL,
@@ -87,6 +88,7 @@ class GetOp(AccessOp, ReadOp):
     """`%x = wurst.get @count : int`, `wurst.get @cells[%i] : real`, `wurst.get @Hit_amount[%hit] : int`"""
 
     name = "wurst.get"
+    READS: ClassVar[State] = State.STORAGE
 
     indices = var_operand_def()
     result = result_def()
@@ -97,6 +99,8 @@ class SetOp(AccessOp, WriteOp):
     """`wurst.set @cells[%i], %x`"""
 
     name = "wurst.set"
+    READS: ClassVar[State] = State.NONE
+    WRITES: ClassVar[State] = State.STORAGE
 
     indices = var_operand_def()
     value = operand_def()
@@ -107,6 +111,8 @@ class ClearOp(AccessOp, WriteOp):
     """`wurst.clear @Bag_items[%bag]`: resets one row of storage with two indices to the default."""
 
     name = "wurst.clear"
+    READS: ClassVar[State] = State.NONE
+    WRITES: ClassVar[State] = State.STORAGE
 
     row = operand_def()
 
@@ -150,6 +156,7 @@ class LoadOp(IndexedOp, ReadOp):
     """`%v = wurst.load %slot : int`, `%v = wurst.load %array[%i] : int`"""
 
     name = "wurst.load"
+    READS: ClassVar[State] = State.LOCALS
 
     variable = operand_def(_LOCAL)
     index = opt_operand_def(IntType)
@@ -164,6 +171,8 @@ class StoreOp(IndexedOp, WriteOp):
     """`wurst.store %slot, %v`, `wurst.store %array[%i], %v`"""
 
     name = "wurst.store"
+    READS: ClassVar[State] = State.NONE
+    WRITES: ClassVar[State] = State.LOCALS
     HAS_VALUE: ClassVar[bool] = True
 
     variable = operand_def(_LOCAL)
@@ -212,6 +221,7 @@ class HashtableLoadOp(HashtableAccessOp, ReadOp):
     """`%a = wurst.hashtable_load int %h[%parent, %child]`: an erased value, nil if none is stored."""
 
     name = "wurst.hashtable_load"
+    READS: ClassVar[State] = State.ROWS | State.ENTRIES
     RESULT_TYPE: ClassVar[Attribute | None] = ANY
 
     table = operand_def(HandleType)
@@ -225,6 +235,8 @@ class HashtableSaveOp(HashtableAccessOp, WriteOp):
     """`wurst.hashtable_save int %h[%parent, %child], %v`. A null handle or `any` removes the entry."""
 
     name = "wurst.hashtable_save"
+    READS: ClassVar[State] = State.NONE
+    WRITES: ClassVar[State] = State.ROWS | State.ENTRIES
     HAS_VALUE: ClassVar[bool] = True
 
     table = operand_def(HandleType)
@@ -238,6 +250,8 @@ class HashtableFlushOp(IndexedOp, WriteOp):
     """`wurst.hashtable_flush %h[%parent]` empties one parent key in all stores; with no key, all of them."""
 
     name = "wurst.hashtable_flush"
+    READS: ClassVar[State] = State.NONE
+    WRITES: ClassVar[State] = State.ROWS | State.MADE_ROWS | State.ENTRIES
 
     table = operand_def(HandleType)
     parent_key = opt_operand_def(IntType)
@@ -267,6 +281,7 @@ class RowOp(FindRowOp, ReadOp):
     """`%row = wurst.row %store[%parent]`: the entries of one parent key, or a shared empty row."""
 
     name = "wurst.row"
+    READS: ClassVar[State] = State.ROWS
 
 
 @irdl_op_definition
@@ -274,6 +289,8 @@ class RowCreateOp(FindRowOp, WriteOp):
     """`%row = wurst.row_create %store[%parent]`: the row of one parent key, made if there is none."""
 
     name = "wurst.row_create"
+    READS: ClassVar[State] = State.MADE_ROWS
+    WRITES: ClassVar[State] = State.ROWS
 
 
 @irdl_op_definition
@@ -281,6 +298,7 @@ class RowLoadOp(IndexedOp, ReadOp):
     """`%a = wurst.row_load %row[%child]`: an erased value, nil if none is stored."""
 
     name = "wurst.row_load"
+    READS: ClassVar[State] = State.ENTRIES
     RESULT_TYPE: ClassVar[Attribute | None] = ANY
 
     row = operand_def(AnyType)
@@ -293,6 +311,8 @@ class RowSaveOp(IndexedOp, WriteOp):
     """`wurst.row_save %row[%child], %v`. The shared empty row keeps nothing."""
 
     name = "wurst.row_save"
+    READS: ClassVar[State] = State.NONE
+    WRITES: ClassVar[State] = State.ENTRIES
     HAS_VALUE: ClassVar[bool] = True
 
     row = operand_def(AnyType)
@@ -305,6 +325,8 @@ class ToIndexOp(WriteOp):
     """`%i = wurst.to_index %x`: the number of a handle or string, counted up on first sight. Null is 0."""
 
     name = "wurst.to_index"
+    READS: ClassVar[State] = State.INDEXES
+    WRITES: ClassVar[State] = State.INDEXES
     RESULT_TYPE: ClassVar[Attribute | None] = INT
 
     operand = operand_def(_INDEXABLE)
@@ -316,6 +338,7 @@ class FromIndexOp(ReadOp):
     """`%x = wurst.from_index %i : handle`: what `to_index` gave this number to, or null."""
 
     name = "wurst.from_index"
+    READS: ClassVar[State] = State.INDEXES
 
     operand = operand_def(IntType)
     result = result_def(_INDEXABLE)

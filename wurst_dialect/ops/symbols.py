@@ -23,7 +23,7 @@ from xdsl.printer import Printer
 from xdsl.traits import HasParent, IsolatedFromAbove, SymbolOpInterface
 
 from wurst_dialect import attributes
-from wurst_dialect.ops.base import Effect, WurstOp, parse_types_after, print_types_after
+from wurst_dialect.ops.base import WurstOp, parse_types_after, print_types_after
 from wurst_dialect.ops.constants import (
     constant_value,
     parse_constant,
@@ -31,6 +31,7 @@ from wurst_dialect.ops.constants import (
     typed_constant,
     verify_constant,
 )
+from wurst_dialect.ops.effects import Effect
 from wurst_dialect.types import INT, OBJECT, Constant, ScalarType, parse_type, print_type
 
 

@@ -12,7 +12,8 @@ from xdsl.irdl import (
 )
 from xdsl.utils.exceptions import VerifyException
 
-from wurst_dialect.ops.base import Effect, PureOp, WurstOp
+from wurst_dialect.ops.base import PureOp, WurstOp
+from wurst_dialect.ops.effects import Effect
 from wurst_dialect.types import (
     ANY,
     BOOL,

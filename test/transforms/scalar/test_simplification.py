@@ -14,9 +14,9 @@ from xdsl.pattern_rewriter import GreedyRewritePatternApplier, PatternRewriteWal
 
 from transforms.canonicalize import PATTERNS, simplify
 from transforms.memory.promote_slots import promote_slots
-from transforms.scalar.canonical.evaluation import UNKNOWN, evaluate
 from wurst_dialect import ops
 from wurst_dialect.editing import clone, walk
+from wurst_dialect.evaluation import UNKNOWN, evaluate
 from wurst_dialect.program import Program
 
 FIRST = ["wurst-scalarize-tuples", "wurst-promote-slots", "wurst-canonicalize"]

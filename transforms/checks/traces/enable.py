@@ -21,7 +21,7 @@ from xdsl.ir import Attribute
 from xdsl.passes import ModulePass
 
 from transforms.analysis.effects import Effects
-from transforms.analysis.live_objects import Facts, LiveObjects
+from transforms.analysis.live_objects import Liveness, LiveObjects
 from transforms.checks.name_locations import name_locations
 from transforms.checks.traces import REPORT_RECEIVER, TRACE, TRACED
 from transforms.pass_manager import Order
@@ -83,7 +83,7 @@ class _ReceiverChecks:
 
     def add_all(self) -> None:
         for function in self.program.functions.values():
-            facts: Facts = {}
+            facts: Liveness = {}
             if (class_name := self.class_of_method(function.symbol)) is not None:
                 self.live.assume_live(facts, function.parameters[0], class_name)
             self.live.walk(function, facts, self.visit)
@@ -96,7 +96,7 @@ class _ReceiverChecks:
         # Later passes may have dropped the receiver.
         return class_name if function.parameter_types[:1] == [OBJECT] else None
 
-    def visit(self, op: ops.WurstOp, facts: Facts) -> None:
+    def visit(self, op: ops.WurstOp, facts: Liveness) -> None:
         if type(op) is ops.CallOp:
             class_name = self.class_of_method(op.symbol)
         elif type(op) is ops.InvokeOp and any(map(self.class_of_method, self.effects.graph.targets(op))):

@@ -13,12 +13,13 @@ from dataclasses import dataclass
 
 from transforms import remarks
 from transforms.analysis.effects import Effects
-from transforms.analysis.live_objects import Facts, LiveObjects, null_test
+from transforms.analysis.live_objects import Liveness, LiveObjects
 from transforms.checks.traces import REPORT_RECEIVER, TRACED
 from transforms.function_pass import FunctionPass, Rewrite
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import replace
+from wurst_dialect.nullness import null_test
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL
 
@@ -39,7 +40,7 @@ class RemoveReceiverChecksPass(FunctionPass):
 def _rewrite(function: ops.FuncOp, live: LiveObjects) -> bool:
     decided: list[ops.WurstOp] = []
 
-    def visit(op: ops.WurstOp, facts: Facts) -> None:
+    def visit(op: ops.WurstOp, facts: Liveness) -> None:
         if type(op) is ops.FreeOp and live.is_live(facts, op.inputs[0], op.symbol):
             op.attributes.pop(TRACED, None)
             op.attributes["live"] = attributes.UNIT

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from ir_support.int32 import wrap
+from wurst_dialect import ops
+from wurst_dialect.evaluation import evaluate
 from wurst_dialect.frontend.semantics import tree
 from wurst_dialect.frontend.semantics.bodies import check_variable
 from wurst_dialect.frontend.semantics.scopes import Scope
@@ -12,23 +11,7 @@ from wurst_dialect.frontend.semantics.symbols import Variable
 from wurst_dialect.frontend.semantics.types import ERROR, INT
 from wurst_dialect.frontend.syntax import ast
 
-
-def _quotient(left: int, right: int) -> int:
-    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
-
-
-def _modulo(left: int, right: int) -> int:
-    remainder = left - _quotient(left, right) * right
-    return remainder + right if remainder < 0 else remainder
-
-
-_OPERATORS: dict[str, Callable[[int, int], int]] = {
-    "+": int.__add__,
-    "-": int.__sub__,
-    "*": int.__mul__,
-    "div": _quotient,
-    "mod": _modulo,
-}
+_OPERATORS = {"+": ops.AddOp, "-": ops.SubOp, "*": ops.MulOp, "div": ops.DivOp, "mod": ops.ModOp}
 
 
 def array_size(node: ast.Expr, scope: Scope) -> int | None:
@@ -58,10 +41,12 @@ def _evaluate(node: tree.Expr, known: dict[Variable, int | None]) -> int | None:
             known[variable] = _evaluate(values[0], known) if values else None
         return known.get(variable)
     if isinstance(node, tree.Unary):
-        operand = _evaluate(node.operand, known)
-        return None if operand is None else -operand
+        return _computed(ops.NegOp, _evaluate(node.operand, known))
     if isinstance(node, tree.Binary) and node.op in _OPERATORS:
-        left, right = _evaluate(node.left, known), _evaluate(node.right, known)
-        if left is not None and right is not None and (right or node.op not in ("div", "mod")):
-            return wrap(_OPERATORS[node.op](left, right))
+        return _computed(_OPERATORS[node.op], _evaluate(node.left, known), _evaluate(node.right, known))
     return None
+
+
+def _computed(kind: type[ops.WurstOp], *operands: int | None) -> int | None:
+    result = None if None in operands else evaluate(kind, operands)
+    return result if type(result) is int else None

@@ -13,11 +13,11 @@ from typing import Any, Final, cast
 from xdsl.ir import Block, SSAValue
 
 from ir_support.int32 import INT_MIN, wrap
-from transforms.lowering.lower_div_mod import expand_div_mod
-from transforms.regions import bodies
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
+from wurst_dialect.div_mod import expand_div_mod
 from wurst_dialect.editing import defining_op, last_op, new_block, ops_of
+from wurst_dialect.regions import bodies
 from wurst_dialect.types import INT, REAL, Constant
 
 UNKNOWN: Final = cast(Constant, object())

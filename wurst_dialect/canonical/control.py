@@ -11,7 +11,25 @@ from xdsl.ir import Block, Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter
 
 from ir_support.int32 import INT_MAX, INT_MIN
-from transforms.regions import (
+from wurst_dialect import ops
+from wurst_dialect.builder import Builder
+from wurst_dialect.canonical.merges import drop_needless_merges
+from wurst_dialect.canonical.scalars import OPPOSITE
+from wurst_dialect.editing import (
+    defining_op,
+    last_op,
+    move,
+    ops_of,
+    parent_of,
+    replace_uses,
+    set_name,
+    set_operand,
+    set_operands,
+    set_results,
+)
+from wurst_dialect.evaluation import UNKNOWN, constant_of
+from wurst_dialect.patterns import pattern
+from wurst_dialect.regions import (
     BOUNDED_LOOPS,
     CONSTRUCTS,
     LOOPS,
@@ -32,24 +50,6 @@ from transforms.regions import (
     move_range,
     replace_exit,
     splice_as_block,
-)
-from transforms.rewriting import pattern
-from transforms.scalar.canonical.evaluation import UNKNOWN, constant_of
-from transforms.scalar.canonical.merges import drop_needless_merges
-from transforms.scalar.canonical.scalars import OPPOSITE
-from wurst_dialect import ops
-from wurst_dialect.builder import Builder
-from wurst_dialect.editing import (
-    defining_op,
-    last_op,
-    move,
-    ops_of,
-    parent_of,
-    replace_uses,
-    set_name,
-    set_operand,
-    set_operands,
-    set_results,
 )
 from wurst_dialect.types import ANY, BOOL, INT, REAL, ScalarType
 

@@ -5,7 +5,9 @@ from typing import cast
 
 from xdsl.ir import Operation, SSAValue
 
-from transforms.regions import (
+from wurst_dialect import ops
+from wurst_dialect.editing import defining_op, replace_uses
+from wurst_dialect.regions import (
     BOUNDED_LOOPS,
     LOOPS,
     block_of,
@@ -20,8 +22,6 @@ from transforms.regions import (
     move_range,
     sources,
 )
-from wurst_dialect import ops
-from wurst_dialect.editing import defining_op, replace_uses
 
 
 def drop_needless_merges(construct: ops.WurstOp) -> bool:

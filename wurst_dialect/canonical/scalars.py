@@ -6,12 +6,13 @@ from typing import cast
 from xdsl.ir import SSAValue
 
 from ir_support.int32 import wrap
-from transforms.rewriting import fold
-from transforms.scalar.canonical.evaluation import EVALUATED, UNKNOWN, constant_of, evaluate
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import defining_op
-from wurst_dialect.types import ANY, BOOL, CODE, HANDLE, INT, REAL, Constant, ScalarType
+from wurst_dialect.evaluation import EVALUATED, UNKNOWN, constant_of, evaluate
+from wurst_dialect.nullness import is_never_null
+from wurst_dialect.patterns import fold
+from wurst_dialect.types import ANY, BOOL, INT, REAL, Constant, ScalarType
 
 OPPOSITE: dict[type, type[ops.WurstOp]] = {
     ops.EqOp: ops.NeOp,
@@ -22,8 +23,6 @@ OPPOSITE: dict[type, type[ops.WurstOp]] = {
     ops.LeOp: ops.GtOp,
 }
 """The comparison that gives the other answer. For an order, that holds only on ints."""
-
-NEVER_NULL = (ops.NewOp, ops.FuncRefOp, ops.HashtableNewOp)
 
 
 def _constant(op: ops.WurstOp, value: Constant) -> SSAValue:
@@ -164,7 +163,7 @@ def compare_with_constant(op: ops.WurstOp) -> SSAValue | None:
     if inner is None or constant:
         return None
     kind = type(inner)
-    if kind in NEVER_NULL or (kind is ops.EraseOp and inner.inputs[0].type not in (HANDLE, CODE, ANY)):
+    if is_never_null(value):
         return _constant(op, not equal)
     if kind is ops.EraseOp or (kind is ops.CastOp and value.type is INT):
         builder, source = Builder.before(op), inner.inputs[0]
