@@ -1,7 +1,7 @@
 """Reads Lua 5.3 source into the lua dialect, by recursive descent over the manual's grammar."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from xdsl.dialects.builtin import FileLineColLoc, IntAttr, ModuleOp, StringAttr
@@ -49,14 +49,22 @@ def read_lua(source: bytes, filename: str = "<lua>") -> ModuleOp:
         raise ParseError(span, fault.message) from None
 
 
+def read_into(builder: LuaBuilder, source: str, variables: Mapping[str, SSAValue]) -> None:
+    """Builds statements where the builder stands, and at its location. They see these variables."""
+    reader = _Reader(source, None, builder)
+    reader.variables.update(variables)
+    reader.statements()
+    reader.expect(END)
+
+
 class _Reader:
-    def __init__(self, source: str, filename: str) -> None:
+    def __init__(self, source: str, filename: str | None, builder: LuaBuilder | None = None) -> None:
         self.tokens = tokenize(source)
         self.position = 0
         self.kind = self.tokens[0].kind
         self.depth = 0
-        self.build = LuaBuilder()
-        self.filename = StringAttr(filename)
+        self.build = builder or LuaBuilder()
+        self.filename = None if filename is None else StringAttr(filename)
         self.line_starts = [0, *(match.end() for match in LINE_BREAK.finditer(source))]
         self.int_attr = cache(IntAttr)
         self.variables: dict[str, SSAValue | None] = {}
@@ -104,7 +112,8 @@ class _Reader:
     def locate(self, token: Token) -> None:
         line = bisect_right(self.line_starts, token.offset)
         column = token.offset - self.line_starts[line - 1] + 1
-        self.build.location = FileLineColLoc(self.filename, self.int_attr(line), self.int_attr(column))
+        if self.filename is not None:
+            self.build.location = FileLineColLoc(self.filename, self.int_attr(line), self.int_attr(column))
 
     def descend(self) -> None:
         self.depth += 1

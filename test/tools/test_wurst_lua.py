@@ -120,7 +120,7 @@ init
     tasks[2].run()
 """
     status, _, err = command(source, "run --pipeline minimal")
-    assert status == 1 and "a method call on null" in err
+    assert status == 1 and "Map.wurst:8:14: error: Method call on null" in err
 
 
 def test_check_only_checks(command):

@@ -99,6 +99,7 @@ class Effects:
                 reads, writes = reads | footprint.reads, writes | footprint.writes
         if self.graph.is_recursive(component):
             self._known.clear()  # Those were worked out with the empty summaries above.
+            reads = EVERYTHING  # The stack may overflow.
         summaries.update(dict.fromkeys(component, Footprint(reads, writes & ~LOCALS)))
 
     def place(self, name: object) -> int:

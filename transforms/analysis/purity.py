@@ -15,6 +15,8 @@ def own_effect(op: ops.WurstOp, program: Program) -> ops.Effect:
         divisor = constant_op(op.inputs[-1]) if len(op.inputs) == 2 else None
         if op.results[0].type is REAL or (divisor is not None and divisor.value != 0):
             return ops.Effect.PURE
+    elif type(op) is ops.NewOp and op.is_counted:
+        return ops.Effect.WRITES
     elif type(op) is ops.CallOp and (native := program.natives.get(op.symbol)) is not None:
         return _NATIVE_EFFECTS.get(native.text("effect"), effect)
     return effect

@@ -20,6 +20,9 @@ from wurst_dialect.types import INT
 MAX_WALKS = 4
 """After this many, every carried value gets the whole range. Real loops settle in two or three."""
 
+MAX_ITERATIONS = 1 << 27
+"""No run of a `for` is taken to be this long: the game would stand still for many seconds."""
+
 
 class Range(NamedTuple):
     """Both ends are included."""
@@ -36,6 +39,13 @@ WHOLE = Range(INT_MIN, INT_MAX)
 
 def _fitting(*ends: int) -> Range:
     return Range(min(ends), max(ends)) if min(ends) >= INT_MIN and max(ends) <= INT_MAX else WHOLE
+
+
+def may_wrap(start: Range, stop: Range, step: int) -> bool:
+    """Whether the counter of a `for` can step past the end of the ints, in a time that a game can take."""
+    if step > 0:
+        return stop.high + step > INT_MAX and (INT_MAX - start.high) // step < MAX_ITERATIONS
+    return stop.low + step < INT_MIN and (INT_MIN - start.low) // step < MAX_ITERATIONS
 
 
 def _quotient(a: Range, b: Range) -> Range:
@@ -133,8 +143,8 @@ class Ranges:
         current = self._current
         if type(op) is ops.ForOp:
             first, last = given[:2] if op.step > 0 else given[1::-1]
-            # The counter would wrap past a bound at the very end of the ints, and such a loop never ends.
-            current[op.counter] = Range(first.low, max(first.low, last.high))
+            between = Range(first.low, max(first.low, last.high))
+            current[op.counter] = WHOLE if may_wrap(given[0], given[1], op.step) else between
         for carried, entering in zip(op.carried, given[op.HEAD_SIZE :], strict=True):
             start = WHOLE if self._walks >= MAX_WALKS else self._assumed.get(carried, entering)
             current[carried] = start.union(entering)

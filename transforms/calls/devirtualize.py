@@ -1,12 +1,13 @@
 """`wurst-devirtualize`: a method call with one possible target becomes a direct call.
 
     %m = get @first                       %m = get @first
-    invoke @Missile steer(%m)      ->     call @Shell_steer(%m)
+    invoke @Missile steer(%m)      ->     if eq(%m, null) { abort {null_call} }
+                                          call @Shell_steer(%m)
     %b = instance_of @Shell %m            %b = ne %m, null
 
 Here only a `Shell` is ever stored in `@first`. The whole program is in view, so the classes that are
-instantiated, and those that can reach each receiver, are all known. An invoke on null is unspecified,
-so null needs no test; a class test keeps its answer for null.
+instantiated, and those that can reach each receiver, are all known. Null is always possible too: the
+call still fails on it, and a class test keeps its answer for it.
 """
 
 from collections.abc import Mapping, Sequence
@@ -21,7 +22,7 @@ from xdsl.passes import ModulePass
 from transforms import remarks
 from transforms.analysis.call_graph import CallGraph
 from transforms.analysis.class_flow import ClassFlow, Share
-from wurst_dialect import ops
+from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import defining_op, replace
 from wurst_dialect.program import Program
@@ -52,15 +53,25 @@ def devirtualize(invoke: ops.InvokeOp, flow: ClassFlow) -> ops.CallOp | None:
         return None
     (function,) = targets
     remarks.done(invoke, f"{invoke.selector} can only run {function} here")
-    call = Builder.before(invoke).call(function, invoke.inputs, invoke.result_types)
+    b = Builder.before(invoke)
+    fail_on_null(b, invoke.inputs[0])
+    call = b.call(function, invoke.inputs, invoke.result_types)
     replace(invoke, call.results)
     return call
+
+
+def fail_on_null(b: Builder, receiver: SSAValue) -> None:
+    """What an invoke does before it picks a method."""
+    if type(defining_op(receiver)) is not ops.NewOp:
+        guard = b.if_(b.op(ops.EqOp, receiver, b.default(OBJECT)))
+        b.inside(guard.then_block).make(ops.AbortOp).attributes["null_call"] = attributes.UNIT
+        b.inside(guard.else_block).exit(ops.YieldOp)
 
 
 def dispatch_by_tests(
     invoke: ops.InvokeOp, targets: Mapping[str, Sequence[str]], program: Program
 ) -> list[ops.CallOp]:
-    """Replaces an invoke by tests of the type id and a direct call of each target. The last needs no test."""
+    """Replaces an invoke by tests of the type id and a direct call of each target. Null reaches the last."""
     remarks.done(invoke, f"{invoke.selector} tests for each of its {len(targets)} targets")
     b = Builder.before(invoke)
     type_id = b.on(ops.TypeIdOp, invoke.symbol, invoke.inputs[0])
@@ -78,6 +89,7 @@ def dispatch_by_tests(
 
     def dispatch(b: Builder, functions: Sequence[str]) -> Sequence[SSAValue]:
         if len(functions) == 1:
+            fail_on_null(b, invoke.inputs[0])
             calls.append(b.call(functions[0], invoke.inputs, invoke.result_types))
             return calls[-1].results
         choice = b.if_(has_class(b, targets[functions[0]]), invoke.result_types)

@@ -27,8 +27,6 @@ DEFINED_OBJECTS = "wurst.defined_objects"
 MAX_FRAMES_SHOWN = 12
 """Enough to see how a fault was reached; a runaway recursion has thousands."""
 
-# What Lua says when a table of methods has no entry for a class.
-_MISSING_METHOD = "attempt to call a nil value (field '?')"
 _MESSAGES = {
     "steps": "{function} was stopped after {steps:,} VM instructions: is this loop, or a timer, endless?",
     "memory": "{function} was stopped when the program used more than {megabytes} MB",
@@ -129,8 +127,6 @@ class Session:
         notes = [frame.note for frame in chain[:MAX_FRAMES_SHOWN]]
         if len(chain) > MAX_FRAMES_SHOWN:
             notes.append("...")
-        if fault.kind == "error" and _MISSING_METHOD in fault.message:
-            notes.append("help: this is how a method call on null fails; `--stacktraces` checks each call")
         return Diagnostic.at_location(places[0].location if places else None, message, *notes)
 
 

@@ -18,7 +18,7 @@ from xdsl.ir import Operation, SSAValue
 
 from ir_support.int32 import INT_MAX, INT_MIN
 from transforms import remarks
-from transforms.analysis.ranges import Ranges
+from transforms.analysis.ranges import WHOLE, Range, Ranges, may_wrap
 from transforms.function_pass import FunctionPass, Rewrite
 from transforms.regions import JUMPS, block_of, defined_inside, is_inside
 from wurst_dialect import attributes, ops
@@ -87,8 +87,12 @@ def _fits(loop: ops.ForOp, use: ops.WurstOp, ranges: Ranges) -> bool:
     start, stop = ranges.operands(loop)[:2]
     other = ranges.operands(use)[use.inputs[0] is loop.counter]
     compute = _EXACT[type(use)]
+    if may_wrap(start, stop, loop.step):
+        return False
     # A step of 1 cannot jump over the last int, but a longer one can.
-    beyond = (0,) if abs(loop.step) == 1 and type(use) is not ops.MulOp else (0, loop.step)
+    starts = [compute(end, amount) for end in start for amount in other]
+    is_far = not may_wrap(Range(min(starts), max(starts)), WHOLE, loop.step)
+    beyond = (0,) if is_far and abs(loop.step) == 1 and type(use) is not ops.MulOp else (0, loop.step)
     ends = [*start, *(end + step for end in stop for step in beyond)]
     return all(INT_MIN <= compute(end, amount) <= INT_MAX for end in ends for amount in other)
 

@@ -11,6 +11,7 @@ instructions and one for each iteration, and folds whatever depends on the count
 
 from dataclasses import dataclass
 
+from ir_support.int32 import INT_MAX, INT_MIN
 from transforms import remarks
 from transforms.canonicalize import simplify
 from transforms.function_pass import FunctionPass, Rewrite
@@ -54,7 +55,7 @@ def _unroll_innermost(function: ops.FuncOp) -> bool:
         if type(first) is not int or type(last) is not int:
             continue
         counts = range(first, last + (1 if op.step > 0 else -1), op.step)
-        if len(counts) > MAX_TRIPS:
+        if len(counts) > MAX_TRIPS or not INT_MIN <= first + len(counts) * op.step <= INT_MAX:
             continue
         body = walk(op)
         if len(body) * len(counts) <= MAX_UNROLLED_OPS and not any(type(inner) in LOOPS for inner in body):

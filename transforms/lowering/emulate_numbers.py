@@ -11,15 +11,18 @@ and then to 24 is the same as one rounded once, for `+`, `-`, `*`, `/` and the s
 import math
 import struct
 from dataclasses import dataclass
+from typing import cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
-from xdsl.ir import Attribute
+from xdsl.ir import Attribute, SSAValue
 from xdsl.passes import ModulePass
 
+from transforms.analysis.ranges import WHOLE, Range, may_wrap
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
-from wurst_dialect.editing import replace_uses, set_operands, walk
+from wurst_dialect.editing import set_operand, walk
+from wurst_dialect.evaluation import constant_of
 from wurst_dialect.program import Program
 from wurst_dialect.types import INT, REAL
 
@@ -54,6 +57,9 @@ class EmulateNumbersPass(ModulePass):
         for nested in walk(op):
             if type(nested) in _WIDENING:
                 _narrow(nested, program)
+            elif type(nested) is ops.ForOp:
+                if may_wrap(*map(_range_of, nested.inputs[:2]), nested.step):
+                    _wrap_counter(nested, program)
             elif type(nested) is ops.CallOp:
                 if nested.symbol in program.natives and nested.results and nested.results[0].type is REAL:
                     _narrow(nested, program)
@@ -65,12 +71,39 @@ class EmulateNumbersPass(ModulePass):
                 nested.properties["initial"] = attributes.constant(initial)
 
 
+def _range_of(value: SSAValue) -> Range:
+    known = constant_of(value)
+    return Range(known, known) if type(known) is int else WHOLE
+
+
+def _wrap_counter(loop: ops.ForOp, program: Program) -> None:
+    """Where a step past the bound would leave the ints, Lua gets a bound that it never meets."""
+    b, stop = Builder.before(loop), loop.inputs[1]
+    beyond = b.op(ops.AddOp, stop, b.constant(loop.step, INT))
+    excess = b.op(ops.SubOp, beyond, _narrowed(b, beyond, program))
+    set_operand(loop, 1, b.op(ops.AddOp, stop, b.op(ops.MulOp, excess, b.constant(1 << 28, INT))))
+    b = Builder.before(cast(ops.WurstOp, loop.body.first_op))
+    counter = _narrow_uses(b, loop.counter, program)
+    if abs(loop.step) > 1:
+        guard = b.if_(b.op(ops.GtOp if loop.step > 0 else ops.LtOp, counter, stop))
+        b.inside(guard.then_block).exit(ops.BreakOp, loop.label, *loop.carried)
+        b.inside(guard.else_block).exit(ops.YieldOp)
+
+
 def _narrow(op: ops.WurstOp, program: Program) -> None:
-    wide = op.results[0]
+    _narrow_uses(Builder.after(op), op.results[0], program)
+
+
+def _narrow_uses(b: Builder, wide: SSAValue, program: Program) -> SSAValue:
+    uses, narrow = list(wide.uses), _narrowed(b, wide, program)
+    for use in uses:
+        set_operand(use.operation, use.index, narrow)
+    return narrow
+
+
+def _narrowed(b: Builder, wide: SSAValue, program: Program) -> SSAValue:
     name = NARROWERS[wide.type]
     if name not in program.natives:
         native = program.add(ops.NativeOp.of(name, [wide.type], [wide.type], UNKNOWN_LOC))
         native.attributes["effect"] = attributes.string("pure")
-    call = Builder.after(op).call(name, (), [wide.type])
-    replace_uses(wide, call.results[0])
-    set_operands(call, [wide])
+    return b.call(name, (wide,), [wide.type]).results[0]

@@ -1,33 +1,35 @@
 """Turns objects into plain storage, as the first step of the lowering.
 
-    %o = wurst.new @C     id = C_free
-                          if id == 0 then id = C_ids + 1; C_ids = id else C_free = C_next[id] end
-                          C_next[id] = -1; C_class[id] = 3; C_field[id] = 0
+    %o = wurst.new @C     id = C_free; C_free = C_link[id]; C_link[id] = false
+                          C_class[id] = 3; C_field[id] = 0
+    wurst.free @C %o      if C_link[o] then report(…) else C_link[o] = C_freed; C_freed = o end
 
-Each family of classes has its own ids, and only the tables that the program needs: no free list if
-nothing is freed, no class table if nothing asks for a class. `next` is both the free list's link and
-the mark of a live object. `class` outlives `free`, so a destroyed object still dispatches.
+Each family of classes has its own ids, and only the tables that the program needs: no lists if nothing
+is freed, no class table if nothing asks for a class. `link` chains both lists, and is false for a live
+object. Ids move from `freed` to `free` in batches, once they have waited: see `support.lua`.
+`class` outlives `free`, so a destroyed object still dispatches.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
-from typing import ClassVar, cast
+from typing import ClassVar, NamedTuple, cast
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, IntegerAttr
 from xdsl.ir import Attribute, SSAValue
 
 from transforms.analysis.hierarchy import Hierarchy
 from transforms.analysis.purity import own_effect
-from transforms.lowering.support import REPORT
+from transforms.calls.devirtualize import fail_on_null
+from transforms.lowering.support import NULL_CALL, REPORT
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import replace, set_name, users, walk
 from wurst_dialect.program import Program
-from wurst_dialect.types import BOOL, INT, OBJECT, STRING, Constant
+from wurst_dialect.types import ANY, BOOL, INT, OBJECT, STRING, Constant
 
-LIVE = -1
-"""What `next` holds for a live object. No id is negative, and null reads as 0."""
+ID_LISTS = "id_lists"
+"""The attribute of a family's table of links. It names the heads of its two lists, a line each."""
 
 MAX_CLASS_TESTS = 3
 """More comparisons than this cost more than looking the class up in a table."""
@@ -63,11 +65,18 @@ ClassTable = dict[int, str | None]
 """A constant table keyed by type id. An entry is a function's name, or None for a plain `true`."""
 
 
+class _IdLists(NamedTuple):
+    links: str
+    free: str
+    freed: str
+
+
 @dataclass
 class _Family:
     name: str
     is_freed: bool = False
     needs_class: bool = False
+    id_lists: _IdLists | None = None
 
 
 def lower_objects(program: Program) -> dict[str, ClassTable]:
@@ -106,10 +115,14 @@ class _ObjectLowering:
     def family_of(self, op: ops.SymbolUser) -> _Family:
         return self.families[self.hierarchy.family(op.symbol)]
 
-    def declare(self, owner: str, role: str, type_: Attribute, *indices: Attribute) -> str:
+    def declare(
+        self, owner: str, role: str, type_: Attribute, *indices: Attribute, initial: int | None = None
+    ) -> str:
         if (owner, role) not in self.names:
             name = self.names[owner, role] = self.program.fresh_name(f"{owner}_{role}")
-            self.program.add(ops.GlobalOp.of(name, type_, indices, UNKNOWN_LOC))
+            declared = self.program.add(ops.GlobalOp.of(name, type_, indices, UNKNOWN_LOC))
+            if initial is not None:
+                declared.properties["initial"] = attributes.constant(initial)
         return self.names[owner, role]
 
     def class_table(self, owner: str, role: str, static_class: str, selector: str | None = None) -> str:
@@ -118,18 +131,24 @@ class _ObjectLowering:
         name = self.declare(owner, role, INT, INT)
         if (name, static_class) not in self.entered:
             self.entered.add((name, static_class))
-            table = self.tables.setdefault(name, {})
+            table = self.tables.setdefault(name, {0: NULL_CALL} if selector else {})
             for instance in self.hierarchy.instances(static_class):
                 function = selector and self.hierarchy.implementation(instance, selector)
                 if function or not selector:
                     table[self.program.classes[instance].type_id] = function
         return name
 
-    def next_table(self, op: ops.SymbolUser) -> str:
-        return self.declare(self.family_of(op).name, "next", INT, OBJECT)
-
-    def free_list(self, op: ops.SymbolUser) -> str:
-        return self.declare(self.family_of(op).name, "free", INT)
+    def id_lists(self, op: ops.SymbolUser) -> _IdLists:
+        family = self.family_of(op)
+        if family.id_lists is None:
+            family.id_lists = lists = _IdLists(
+                links=self.declare(family.name, "link", ANY, OBJECT),
+                free=self.declare(family.name, "free", INT, initial=1),
+                freed=self.declare(family.name, "freed", ANY),
+            )
+            heads = attributes.string(f"{lists.free}\n{lists.freed}")
+            self.program.storage[lists.links].attributes[ID_LISTS] = heads
+        return family.id_lists
 
     def class_of(self, b: Builder, op: ops.SymbolUser) -> SSAValue:
         return b.get(self.declare(self.family_of(op).name, "class", INT, OBJECT), op.inputs[:1], INT)
@@ -162,25 +181,16 @@ class _ObjectLowering:
 
     def new(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:
         family = self.family_of(op)
-
-        def count_up(b: Builder) -> SSAValue:
-            count = self.declare(family.name, "ids", INT)
-            unused_id = b.op(ops.AddOp, b.get(count, (), INT), b.constant(1, INT))
-            b.set(count, (), unused_id)
-            return unused_id
-
         if family.is_freed:
-            first_free = b.get(self.free_list(op), (), INT)
-            set_name(first_free, op.results[0].name_hint or "id")
-            choice = b.if_(b.op(ops.EqOp, first_free, b.constant(0, INT)), [INT])
-            empty, reuse = b.inside(choice.then_block), b.inside(choice.else_block)
-            empty.exit(ops.YieldOp, count_up(empty))
-            reuse.set(self.free_list(op), (), reuse.get(self.next_table(op), [first_free], INT))
-            reuse.exit(ops.YieldOp, first_free)
-            instance = choice.results[0]
-            b.set(self.next_table(op), [instance], b.constant(LIVE, INT))
+            links, free, _ = self.id_lists(op)
+            instance = b.get(free, (), INT)
+            set_name(instance, op.results[0].name_hint or "id")
+            b.set(free, (), b.get(links, [instance], INT))
+            b.set(links, [instance], b.constant(False, BOOL))
         else:
-            instance = count_up(b)
+            count = self.declare(family.name, "ids", INT)
+            instance = b.op(ops.AddOp, b.get(count, (), INT), b.constant(1, INT))
+            b.set(count, (), instance)
         if family.needs_class:
             type_id = b.constant(self.program.classes[op.symbol].type_id, INT)
             b.set(self.declare(family.name, "class", INT, OBJECT), [instance], type_id)
@@ -192,19 +202,21 @@ class _ObjectLowering:
         return [instance]
 
     def free(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:
+        links, _, freed = self.id_lists(op)
         if "live" not in op.attributes:
-            choice = b.if_(self.is_live(b, op)[0])
-            live, dead = b.inside(choice.then_block), b.inside(choice.else_block)
+            # The last arm ends with no jump.
+            choice = b.if_(b.get(links, op.inputs, BOOL))
+            dead, live = b.inside(choice.then_block), b.inside(choice.else_block)
             dead.call(REPORT, [dead.constant(f"Double free of {op.symbol}", STRING)])
             for arm in (live, dead):
                 arm.exit(ops.YieldOp)
             b = Builder(live.block, live.block.last_op, b.location)
-        b.set(self.next_table(op), op.inputs, b.get(self.free_list(op), (), INT))
-        b.set(self.free_list(op), (), op.inputs[0])
+        b.set(links, op.inputs, b.get(freed, (), ANY))
+        b.set(freed, (), op.inputs[0])
         return []
 
     def is_live(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:
-        return [b.op(ops.EqOp, b.get(self.next_table(op), op.inputs, INT), b.constant(LIVE, INT))]
+        return [b.op(ops.NotOp, b.get(self.id_lists(op).links, op.inputs, BOOL))]
 
     def type_id(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:
         return [self.class_of(b, op)]
@@ -231,6 +243,7 @@ class _ObjectLowering:
         selector = cast(ops.InvokeOp, op).selector
         targets = self.hierarchy.targets(op.symbol, selector)
         if len(targets) == 1:
+            fail_on_null(b, op.inputs[0])
             return list(b.call(next(iter(targets)), op.inputs, op.result_types).results)
         name = self.class_table(self.family_of(op).name, f"{selector}_table", op.symbol, selector)
         table = attributes.symbol(name)

@@ -2,8 +2,8 @@
 
     C_cells[o][i] + C_cells[o][j]          local cells = C_cells[o]; cells[i] + cells[j]
 
-An object's row is replaced only when its id is given out anew, and from then on what the old
-reference reads is unspecified. So the row may be read as soon as the object is known.
+An object's row is replaced only when its id is given out anew, and an old reference need not see the new
+object. So the row may be read as soon as the object is known.
 """
 
 from xdsl.ir import Operation, SSAValue

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
-from xdsl.ir import Block, Operation, SSAValue
-from xdsl.rewriter import InsertPoint, Rewriter
+from xdsl.ir import Operation, SSAValue
+from xdsl.rewriter import Rewriter
 
 from lua_dialect.builder import LuaBuilder
+from lua_dialect.reader import read_into
 from transforms.lowering import support
 from transforms.lowering.layout import Group, plan_layout
 from transforms.lowering.loops import FunctionWriter
-from transforms.lowering.objects import ClassTable
+from transforms.lowering.objects import ID_LISTS, ClassTable
 from transforms.lowering.symbols import BIND, Symbols, is_game_name
 from transforms.lowering.values import lua_constant
 from wurst_dialect import ops
@@ -84,6 +85,10 @@ class _ScriptWriter:
             self.define(storage.symbol, b.table())
         elif storage.has("hashtable_store"):
             self.define(storage.symbol, self.symbols.refer(support.NULL_STORE))
+        elif lists := storage.text(ID_LISTS):
+            with b.inside(b.new_block()) as body:
+                b.return_([self.symbols.refer(name) for name in lists.split("\n")])
+            self.define(storage.symbol, b.call(self.symbols.refer(support.ID_LINKS), [b.function(body)]))
         elif storage.index_types:
             dimensions, is_hot = len(storage.index_types), storage.symbol in self.hot_names
             table = support.new_table(b, self.symbols.refer, storage.type, dimensions, fills=is_hot)
@@ -108,14 +113,7 @@ class _ScriptWriter:
                 del symbols.locals[name]
 
     def write_support(self, place: Operation) -> None:
-        b = self.b
-        pieces: list[Block] = []
-        # Last to first, since building a piece names pieces before it.
-        for name, build in reversed(support.PIECES.items()):
-            if name in self.symbols.pieces:
-                with b.inside(b.new_block()) as piece:
-                    self.define(name, build(b, self.symbols.refer))
-                pieces.append(piece)
-        for piece in reversed(pieces):
-            Rewriter.inline_block(piece, InsertPoint.before(place))
+        with self.b.inside(self.b.block, place):
+            for text in support.pieces_for(self.symbols.pieces):
+                read_into(self.b, text, self.symbols.locals)
         Rewriter.erase_op(place)

@@ -136,7 +136,7 @@ class StatementWriter:
         b = self.b
         b.location = exit.location
         if type(exit) is ops.AbortOp:
-            support.abort(b)
+            support.abort(b, self.symbols.refer, exit)
         elif type(exit) is ops.ReturnOp and exit.inputs:
             results = [self.values.value(value) for value in exit.inputs]
             is_packed = len(results) > MAX_PLAIN_ARGUMENTS

@@ -6,12 +6,13 @@
     free @Box %box
 
 Closures, boxes and iterators are objects like any other. Nothing can observe the id of an object that
-is only accessed, freed, tested or compared with null, and ids are otherwise unspecified. Its class, and
+is only accessed, freed, tested or compared with null, unless the program counts ids. Its class, and
 whether it is live, become locals too, which mostly fold: so a second `free` is still reported, and the
 fields stay readable after the first.
 
 Objects may meet each other, or null, in the result of an `if` or around a loop. The locals are then copied
-there, which is sound if the old value is not used again, since each object keeps a single name.
+there, which is sound if the old value is not used again, since each object keeps a single name. Where it is
+null, an access goes to null's own field.
 An object held by a field of a replaced one is replaced in the next round.
 """
 
@@ -42,7 +43,7 @@ from transforms.regions import (
 )
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
-from wurst_dialect.editing import defining_op, erase, parent_of, replace, set_name, walk
+from wurst_dialect.editing import clone, defining_op, erase, parent_of, replace, set_name, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL, INT, OBJECT, ArrayType, SlotType
 
@@ -117,6 +118,8 @@ def _classes(web: _Web) -> list[str]:
 
 
 def _obstacle(web: _Web, program: Program, hierarchy: Hierarchy) -> str | None:
+    if any(new.is_counted for new in _made(web)):
+        return "the program casts ints to its family, and may count through their ids"
     for value, uses in web.items():
         if uses.escapes:
             return f"it escapes through a {uses.escapes[0].name}"
@@ -148,11 +151,7 @@ def _obstacle_to_merging(web: _Web, fields: Sequence[ops.FieldOp]) -> str | None
         or any(len(field.index_types) > 1 for field in fields)
     ):
         return "it is merged with another, and is too large to copy"
-    may_be_null = any(source not in web for value in web for source in sources(value) or ())
     for value, uses in web.items():
-        is_merged = type(defining_op(value)) is not ops.NewOp
-        if may_be_null and is_merged and any(type(op) is ops.SetOp for op in uses.local):
-            return "it is changed after a merge with null"
         merging = [op for op, _ in uses.merges]
         users = {*uses.local, *merging}
         if len(set(merging)) < len(merging) or any(_reaches(op, users, value) for op in merging):
@@ -189,14 +188,15 @@ def _entries(construct: ops.WurstOp) -> list[ops.WurstOp]:
 
 
 class _Replacement:
-    """Gives each value of a web its own slots. A fresh slot holds what null would give."""
+    """Gives each value of a web its own slots. The class of null is 0, as in a fresh slot."""
 
     def __init__(self, web: _Web, program: Program, hierarchy: Hierarchy) -> None:
         self.web = web
         self.program = program
         self.hierarchy = hierarchy
         self.classes = _classes(web)
-        self.parts: dict[str, Attribute] = {}
+        self.may_be_null = any(source not in web for value in web for source in sources(value) or ())
+        self.parts: dict[str, Attribute] = {_CLASS: SlotType(INT)} if self.may_be_null else {}
         for uses in web.values():
             for op in uses.local:
                 if isinstance(op, ops.AccessOp):
@@ -219,7 +219,11 @@ class _Replacement:
             self.copy_at(op)
         for value, uses in self.web.items():
             for op in uses.local:
-                replace(op, self.rewrite(op, self.slots[value]))
+                is_merged = type(defining_op(value)) is not ops.NewOp
+                if isinstance(op, ops.AccessOp) and is_merged and self.may_be_null:
+                    replace(op, self.access_unless_null(op, self.slots[value]))
+                else:
+                    replace(op, self.rewrite(Builder.before(op), op, self.slots[value]))
             for op in reversed(uses.casts):
                 erase(op)
             if type(new := defining_op(value)) is ops.NewOp:
@@ -265,8 +269,17 @@ class _Replacement:
         for store in stores:
             b.make(ops.StoreOp, store)
 
-    def rewrite(self, op: ops.WurstOp, slots: dict[str, SSAValue]) -> Sequence[SSAValue]:
+    def access_unless_null(self, op: ops.AccessOp, slots: dict[str, SSAValue]) -> Sequence[SSAValue]:
         b = Builder.before(op)
+        is_null = b.op(ops.EqOp, b.op(ops.LoadOp, slots[_CLASS], to=INT), b.constant(0, INT))
+        choice = b.if_(is_null, op.result_types)
+        null, made = map(b.inside, bodies(choice))
+        access = null.add(clone(op, {op.inputs[0]: null.default(OBJECT)}))
+        null.exit(ops.YieldOp, *access.results)
+        made.exit(ops.YieldOp, *self.rewrite(made, op, slots))
+        return choice.results
+
+    def rewrite(self, b: Builder, op: ops.WurstOp, slots: dict[str, SSAValue]) -> Sequence[SSAValue]:
         if isinstance(op, ops.AccessOp):
             kind = ops.LoadOp if op.results else ops.StoreOp
             return b.make(kind, (slots[op.symbol], *op.inputs[1:]), op.result_types).results

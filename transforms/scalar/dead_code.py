@@ -22,7 +22,7 @@ class _AlwaysNeeded(dict[type[ops.WurstOp], bool | None]):
     """Whether ops of a class are effects; None where that depends on the op."""
 
     def __missing__(self, cls: type[ops.WurstOp]) -> bool | None:
-        if cls is ops.CallOp or cls.EFFECT is ops.Effect.MAY_FAIL:
+        if cls is ops.CallOp or cls is ops.NewOp or cls.EFFECT is ops.Effect.MAY_FAIL:
             self[cls] = None
         elif cls.EFFECT is ops.Effect.NESTED:
             self[cls] = cls is ops.LoopOp

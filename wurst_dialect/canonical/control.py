@@ -291,7 +291,7 @@ def trivial_for(op: ops.ForOp, rewriter: PatternRewriter) -> None:
     repeats = (last - first) // op.step if type(first) is int and type(last) is int else None
     if repeats is not None and repeats < 0:
         rewriter.replace(op, (), op.initial_values)
-    elif start is stop or repeats == 0 or not continues(op):
+    elif (repeats == 0 and INT_MIN <= cast(int, first) + op.step <= INT_MAX) or not continues(op):
         builder = Builder.before(op)
         choice = builder.if_(builder.op(ops.LeOp if op.step > 0 else ops.GeOp, start, stop), op.result_types)
         then, otherwise = map(builder.inside, bodies(choice))

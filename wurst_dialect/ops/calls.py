@@ -52,7 +52,7 @@ class CallOp(CallingOp):
 class InvokeOp(CallingOp):
     """`%r = wurst.invoke @Missile steer(%m, %dt) : bool`: runs what the class of `%m` has for a selector.
 
-    The symbol is the receiver's static class. What happens on null is unspecified.
+    The symbol is the receiver's static class. On null it fails.
     """
 
     name = "wurst.invoke"

@@ -62,9 +62,16 @@ class ReturnOp(ExitOp):
 
 @irdl_op_definition
 class AbortOp(ExitOp):
-    """`wurst.abort`: silently ends the running callback or package initialiser. Earlier stores stay."""
+    """`wurst.abort`: silently ends the running callback or package initialiser. Earlier stores stay.
+
+    With `{null_call}` it is the error of a method call on null, which is reported.
+    """
 
     name = "wurst.abort"
+
+    @property
+    def is_null_call(self) -> bool:
+        return "null_call" in self.attributes
 
 
 @irdl_op_definition

@@ -17,7 +17,10 @@ class ClassUser(SymbolUser):
 
 @irdl_op_definition
 class NewOp(ClassUser, AllocateOp):
-    """`%o = wurst.new @Hit`: a live object whose fields hold their defaults. It runs no constructor."""
+    """`%o = wurst.new @Hit`: a live object whose fields hold their defaults. It runs no constructor.
+
+    With `{counted}` the program may find the object by its id alone, so it is always allocated.
+    """
 
     name = "wurst.new"
     READS: ClassVar[State] = State.LIVENESS
@@ -26,12 +29,16 @@ class NewOp(ClassUser, AllocateOp):
 
     result = result_def(ObjectType)
 
+    @property
+    def is_counted(self) -> bool:
+        return "counted" in self.attributes
+
 
 @irdl_op_definition
 class FreeOp(ClassUser, WriteOp):
     """`wurst.free @Hit %o`: gives the id back, or reports an object that is not live. It runs no `ondestroy`.
 
-    The object keeps its class and fields until its family's next allocation.
+    The object keeps its class and fields until at least 64 more of its family are freed.
     """
 
     name = "wurst.free"

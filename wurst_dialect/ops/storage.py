@@ -49,8 +49,15 @@ from wurst_dialect.types import (
     type_text,
 )
 
-HASHTABLE_STORES = {"int": INT, "real": REAL, "bool": BOOL, "string": STRING, "handle": HANDLE}
-"""The name of each store of a hashtable, and the type that it holds."""
+HASHTABLE_STORES = {
+    "int": INT,
+    "real": REAL,
+    "bool": BOOL,
+    "string": STRING,
+    "handle": HANDLE,
+    "kind": STRING,
+}
+"""The name of each store of a hashtable, and the type that it holds. `kind` has each saved handle's type."""
 
 _LOCAL = base(SlotType) | base(ArrayType)
 _INDEXABLE = base(HandleType) | base(StringType)
@@ -185,7 +192,7 @@ class StoreOp(IndexedOp, WriteOp):
 
 @irdl_op_definition
 class HashtableNewOp(AllocateOp):
-    """`%h = wurst.hashtable_new`: five empty stores, each keyed by two ints. A null hashtable stays empty."""
+    """`%h = wurst.hashtable_new`: six empty stores, each keyed by two ints. A null hashtable stays empty."""
 
     name = "wurst.hashtable_new"
     RESULT_TYPE: ClassVar[Attribute | None] = HANDLE
@@ -194,7 +201,7 @@ class HashtableNewOp(AllocateOp):
 
 
 class HashtableAccessOp(IndexedOp):
-    """Names one of a hashtable's stores: int, real, bool, string or handle."""
+    """Names one of a hashtable's stores: int, real, bool, string, handle or kind."""
 
     kind = prop_def(StringAttr)
 
@@ -247,7 +254,10 @@ class HashtableSaveOp(HashtableAccessOp, WriteOp):
 
 @irdl_op_definition
 class HashtableFlushOp(IndexedOp, WriteOp):
-    """`wurst.hashtable_flush %h[%parent]` empties one parent key in all stores; with no key, all of them."""
+    """`wurst.hashtable_flush %h[%parent]` empties one parent key in all stores.
+
+    With no key it empties all of them, and the hashtable keeps nothing from then on.
+    """
 
     name = "wurst.hashtable_flush"
     READS: ClassVar[State] = State.NONE
@@ -259,7 +269,7 @@ class HashtableFlushOp(IndexedOp, WriteOp):
 
 @irdl_op_definition
 class HashtableStoreOp(HashtableAccessOp, PureOp):
-    """`%store = wurst.hashtable_store int %h`: one of its five stores. That of null keeps nothing."""
+    """`%store = wurst.hashtable_store int %h`: one of its stores. That of null keeps nothing."""
 
     name = "wurst.hashtable_store"
     RESULT_TYPE: ClassVar[Attribute | None] = ANY

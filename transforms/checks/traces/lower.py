@@ -28,7 +28,7 @@ from transforms.analysis.call_graph import CallGraph
 from transforms.analysis.reachability import ROOT_ATTRIBUTES
 from transforms.checks.traces import REPORT_FREE, REPORT_RECEIVER, TRACE, TRACED
 from transforms.checks.traces.enable import declare_support
-from transforms.lowering.trace_support import FRAME_BELOW, FRAME_TEXT, NEW_FRAME
+from transforms.lowering.support import FRAME_BELOW, FRAME_TEXT, NEW_FRAME
 from transforms.pass_manager import Order
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder

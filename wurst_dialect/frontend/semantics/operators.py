@@ -216,7 +216,7 @@ def _cast(ctx: Context, node: ast.Cast, wanted: Type | None) -> tree.Expr:
         return ctx.error(node.pos, "cannot cast to an array")
     if not ((target is INT and _is_id(operand.type)) or (is_int(operand.type) and _is_id(target))):
         _check_downcast(ctx, node.pos, "castTo", operand.type, target)
-    return tree.Cast(node.pos, target, operand)
+    return tree.Cast(node.pos, target, operand, is_written=True)
 
 
 @checks(ast.InstanceOf)

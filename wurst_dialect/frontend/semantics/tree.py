@@ -109,6 +109,8 @@ class Cast(Expr):
     """From int to real, or among ints, enums, objects and type parameters, which keeps the number."""
 
     operand: Expr
+    is_written: bool = False
+    """Whether it is a `castTo` in the source."""
 
 
 @node

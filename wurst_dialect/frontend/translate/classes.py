@@ -1,14 +1,14 @@
 """Classes, fields and dispatch.
 
 A method enters a class's table only when the program both makes that class and calls that method. At the
-end, a call that can reach just one function becomes a direct one.
+end, a call of a method that has a body and that nothing overrides becomes a direct one, even on null.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from xdsl.dialects.builtin import IntegerAttr, LocationAttr, i64
@@ -52,6 +52,9 @@ class ClassInstance:
 @dataclass(eq=False)
 class Selector:
     name: str
+    owner: ClassInstance
+    method: Function | None
+    """None for `destroy`."""
     implementation: Callable[[ClassInstance], str | None]
 
 
@@ -66,6 +69,8 @@ class Classes:
         self._fields: dict[tuple[Variable, ClassInstance], str] = {}
         self._destroyers: dict[tuple[Function | None, ClassInstance], str] = {}
         self._invokes: dict[tuple[ClassInstance, Selector], list[ops.InvokeOp]] = {}
+        self.counted: set[ClassInstance] = set()
+        """The classes that the source casts an int to."""
         self._type_ids: list[tuple[SSAValue, ClassInstance]] = []
 
     def of(self, type_: Type, bindings: Bindings = types.NO_BINDINGS) -> ClassInstance:
@@ -152,27 +157,24 @@ class Classes:
         method = call.function
         own = [types.specialise(call.bindings[p], bindings) for p in method.type_params if not p.is_erased]
         owner = self._ancestor(call.args[0].type, method, bindings)
-        selector = self._selector(
-            owner, (method, *own), method.name, lambda cls: self._method(cls, method, own)
-        )
+        selector = self._selector(owner, (method, *own), method, lambda cls: self._method(cls, method, own))
         results = self.output.result_types(call.type, bindings)
         return self._invoke(b, self.of(call.args[0].type, bindings), selector, arguments, results)
 
     def destroy(self, b: Builder, static: ClassInstance, value: SSAValue) -> None:
-        selector = self._selector(static, "destroy", "destroy", lambda cls: self._destroyer(cls, static))
+        selector = self._selector(static, "destroy", None, lambda cls: self._destroyer(cls, static))
         self._invoke(b, static, selector, (value,), ())
 
     def _selector(
         self,
         owner: ClassInstance,
         key: Hashable,
-        name: str,
+        method: Function | None,
         implementation: Callable[[ClassInstance], str | None],
     ) -> Selector:
         if key not in owner.selectors:
-            owner.selectors[key] = Selector(
-                self.output.fresh(f"{owner.op.symbol}_{name}_dispatch"), implementation
-            )
+            name = self.output.fresh(f"{owner.op.symbol}_{method.name if method else 'destroy'}_dispatch")
+            owner.selectors[key] = Selector(name, owner, method, implementation)
             self._fill(owner.made_subclasses, [owner.selectors[key]])
         return owner.selectors[key]
 
@@ -230,10 +232,11 @@ class Classes:
                 break
             self.output.run()
         dispatched: set[Selector] = set()
+        is_open = cache(self._is_open)
         for (static, selector), invokes in self._invokes.items():
             classes = static.made_subclasses or [static]
             targets = {instance.table[selector] for instance in classes if selector in instance.table}
-            if len(targets) != 1:
+            if len(targets) != 1 or is_open(selector):
                 dispatched.add(selector)
                 continue
             target = targets.pop()
@@ -242,6 +245,27 @@ class Classes:
         for instance in self.instances.values():
             if instance.is_made:
                 instance.op.methods = {s.name: f for s, f in instance.table.items() if s in dispatched}
+
+    def _is_open(self, selector: Selector) -> bool:
+        """Whether the method is abstract, an interface's or overridden, so that a call on null must fail."""
+        method, own = selector.method, selector.owner.type.cls
+        made = [instance.type.cls for instance in selector.owner.made_subclasses]
+        if method is None:
+            return any(self.program.destructor(cls) is not self.program.destructor(own) for cls in made)
+        if method.is_abstract or own.is_interface:
+            return True
+        return any(self.program.implementation(cls, method) is not method for cls in made)
+
+    def mark_counted(self) -> None:
+        """A program that casts an int to a class can find any object of its family by counting."""
+        family, pending = set[ClassInstance](), list(self.counted)
+        while pending:
+            if (instance := pending.pop()) not in family:
+                family.add(instance)
+                pending += [*instance.ancestors, *instance.made_subclasses]
+        for op, instance in self.allocations:
+            if type(op) is ops.NewOp and instance in family:
+                op.attributes["counted"] = attributes.UNIT
 
     def assign_type_ids(self) -> list[ClassInstance]:
         """Numbers each class before its subclasses, and otherwise by name. Returns them in that order."""

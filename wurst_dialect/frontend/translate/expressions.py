@@ -214,6 +214,8 @@ class ExpressionTranslator:
             return b.op(ops.NeOp, value, b.default(ir.INT))
         if target is ir.INT:
             return value
+        if target is ir.OBJECT and expr.is_written:
+            self.classes.counted.add(self.classes.of(expr.type, self.bindings))
         return b.op(_FROM_INT.get(target, ops.FromIndexOp), value, to=target)
 
     # Objects. As in Jass, a destroyed object is an instance of nothing and its type id is 0.

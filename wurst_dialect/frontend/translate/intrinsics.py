@@ -6,16 +6,16 @@ A function is an intrinsic only if its signature fits too, so a program may use 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
-from functools import partial
 from typing import TypeAlias
 
 from xdsl.ir import SSAValue
 
-from wurst_dialect import attributes, ops
+from wurst_dialect import ops
 from wurst_dialect import types as ir
 from wurst_dialect.builder import Builder
 from wurst_dialect.frontend.semantics import tree, types
 from wurst_dialect.frontend.semantics.symbols import Function, Package, Variable
+from wurst_dialect.frontend.translate.hashtables import hashtable_native
 
 Emitter: TypeAlias = Callable[[Builder, Sequence[SSAValue]], SSAValue | None]
 """Builds the ops that stand for a function's body, from its parameters."""
@@ -111,9 +111,7 @@ def touches_hashtables(function: Function) -> bool:
 def replacement(function: Function) -> Emitter | None:
     """What to build in place of a native, or of a function's source."""
     if function.kind == "native":
-        # `SaveUnitHandle`, `SaveItemHandle` and the rest are all `SaveHandle`.
-        signature = re.sub(r"^(native (?:Save|Load))\w+(Handle\()", r"\1\2", _signature(function))
-        return _HASHTABLE_NATIVES.get(signature)
+        return hashtable_native(function, _signature(function))
     if function.package.name != "TypeCasting" or len(function.params) != 1 or function.this is not None:
         return None
     # The library finds a handle from its id by a trick that only the game's own hashtables allow.
@@ -142,57 +140,3 @@ def _signature(function: Function) -> str:
         name = f"{spell(function.this.type)}.{name}"
     parameters = ",".join(spell(param.type) for param in function.params)
     return f"{name}({parameters}){spell(function.returns)}"
-
-
-def _load(store: str, b: Builder, key: Sequence[SSAValue]) -> SSAValue:
-    return b.make(ops.HashtableLoadOp, key, (ir.ANY,), kind=attributes.string(store)).results[0]
-
-
-def _load_typed(store: str, type_: ir.ScalarType, b: Builder, key: Sequence[SSAValue]) -> SSAValue:
-    return b.op(ops.EnsureOp, _load(store, b, key), to=type_)
-
-
-def _have_saved(store: str, b: Builder, key: Sequence[SSAValue]) -> SSAValue:
-    return b.op(ops.NeOp, _load(store, b, key), b.default(ir.ANY))
-
-
-def _save(store: str, b: Builder, key_and_value: Sequence[SSAValue]) -> None:
-    b.make(ops.HashtableSaveOp, key_and_value, kind=attributes.string(store))
-
-
-def _save_and_confirm(store: str, b: Builder, key_and_value: Sequence[SSAValue]) -> SSAValue:
-    _save(store, b, key_and_value)
-    return b.op(ops.NeOp, key_and_value[0], b.default(ir.HANDLE))
-
-
-def _remove(store: str, b: Builder, key: Sequence[SSAValue]) -> None:
-    _save(store, b, (*key, b.default(ir.ANY)))
-
-
-def _flush(b: Builder, key: Sequence[SSAValue]) -> None:
-    b.make(ops.HashtableFlushOp, key)
-
-
-def _hashtable_natives() -> dict[str, Emitter]:
-    table: dict[str, Emitter] = {
-        "native InitHashtable()handle": lambda b, _: b.op(ops.HashtableNewOp),
-        "native FlushParentHashtable(handle)": _flush,
-        "native FlushChildHashtable(handle,int)": _flush,
-    }
-    key = "handle,int,int"
-    for store, type_, spelling, short, long in (
-        ("int", ir.INT, "int", "Integer", "Integer"),
-        ("real", ir.REAL, "real", "Real", "Real"),
-        ("bool", ir.BOOL, "boolean", "Boolean", "Boolean"),
-        ("string", ir.STRING, "string", "Str", "String"),
-        ("handle", ir.HANDLE, "handle", "Handle", "Handle"),
-    ):
-        table[f"native Save{short}({key},{spelling})"] = partial(_save, store)
-        table[f"native Save{short}({key},{spelling})boolean"] = partial(_save_and_confirm, store)
-        table[f"native Load{short}({key}){spelling}"] = partial(_load_typed, store, type_)
-        table[f"native HaveSaved{long}({key})boolean"] = partial(_have_saved, store)
-        table[f"native RemoveSaved{long}({key})"] = partial(_remove, store)
-    return table
-
-
-_HASHTABLE_NATIVES = _hashtable_natives()

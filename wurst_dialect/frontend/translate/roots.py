@@ -56,6 +56,7 @@ class _Roots:
         if declarations.reflection:
             self._declare_own_classes()
         classes.finish_calls()
+        classes.mark_counted()
         define_reflection(classes, classes.assign_type_ids(), declarations.reflection)
         derive_facts(self.output.module)
         start_threads_for_sleepers(declarations.executions, declarations.natives)

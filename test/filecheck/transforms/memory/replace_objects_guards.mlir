@@ -20,16 +20,9 @@ wurst.func @freed_as_another_class() {
   wurst.return
 }
 
-// The store may go through null, which has no local.
-wurst.func @store_after_merge_with_null(%c: bool, %x: int) -> int {
-  %null = wurst.constant null : object
-  %either = wurst.if %c -> object {
-    %box = wurst.new @Box
-    wurst.yield %box
-  } else {
-    wurst.yield %null
-  }
-  wurst.set @Box_value[%either], %x
-  %value = wurst.get @Box_value[%either] : int
-  wurst.return %value
+// The program may find this object by counting.
+wurst.func @counted(%x: int) {
+  %box = wurst.new @Box {counted}
+  wurst.set @Box_value[%box], %x
+  wurst.return
 }

@@ -1,0 +1,164 @@
+-- The support code of emitted scripts. Each paragraph defines one name, and a script holds only those that it
+-- needs. While the chunk runs, a paragraph may use only those above it.
+
+function __wurst_report(message)
+	BJDebugMsg(message)
+end
+
+function __wurst_on_error(problem)
+	if problem ~= "__wurst_abort" then
+		__wurst_report("lua error: " .. tostring(problem))
+	end
+end
+
+function __wurst_null_call()
+	error("Method call on null", 2)
+end
+
+-- The links of one family's ids: false for a live object, and otherwise the next id of its list. `lists` gives
+-- the heads of both lists: the ids that may be given out, and the destroyed ones, newest first. The last id of a
+-- list has no link, so `new` comes here when it takes the last, and needs no test of its own.
+-- The newest 64 destroyed ids stay. The rest are taken only if there are 64 of them too, to pay for the walk.
+function __wurst_id_links(lists)
+	local count = 1
+	return setmetatable({[0] = 0}, {__index = function(links, last)
+		local free, id = lists()
+		if last ~= free then
+			return 0
+		end
+		local kept
+		for step = 1, 16 do
+			local eighth = links[links[links[links[links[links[links[id or 0]]]]]]]
+			id = links[eighth]
+			if id == 0 then
+				local first = count + 1
+				count = count + (count < 128 and count or 128)
+				for fresh = first, count - 1 do
+					links[fresh] = fresh + 1
+				end
+				links[last] = first
+				return first
+			elseif step == 8 then
+				kept = eighth
+			end
+		end
+		links[last], links[kept] = links[kept], nil
+		return links[last]
+	end})
+end
+
+__wurst_handles = {}
+
+__wurst_handle_index = setmetatable({}, {__index = function(t, key)
+	if key == nil then
+		return 0
+	end
+	local index = #__wurst_handles + 1
+	__wurst_handles[index], t[key] = key, index
+	return index
+end})
+
+__wurst_strings = setmetatable({}, __wurst_string_default)
+
+__wurst_string_index = setmetatable({}, {__index = function(t, key)
+	if key == "" then
+		return 0
+	end
+	local index = #__wurst_strings + 1
+	__wurst_strings[index], t[key] = key, index
+	return index
+end})
+
+-- A store is a table of rows. No key is a boolean, so store[true] counts down the rows that may be made before
+-- the next sweep, and store[false] marks a store that keeps nothing.
+function __wurst_new_hashtable()
+	return {int = {}, real = {}, bool = {}, string = {}, handle = {}, kind = {}}
+end
+
+__wurst_empty_row = setmetatable({}, {__newindex = function() end})
+
+__wurst_null_store = {[true] = 0, [false] = true}
+
+__wurst_null_hashtable = setmetatable({}, {__index = function()
+	return __wurst_null_store
+end})
+
+-- Code may still hold a row that was swept. Such a row passes each access on to the store, at row[true], under
+-- its parent key, at row[false].
+__wurst_swept_row = {
+	__index = function(row, key)
+		return (row[true][row[false]] or __wurst_empty_row)[key]
+	end,
+	__newindex = function(row, key, value)
+		(row[true][row[false]] or __wurst_new_row(row[true], row[false]))[key] = value
+	end,
+}
+
+-- Empty rows go in sweeps, each paid for by the rows made since the last. The order of a sweep shows nowhere.
+function __wurst_new_row(store, parent)
+	local credit = store[true] or 256
+	if credit == 0 then
+		if store[false] then
+			return __wurst_empty_row
+		end
+		credit = 256
+		for key, row in pairs(store) do
+			if key == true or next(row) ~= nil then
+				credit = credit + 1
+			else
+				store[key], row[true], row[false] = nil, store, key
+				setmetatable(row, __wurst_swept_row)
+			end
+		end
+	end
+	local row = {}
+	store[parent], store[true] = row, credit - 1
+	return row
+end
+
+function __wurst_flush_row(h, parent)
+	if h then
+		h.int[parent], h.real[parent], h.bool[parent] = nil, nil, nil
+		h.string[parent], h.handle[parent], h.kind[parent] = nil, nil, nil
+	end
+end
+
+-- Code may hold on to a store, so they are emptied in place. The order of doing so shows nowhere.
+function __wurst_flush(hashtable)
+	for _, store in pairs(hashtable or {}) do
+		for key in pairs(store) do
+			store[key] = nil
+		end
+		store[true], store[false] = 0, true
+	end
+end
+
+-- A frame of a stack trace is {text, frame below, frame above}. The one below is made when first asked for.
+__wurst_frame = {__index = function(frame)
+	local below = setmetatable({"", nil, frame}, __wurst_frame)
+	frame[2] = below
+	return below
+end}
+
+function __wurst_new_frame()
+	return setmetatable({"", nil, false}, __wurst_frame)
+end
+
+function __wurst_trace(frame, here)
+	local parts = {" Stacktrace:", here}
+	local above = frame and frame[3]
+	while above do
+		parts[#parts + 1] = above[1]
+		above = above[3]
+	end
+	return table.concat(parts)
+end
+
+function __wurst_report_receiver(isNull, class, frame, here)
+	local state = isNull and "null " or "destroyed "
+	__wurst_report("Method call on a " .. state .. class .. __wurst_trace(frame, here))
+end
+
+function __wurst_report_free(class, frame, here)
+	__wurst_report("Double free of " .. class .. __wurst_trace(frame, here))
+end
