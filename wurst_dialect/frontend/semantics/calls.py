@@ -22,7 +22,7 @@ from wurst_dialect.frontend.semantics.names import (
     report_hidden,
     unless_null,
 )
-from wurst_dialect.frontend.semantics.namespaces import TupleConstructor, extends
+from wurst_dialect.frontend.semantics.namespaces import TupleConstructor, configured_function, extends
 from wurst_dialect.frontend.semantics.overloads import (
     Argument,
     Candidate,
@@ -88,7 +88,8 @@ def method_candidates(
         found = _member_candidates(ctx, type_, members_named(ctx, type_.cls, name), ignore_visibility=implied)
     extensions = namespace.extensions(name, type_)
     if implied and not (found or extensions):
-        extensions = [f for f in namespace.hidden(ctx.program.indexes.extensions, name) if extends(f, type_)]
+        hidden = namespace.hidden(ctx.program.indexes.extensions, name)
+        extensions = [configured_function(function) for function in hidden if extends(function, type_)]
     for function in extensions:
         found.append(Candidate(function, extended=subject))
     return found
@@ -319,7 +320,7 @@ def _instance_call(
             types = tuple(substitute(declared.type, known) for declared in requirement.params)
             by_signature.setdefault(types, Candidate(requirement, known, keeps_types=True))
     if not by_signature:
-        if len(ctx.program.generics.bounds(param)) == len(param.decl.bounds or ()):
+        if len(ctx.program.generics.bounds(param)) == len(param.type_classes):
             ctx.error(node.pos, f"no bound of type parameter `{param}` has a function `{node.name}`")
         return abandon(ctx, args, node.pos)
     chosen = resolve(ctx, node.pos, list(by_signature.values()), _type_arguments(ctx, node.type_args), args)

@@ -9,7 +9,7 @@ from wurst_dialect.frontend.semantics.blocks import check_name
 from wurst_dialect.frontend.semantics.flow import operands
 from wurst_dialect.frontend.semantics.members import Members, overrides, view, why_not_override
 from wurst_dialect.frontend.semantics.messages import Note, note, signature
-from wurst_dialect.frontend.semantics.namespaces import CONFIG_SUFFIX, Namespace, same_signature
+from wurst_dialect.frontend.semantics.namespaces import CONFIG_SUFFIX, Namespace, counterparts
 from wurst_dialect.frontend.semantics.relations import fits, has_error, same
 from wurst_dialect.frontend.semantics.scopes import Scope
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, Variable
@@ -353,16 +353,14 @@ def _check_config(symbol: Symbol) -> None:
             scope.error(
                 symbol.pos, f"`{name}` is configured as `{symbol.type}`, but its type is `{original.type}`"
             )
-    elif isinstance(symbol, Function) and symbol.this is None and symbol.owner is None:
-        original = next(
-            (f for f in target.own(program.indexes.functions, name) if same_signature(f, symbol)), None
-        )
+    elif isinstance(symbol, Function) and symbol.owner is None:
+        original = next(counterparts(symbol, target), None)
         if original is None:
             scope.error(
                 symbol.pos, f"package `{target.package}` has no function `{signature(symbol)}` to configure"
             )
     else:
         original = None
-        scope.error(symbol.pos, "only the globals and plain functions of a package can be configured")
+        scope.error(symbol.pos, "only the globals and functions of a package can be configured")
     if original is not None and not original.modifiers.annotation("configurable"):
         program.messages.warning(symbol.pos, f"`{name}` is not marked `@configurable` in `{target.package}`")

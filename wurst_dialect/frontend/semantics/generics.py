@@ -9,16 +9,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics.messages import count, note, signature
-from wurst_dialect.frontend.semantics.relations import has_error, same
+from wurst_dialect.frontend.semantics.relations import fits, has_error, same
 from wurst_dialect.frontend.semantics.scopes import Scope
 from wurst_dialect.frontend.semantics.symbols import Class, Function
 from wurst_dialect.frontend.semantics.types import (
     ERROR,
+    HANDLE,
     INT,
     NULL,
     Bindings,
     ClassType,
     EnumType,
+    HandleType,
     TupleType,
     Type,
     TypeParam,
@@ -141,7 +143,7 @@ class Generics:
 
     def bounds(self, param: TypeParam) -> list[Class]:
         if param not in self._bounds:
-            found = (self._bound(expr, param) for expr in param.decl.bounds or ())
+            found = (self._bound(expr, param) for expr in param.type_classes)
             self._bounds[param] = [interface for interface in found if interface]
         return self._bounds[param]
 
@@ -183,6 +185,10 @@ class Generics:
         return found
 
     def _check_bounds(self, param: TypeParam, type_: Type, scope: Scope, pos: Pos) -> None:
+        if param.is_handle and type_ is NULL:
+            scope.error(pos, f"cannot infer `{param}: handle` from `null`", "help: write the type argument")
+        elif param.is_handle and not (isinstance(type_, HandleType) or fits(type_, HANDLE)):
+            scope.error(pos, f"`{type_}` does not meet the bound `{param}: handle`")
         for bound in self.bounds(param):
             if isinstance(type_, TypeParam):
                 satisfied, hint = bound in self.bounds(type_), f"declare it as `<{type_}: {bound.name}>`"

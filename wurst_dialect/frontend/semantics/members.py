@@ -169,6 +169,8 @@ class Members:
         best = (concrete or found or [method])[0]
         if method in concrete and method.owner is best.owner:
             return method
+        if defaults := self._defaults_before(best, method):
+            concrete, best = defaults, defaults[0]
         for other in concrete:
             # A default method can be reached late, past an interface that it overrides.
             if (
@@ -179,6 +181,22 @@ class Members:
             ):
                 best = other
         return best
+
+    def _defaults_before(self, inherited: Function, method: Function) -> list[Function]:
+        """Through an interface, a default method beats one that comes from outside that interface."""
+        assert inherited.owner is not None and method.owner is not None
+        known = inherited.owner.type.ancestors
+        if not method.owner.is_interface or method.owner in known:
+            return []
+        return [
+            function
+            for interface in dict.fromkeys((method.owner, *self.cls.type.ancestors))
+            if interface.is_interface and interface not in known
+            for function in interface.members.declared.get(method.name, ())
+            if isinstance(function, Function)
+            and not function.is_abstract
+            and (function is method or overrides(function, method, self.cls))
+        ]
 
     @cached_property
     def unimplemented(self) -> list[Function]:
@@ -214,6 +232,9 @@ def why_not_override(function: Function, other: Function, cls: Class) -> str | N
         return "only the static functions of a module can be overridden"
     if len(function.params) != len(other.params):
         return f"it takes {count(len(other.params), 'parameter')}"
+    if (function.type_params or other.type_params) and not function.has_type_params_of(other):
+        written = ", ".join(param.written for param in other.type_params)
+        return f"it has the type parameters `<{written}>`" if written else "it has no type parameters"
     params, result = signature_in(cls, function, function)
     other_params, other_result = signature_in(cls, other, function)
     for param, mine, theirs in zip(function.params, params, other_params, strict=True):

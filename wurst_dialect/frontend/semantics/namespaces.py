@@ -16,6 +16,7 @@ from wurst_dialect.frontend.semantics.types import (
     HandleType,
     TupleType,
     Type,
+    substitute,
 )
 from wurst_dialect.frontend.syntax import ast
 
@@ -186,7 +187,8 @@ class Namespace:
             by_receiver = self._extensions.get(name)
             if by_receiver is None:
                 by_receiver = self._extensions[name] = {}
-                for function in self.visible(self.program.indexes.extensions, name):
+                visible = self.visible(self.program.indexes.extensions, name)
+                for function in dict.fromkeys(map(configured_function, visible)):
                     by_receiver.setdefault(_receiver_key(function), []).append(function)
             keys = [None, *type_.ancestors] if isinstance(type_, ClassType) else [None, type_]
             found = [f for key in keys for f in by_receiver.get(key, ()) if extends(f, type_)]
@@ -241,17 +243,29 @@ def _is_config(symbol: Symbol) -> bool:
     return symbol.modifiers.annotation("config") is not None
 
 
-def same_signature(left: Function, right: Function) -> bool:
+def _same_signature(left: Function, right: Function) -> bool:
     def types(function: Function) -> list[Type]:
-        return [function.returns, *(param.type for param in function.params)]
+        renamed = dict(zip(function.type_params, left.type_params, strict=True))
+        takes = [function.this, *function.params] if function.this else function.params
+        return [substitute(type_, renamed) for type_ in (function.returns, *(param.type for param in takes))]
 
-    return len(left.params) == len(right.params) and all(map(same, types(left), types(right)))
+    return (
+        len(left.params) == len(right.params)
+        and left.has_type_params_of(right)
+        and all(map(same, types(left), types(right)))
+    )
+
+
+def counterparts(function: Function, namespace: Namespace) -> Iterator[Function]:
+    """The functions of a package that could replace `function`, or be replaced by it."""
+    indexes = namespace.program.indexes
+    named = namespace.own(indexes.extensions if function.is_extension else indexes.functions, function.name)
+    return (other for other in named if _same_signature(other, function))
 
 
 def configured_function(function: Function) -> Function:
     config = function.scope.namespace.config
-    overrides = config.own(config.program.indexes.functions, function.name) if config else ()
-    return next((f for f in overrides if _is_config(f) and same_signature(f, function)), function)
+    return next(filter(_is_config, counterparts(function, config)), function) if config else function
 
 
 def configured_variable(variable: Variable) -> Variable:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from wurst_dialect.frontend.semantics.types import (
     BOOL,
     ERROR,
+    HANDLE,
     INT,
     INT_LITERAL,
     NULL,
@@ -71,6 +72,8 @@ def fits(actual: Type, wanted: Type, in_jass: bool = False) -> bool:
         return ancestor is not None and same(ancestor, wanted)
     if isinstance(actual, HandleType):
         return actual.extends(wanted)
+    if isinstance(actual, TypeParam):
+        return actual.is_handle and wanted is HANDLE
     if isinstance(actual, UnionType):
         return all(fits(option, wanted, in_jass) for option in actual.options)
     return isinstance(actual, VarargType) and same(actual, wanted)

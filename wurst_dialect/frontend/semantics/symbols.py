@@ -150,6 +150,10 @@ class Function(Symbol):
         own = [param for param in self.type_params if not param.is_erased]
         return [*self.owner.template_params, *own] if self.owner else own
 
+    def has_type_params_of(self, other: Function) -> bool:
+        """Whether the two differ at most in the names of their type parameters."""
+        return [param.demands for param in self.type_params] == [param.demands for param in other.type_params]
+
 
 class Class(Symbol):
     """A class or an interface. (A module is checked on its own as if it were one; no tree mentions that.)"""

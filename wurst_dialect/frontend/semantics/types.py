@@ -105,10 +105,24 @@ class TypeParam(Type):
     is_generic = True
 
     def __init__(self, decl: ast.TypeParam, scope: Scope) -> None:
-        super().__init__(decl.name, nullable=decl.bounds is None)
+        bounds = decl.bounds or ()
+        self.type_classes = [b for b in bounds if not (isinstance(b, ast.NamedType) and b.name == "handle")]
+        self.is_handle = len(self.type_classes) < len(bounds)
+        """Whether it has the built-in bound `handle`."""
+        super().__init__(decl.name, nullable=decl.bounds is None or self.is_handle)
         self.decl = decl
         self.scope = scope
         self.is_erased = decl.bounds is None
+
+    @property
+    def demands(self) -> object:
+        """Equal for two parameters that take the same arguments in the same way."""
+        return self.is_erased, self.is_handle, set(self.scope.program.generics.bounds(self))
+
+    @property
+    def written(self) -> str:
+        bounds = " and ".join(b.name for b in self.decl.bounds or () if isinstance(b, ast.NamedType))
+        return self.name if self.is_erased else f"{self.name}: {bounds}".rstrip()
 
 
 class ClassType(Type):
