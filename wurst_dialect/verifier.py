@@ -77,7 +77,7 @@ def _verify_declaration(program: Program, op: ops.SymbolOp) -> None:
         _expect_values(op, [*takes, *op.return_types])
     elif isinstance(op, ops.StorageOp):
         _expect_values(op, [op.type])
-        if len(op.index_types) > 2 or any(index not in (INT, OBJECT) for index in op.index_types):
+        if not op.is_keyed and (len(op.index_types) > 2 or not {INT, OBJECT}.issuperset(op.index_types)):
             raise InvalidOp(op, "storage has at most two indices, each an int or an object")
         if isinstance(op, ops.FieldOp):
             _find(op, op.class_name, program.classes, "class")
@@ -176,7 +176,7 @@ class _FunctionVerifier:
         if isinstance(op, ops.AccessOp):
             storage = _find(op, op.symbol, program.storage, "global or field")
             if isinstance(op, ops.ClearOp):
-                _expect(op, "indices", [*op.operand_types, INT], storage.index_types)
+                _expect(op, "indices", op.operand_types, storage.index_types[:-1])
             else:
                 *indices, value = (*op.operand_types, *op.result_types)
                 _expect(op, "indices", indices, storage.index_types)

@@ -36,13 +36,24 @@ function heap.creator(class)
   return function(id) heap.classes[id] = class end
 end
 
+-- Keys have to be sorted, so one that is no number gets one, by first sight.
+local ranks, rank_count = {}, 0
+local function sortable(key)
+  if type(key) == "number" then return key end
+  if not ranks[key] then
+    rank_count = rank_count + 1
+    ranks[key] = rank_count + 0.5
+  end
+  return ranks[key]
+end
+
 -- The table that holds the last of `count` keys, and that key. The place itself comes before the first.
 local function slot(place, count, keys)
   local holder, key = places, place
   for i = 1, count do
     holder[key] = holder[key] or {}
     if keys[i] == nil then return {}, 0 end -- A null hashtable keeps nothing.
-    holder, key = holder[key], heap.hashtables[keys[i]] or keys[i]
+    holder, key = holder[key], heap.hashtables[keys[i]] or sortable(keys[i])
   end
   return holder, key
 end

@@ -171,7 +171,7 @@ class ClassFlow:
         """The classes that start at a node, and the nodes that flow into it."""
         if isinstance(node, str):
             storage = self._graph.program.storage[node]
-            if storage.has("extern") or (type(storage) is ops.GlobalOp and storage.initial_value):
+            if storage.is_open or (type(storage) is ops.GlobalOp and storage.initial_value):
                 return _ANY, []
             return 0, self._inflow.get(node, [])
         if isinstance(node, _Passed):

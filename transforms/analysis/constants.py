@@ -60,11 +60,7 @@ class _Solver:
         self._invoked_as: defaultdict[str, dict[Hashable, None]] = defaultdict(dict)
         hidden = stored_before_read(graph)
         for name, storage in self.program.storage.items():
-            if (
-                storage.has("extern")
-                or storage.has("hashtable_store")
-                or not isinstance(storage.type, ScalarType)
-            ):
+            if storage.is_open or storage.has("hashtable_store") or not isinstance(storage.type, ScalarType):
                 self._storage[name].send((UNKNOWN,))
             elif name not in hidden:
                 first = storage.initial_value if type(storage) is ops.GlobalOp else storage.type.default

@@ -54,7 +54,7 @@ class Effects:
         self._summaries: dict[Callee, Footprint] = {}
         self._game = GAME
         for name, storage in program.storage.items():
-            if storage.has("extern") and not storage.has("constant"):
+            if storage.is_open and not storage.has("constant"):
                 self._game |= self.place(name)
         reentering = self._reentering_callees()
         for component in graph.edge_components:

@@ -73,7 +73,7 @@ class Reachability:
         self._program, self._hierarchy, self._scanned = program, hierarchy, scanned
         self._instances: defaultdict[str, set[str]] = defaultdict(set)
         self._invoked: defaultdict[str, set[str]] = defaultdict(set)
-        self._extern = {name for name, storage in program.storage.items() if storage.has("extern")}
+        self._open = {name for name, storage in program.storage.items() if storage.is_open}
         self._pending: list[str] = []
 
     def add_ops(self, code: Iterable[ops.WurstOp]) -> None:
@@ -104,7 +104,7 @@ class Reachability:
     def _take(self, found: References) -> None:
         self._pending += found.symbols - self.live
         if found.stores:
-            self._pending += self._extern.intersection(found.stores)
+            self._pending += self._open.intersection(found.stores)
         self.updated.update(found.updated)
         for made in found.made:
             if made not in self._instances[made]:

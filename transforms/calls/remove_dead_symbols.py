@@ -43,8 +43,9 @@ def remove_dead_symbols(program: Program) -> list[ops.FuncOp]:
     hierarchy = Hierarchy(program, ())
     scanned: dict[str, References] = {}
     changed: dict[str, ops.FuncOp] = {}
+    kept = [*roots(program), *(name for name, storage in program.storage.items() if storage.has("export"))]
     reach = Reachability(program, hierarchy, scanned)
-    reach.add(roots(program))
+    reach.add(kept)
     for _ in range(MAX_ROUNDS):
         if not (storing := _with_dead_stores(program, reach, scanned)):
             break
@@ -55,7 +56,7 @@ def remove_dead_symbols(program: Program) -> list[ops.FuncOp]:
             function = changed[name] = program.functions[name]
             remove_dead_code(function, program)
         reach = Reachability(program, hierarchy, scanned)
-        reach.add(roots(program))
+        reach.add(kept)
     else:
         while storing := _with_dead_stores(program, reach, scanned):
             reach.add([storage for name in storing for storage in scanned[name].stores])

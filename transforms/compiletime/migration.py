@@ -23,11 +23,13 @@ from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.editing import last_op, new_block, replace
 from wurst_dialect.ops.storage import HASHTABLE_STORES
 from wurst_dialect.program import Program
-from wurst_dialect.types import HANDLE, INT, OBJECT, STRING
+from wurst_dialect.types import BOOL, HANDLE, INT, OBJECT, REAL, STRING
 from wurst_game.heap import Entry, Hashtable, Heap, Indexed, Instance, Opaque, Stored
 
 _BINARY32_DIGITS = 9
 """So many decimal digits tell any two binary32 numbers apart."""
+
+_ERASED_TYPES: dict[type, Attribute] = {bool: BOOL, int: INT, float: INT, str: STRING}
 
 
 def migrate(
@@ -38,7 +40,9 @@ def migrate(
     for expression in expressions:
         migration.write_result(expression)
     for storage in list(program.storage.values()):
-        if storage.has("persistent"):
+        if storage.is_keyed:
+            migration.write_keyed(storage)
+        elif storage.has("persistent"):
             migration.write_global(storage, heap.entries(storage.symbol))
     if steps := migration.finish():
         if not places:
@@ -128,6 +132,26 @@ class _Migration:
         for entry in entries:
             storage.attributes.pop("constant", None)
             self.when_keys_are_moved(entry, partial(self.write_store, b, storage, (), entry))
+
+    def write_keyed(self, storage: ops.StorageOp) -> None:
+        """The entries of the keyed sets, maps and code lists whose ids are moved."""
+
+        def write(entry: Entry) -> None:
+            (owner, key), (value, *are_real) = entry
+            b = Builder(self.contents.block, None, self.origins[next(self.things([OBJECT], [owner]))])
+            self.is_lenient = False
+            erased = [self.erased(b, *pair) for pair in zip((key, value), are_real, strict=True)]
+            b.set(storage.symbol, [self.scalar(b, INT, owner), erased[0]], erased[1])
+
+        for entry in self.heap.entries(storage.symbol):
+            value, key_is_real, _ = entry.values
+            if value is not None and type(entry.keys[0]) is float:
+                ids = entry.keys[:1] if key_is_real else entry.keys
+                self.when_keys_are_moved(Entry(ids, []), partial(write, entry))
+
+    def erased(self, b: Builder, stored: Stored, is_real: object) -> SSAValue:
+        type_ = REAL if is_real else _ERASED_TYPES.get(type(stored), HANDLE)
+        return b.op(ops.EraseOp, self.scalar(b, type_, stored))
 
     def finish(self) -> list[ops.FuncOp]:
         """The functions that restore the state, in the order to call them."""

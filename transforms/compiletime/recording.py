@@ -21,10 +21,10 @@ from transforms.pipelines import with_lowering
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError
-from wurst_dialect.editing import replace
+from wurst_dialect.editing import defining_op, replace
 from wurst_dialect.ops.storage import HASHTABLE_STORES
 from wurst_dialect.program import Program
-from wurst_dialect.types import ANY, BOOL, HANDLE, INT, OBJECT
+from wurst_dialect.types import ANY, BOOL, HANDLE, INT, OBJECT, REAL
 from wurst_game.game import Game
 from wurst_game.heap import Heap, PlaceKind
 
@@ -71,6 +71,10 @@ def run_and_record(program: Program, is_production: bool) -> Heap:
 def _may_stub(native: ops.NativeOp) -> bool:
     """A made-up answer would end up in the script. A made-up handle cannot."""
     return is_of_the_game(native) and (not is_query(native) or HANDLE in native.return_types)
+
+
+def _is_erased_real(value: SSAValue) -> bool:
+    return type(erasure := defining_op(value)) is ops.EraseOp and erasure.inputs[0].type is REAL
 
 
 class _RecordingExcerpt(Excerpt):
@@ -124,6 +128,10 @@ class _RecordingExcerpt(Excerpt):
         keys, values = store.inputs[:-1], store.inputs[-1:]
         if type(storage) is ops.FieldOp:
             self.record(b, store.symbol, keys, values, "owned")
+        elif storage is not None and storage.is_keyed:
+            # A real and an id are both floats here, and a keyed table's types do not tell them apart.
+            are_real = [b.constant(_is_erased_real(value), BOOL) for value in store.inputs[1:]]
+            self.record(b, store.symbol, keys, [*values, *are_real], "owned")
         elif storage is not None and storage.has("persistent"):
             self.record(b, store.symbol, keys, values, "persistent")
         elif storage is not None and storage.has("static_of"):

@@ -58,7 +58,7 @@ class _Stores:
         read = defining_op(access.inputs[0])
         if self.split_globals and type(read) is ops.GetOp and not read.inputs:
             holder = self.program.storage[read.symbol]
-            if not holder.has("extern") and not holder.has("initializer"):
+            if not holder.is_open and not holder.has("initializer"):
                 # Read where the hashtable was, since the global may change before the access.
                 return Builder.before(read).get(self.global_for(holder, access.store), (), ANY)
         return _take_store(Builder.before(access), access.inputs[0], access.kind)

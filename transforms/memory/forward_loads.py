@@ -179,7 +179,7 @@ class _Forwarder:
             other: held for other, held in known.items() if held is value or are_distinct(other[1], indices)
         }
         _remember(state, place, Contents(_with(kept, key, value)))
-        if type(op) is ops.SetOp and self.effects.program.storage[op.symbol].has("extern"):
+        if type(op) is ops.SetOp and self.effects.program.storage[op.symbol].is_open:
             state.pop(GAME, None)
 
     def row(self, op: ops.WurstOp, state: State) -> None:

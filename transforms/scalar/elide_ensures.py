@@ -54,7 +54,7 @@ class ElideEnsure(Pattern):
             if type(op) is ops.CallOp and (native := self.program.natives.get(op.symbol)) is not None:
                 if native.text("operation") != "int_to_string":
                     return True
-            elif type(op) is ops.GetOp and self.program.storage[op.symbol].has("extern"):
+            elif type(op) is ops.GetOp and self.program.storage[op.symbol].is_open:
                 return True
             merged = set(sources(value) or ()) - seen
             seen |= merged

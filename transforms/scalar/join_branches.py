@@ -78,7 +78,7 @@ class _Joiner:
     def _is_ours(self, op: ops.WurstOp) -> bool:
         """Whether it touches only what the game cannot see."""
         if type(op) is ops.GetOp or type(op) is ops.SetOp:
-            return not self.program.storage[op.symbol].has("extern")
+            return not self.program.storage[op.symbol].is_open
         return op.EFFECT is ops.Effect.PURE
 
     def _only_asks_game(self, op: ops.WurstOp) -> bool:

@@ -32,7 +32,7 @@ from wurst_dialect.ops.constants import (
     verify_constant,
 )
 from wurst_dialect.ops.effects import Effect
-from wurst_dialect.types import INT, OBJECT, Constant, ScalarType, parse_type, print_type
+from wurst_dialect.types import ANY, INT, OBJECT, Constant, ScalarType, parse_type, print_type
 
 
 class SymbolOp(WurstOp):
@@ -222,6 +222,16 @@ class StorageOp(SymbolOp):
     @property
     def type(self) -> Attribute:
         return self.properties["element_type"]
+
+    @property
+    def is_keyed(self) -> bool:
+        """Whether it is `[int, any] : any`: rows of erased values under keys of any type."""
+        return (*self.index_types, self.type) == (INT, ANY, ANY)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether Lua outside the script knows it by name, and so may read and change it."""
+        return self.has("extern") or self.has("export")
 
     @property
     def index_types(self) -> Sequence[Attribute]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -171,6 +171,11 @@ class VarargType(Type):
 
 Bindings: TypeAlias = Mapping[TypeParam, Type]
 NO_BINDINGS: Bindings = {}
+
+
+def stand_ins(params: Iterable[TypeParam]) -> Bindings:
+    """Type arguments for generic code that runs although nothing uses it."""
+    return {param: HANDLE if param.is_handle else INT for param in params}
 
 
 def substitute(type_: Type, bindings: Bindings) -> Type:

@@ -229,7 +229,6 @@ class JurstParser(Parser):
         return self._as_destroy(super()._named(receiver, dots))
 
     def _as_destroy(self, call: ast.Expr) -> ast.Expr:
-        is_built_in = (
-            isinstance(call, ast.MethodCall) and call.name == "destroy" and not self.has_destroy_method
-        )
-        return ast.Destroy(call.pos, call.receiver) if is_built_in and not call.args else call
+        if not isinstance(call, ast.MethodCall) or call.name != "destroy" or call.args:
+            return call
+        return call if self.has_destroy_method else ast.Destroy(call.pos, call.receiver)

@@ -222,7 +222,8 @@ class Classes:
             b.exit(ops.ReturnOp)
         return self._destroyers[destructor, owner]
 
-    def finish_calls(self) -> None:
+    def complete(self) -> None:
+        """Does the pending work, until no call reaches a new method."""
         # An object can also be null or cast from an int, so a class that is never made keeps its methods.
         while True:
             for static, selector in list(self._invokes):
@@ -231,6 +232,8 @@ class Classes:
             if not self.output.pending:
                 break
             self.output.run()
+
+    def finish_calls(self) -> None:
         dispatched: set[Selector] = set()
         is_open = cache(self._is_open)
         for (static, selector), invokes in self._invokes.items():

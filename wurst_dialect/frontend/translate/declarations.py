@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property, partial
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Attribute, SSAValue
 
 from wurst_dialect import attributes, ops
 from wurst_dialect import types as ir
 from wurst_dialect.builder import Builder
-from wurst_dialect.diagnostics import CompileError
+from wurst_dialect.diagnostics import CompileError, Pos
 from wurst_dialect.frontend.semantics import tree, types
+from wurst_dialect.frontend.semantics.messages import signature
 from wurst_dialect.frontend.semantics.program import CheckedProgram
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, Variable
 from wurst_dialect.frontend.semantics.types import NO_BINDINGS, Bindings, Type
@@ -19,7 +20,10 @@ from wurst_dialect.frontend.syntax import ast
 from wurst_dialect.frontend.syntax.lexer import is_jass_file
 from wurst_dialect.frontend.translate import intrinsics
 from wurst_dialect.frontend.translate.classes import Classes, ClassInstance
+from wurst_dialect.frontend.translate.containers import RULES as CONTAINER_RULES
+from wurst_dialect.frontend.translate.containers import Containers
 from wurst_dialect.frontend.translate.intrinsics import Emitter, Magic
+from wurst_dialect.frontend.translate.loading_order import LoadingOrder
 from wurst_dialect.frontend.translate.natives import (
     Natives,
     call_native,
@@ -40,14 +44,18 @@ class Declarations:
         self._api_sources = {file.source for file in files if file.is_library and is_jass_file(file.source)}
         self.symbols = {package: list(package.all_symbols()) for package in (program.jass, *program.packages)}
         in_game = [s.name for found in self.symbols.values() for s in found if self._is_in_game(s)]
-        self.output = Output([intrinsics.EXECUTE, *in_game])
+        self.preserved = _preserved_names(self.symbols.values(), {*in_game, *intrinsics.ENTRY_POINTS})
+        self.output = Output([intrinsics.EXECUTE, *in_game, *self.preserved.values()])
         self.classes = Classes(self)
         self.natives = Natives(self.output)
+        self.containers = Containers(self.natives)
         self.initializers: dict[Variable, list[str]] = {}
         """The functions that give a global its first value: one for each copy of its class."""
         self.reflection: dict[Magic, ops.FuncOp] = {}
         self.compiletime: list[tuple[Symbol, int, ops.FuncOp]] = []
         """Each `compiletime(...)`, with the declaration and the offset where it stands."""
+        self.evaluated: set[tuple[Pos, Class | None]] = set()
+        """The place of each of those, with the class that has this copy of it."""
         self.statics: list[tuple[ops.GlobalOp, Type]] = []
         """Each static variable, with the copy of the class that it belongs to."""
         self.executions: list[ops.ProtectedCallOp] = []
@@ -61,6 +69,10 @@ class Declarations:
     def _is_in_game(self, symbol: Symbol) -> bool:
         """Whether the game has a global of this name, which no symbol of ours may take."""
         return self.is_jass_api(symbol) or (isinstance(symbol, Function) and symbol.kind == "native")
+
+    @cached_property
+    def loading_order(self) -> LoadingOrder:
+        return LoadingOrder(self.program)
 
     @cached_property
     def _converters(self) -> dict[Type, Function]:
@@ -152,17 +164,17 @@ class Declarations:
 
     def entry_point(self, function: Function) -> ops.FuncOp:
         """A function that is called with no source for the call, and so with no arguments."""
-        if function.params or function.this or function.template_params or function.kind == "native":
+        if function.params or function.this or function.kind == "native":
             raise CompileError.at(
                 function.pos,
                 f"`{function.name}` is called by the compiler, so it needs a body and can take no parameters",
             )
-        return self.source_function(function)
+        return self.source_function(function, types.stand_ins(function.template_params))
 
     def annotated(self, annotation: str) -> list[ops.FuncOp]:
         symbols = (symbol for found in self.symbols.values() for symbol in found)
         functions = [s for s in symbols if isinstance(s, Function) and s.modifiers.annotation(annotation)]
-        return [self.entry_point(f) for f in sorted(functions, key=lambda f: (f.package.name, repr(f)))]
+        return [self.entry_point(f) for f in sorted(functions, key=self.loading_order.key)]
 
     def closure(
         self, function: Function, bindings: Bindings, creator: Symbol, instance: ClassInstance | None
@@ -197,7 +209,7 @@ class Declarations:
             op.attributes["compiletime_native"] = attributes.string(_source_name(function).replace(".", "_"))
 
         def build() -> None:
-            emit = intrinsics.replacement(function)
+            emit = intrinsics.replacement(function) or self._compiler_intrinsic(function, returns)
             # Checking the body comes first: it finds out which parameters are assigned to.
             statements = [] if emit else self.program.body(function)
             body = BodyTranslator(self, op, owner, bindings, closure)
@@ -210,6 +222,18 @@ class Declarations:
         self.output.pending.append(build)
         return op
 
+    def _compiler_intrinsic(self, function: Function, returns: Sequence[Attribute]) -> Emitter | None:
+        if not intrinsics.is_compiler_intrinsic(function):
+            return None
+        for pattern, rule in CONTAINER_RULES.items():
+            if intrinsics.has_signature(function, pattern):
+                return lambda b, values: rule(self.containers, b, values, returns)
+        raise CompileError.at(
+            function.pos,
+            f"this compiler does not know the intrinsic `{signature(function)}`",
+            "help: pin the library to a commit from before it, or update the compiler",
+        )
+
     def _later(
         self, op: ops.FuncOp, owner: Symbol, bindings: Bindings, build: Callable[[BodyTranslator], None]
     ) -> None:
@@ -219,6 +243,7 @@ class Declarations:
         """The function that computes the argument. It is shared by all that copy the call from one source."""
         expression = call.args[0]
         key = (call.pos, owner.owner, *(bindings.values() if _is_generic(expression) else ()))
+        self.evaluated.add((call.pos, owner.owner))
         if key not in self._functions:
             returns = self.output.result_types(expression.type, bindings)
             op = self._functions[key] = self.output.function(
@@ -239,9 +264,10 @@ class Declarations:
             return name
         bindings = dict(zip(variable.template_params, arguments, strict=True))
         is_extern = self.is_jass_api(variable)
-        prefix = variable.owner.name if variable.owner else variable.package.name
-        name = f"{prefix}_{variable.name}" if prefix else variable.name
-        name = self._globals[key] = name if is_extern else self.output.fresh(instance_name(name, arguments))
+        name = _global_name(variable)
+        if not is_extern and variable not in self.preserved:
+            name = self.output.fresh(instance_name(name, arguments))
+        self._globals[key] = name
         self._reach_class(variable, bindings)
         declared, at = variable.type, location(variable.pos)
         is_array = isinstance(declared, types.ArrayType)
@@ -249,6 +275,8 @@ class Declarations:
         op = self.output.add(ops.GlobalOp.of(name, element, (ir.INT,) if is_array else (), at))
         if is_extern:
             op.attributes["extern"] = attributes.UNIT
+        if variable in self.preserved:
+            op.attributes["export"] = attributes.UNIT
         if variable.modifiers.annotation("compiletime"):
             op.attributes["persistent"] = attributes.UNIT
         if variable.owner is not None:
@@ -296,6 +324,31 @@ class Declarations:
         for symbol in cls.members.all_symbols():
             if isinstance(symbol, Variable):
                 self.reach_if_it_acts(symbol, bindings)
+
+
+def _global_name(variable: Variable) -> str:
+    prefix = variable.owner.name if variable.owner else variable.package.name
+    return f"{prefix}_{variable.name}" if prefix else variable.name
+
+
+def _preserved_names(packages: Iterable[list[Symbol]], taken: set[str]) -> dict[Function | Variable, str]:
+    """The Lua global of each declaration that is marked `@preserveName`."""
+    found: dict[Function | Variable, str] = {}
+    for symbol in (symbol for symbols in packages for symbol in symbols if symbol.modifiers.annotations):
+        if not isinstance(symbol, Function | Variable) or not symbol.modifiers.annotation("preservename"):
+            continue
+        if isinstance(symbol, Variable):
+            name, is_single = _global_name(symbol), not symbol.is_field
+        else:
+            name, is_single = _source_name(symbol).replace(".", "_"), symbol.kind == "function"
+        if symbol.template_params or not is_single:
+            message = "only a function or a global outside `<T:>` generics has one name to preserve"
+            raise CompileError.at(symbol.pos, message)
+        if name in taken:
+            raise CompileError.at(symbol.pos, f"the name `{name}` cannot be preserved: it is taken")
+        found[symbol] = name
+        taken.add(name)
+    return found
 
 
 def _is_total(node: ast.Node) -> bool:

@@ -15,6 +15,7 @@ from wurst_dialect import types as ir
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.frontend.semantics import tree, types
+from wurst_dialect.frontend.semantics.messages import note
 from wurst_dialect.frontend.semantics.symbols import Function, Local, Symbol
 from wurst_dialect.frontend.semantics.types import Bindings
 from wurst_dialect.frontend.translate import intrinsics
@@ -294,6 +295,7 @@ class ExpressionTranslator:
         self.b.location = location(expr.pos)
         if expr.is_virtual:
             return _only(self.classes.invoke(self.b, expr, arguments, self.bindings))
+        _refuse_abstract(expr)
         return self.declarations.call(self.b, expr.function, arguments, self._specialised(expr.bindings))
 
     def _instance_call(self, expr: tree.InstanceCall) -> SSAValue | None:
@@ -309,6 +311,7 @@ class ExpressionTranslator:
         if expr.function.kind == "closure":
             name = self.declarations.closure(expr.function, self.bindings, self.owner, None)
         else:
+            _refuse_abstract(expr)
             name = self.declarations.function(expr.function, self._specialised(expr.bindings))
         return self.b.on(ops.FuncRefOp, name)
 
@@ -351,6 +354,14 @@ class ExpressionTranslator:
         choice = self.b.if_(self.b.constant(True, ir.BOOL))
         exit_(self.b.inside(choice.then_block))
         self.b.inside(choice.else_block).exit(ops.YieldOp)
+
+
+def _refuse_abstract(use: tree.Call | tree.FunctionRef) -> None:
+    """With nothing to dispatch on, it would make a result up. `super.f()` without one just does nothing."""
+    function = use.function
+    if function.is_abstract and (function.is_static or function.returns is not types.VOID):
+        message = f"`{function.name}` is abstract, and `{function.owner}` does not implement it"
+        raise CompileError.at(use.pos, message, note(function.pos, "declared here"))
 
 
 def _only(results: Sequence[SSAValue]) -> SSAValue | None:

@@ -50,6 +50,8 @@ _MAGIC = {
     "native instanceCount(int)int": Magic.INSTANCE_COUNT,
     "native maxInstanceCount(int)int": Magic.MAX_INSTANCE_COUNT,
 }
+# The last reports a destroy that met an object of another family, and families here share no ids.
+_BODY_IS_MEANING = ("keyOfInt(int)int", "keyOfHandle(handle)int", "staleDestroyReport()string")
 _MAGIC_NAMES = frozenset(re.findall(r"(\w+)\(", " ".join(_MAGIC)))
 
 
@@ -122,6 +124,17 @@ def replacement(function: Function) -> Emitter | None:
         type_ = ir.STRING if returns is types.STRING else ir.HANDLE
         return lambda b, values: b.op(ops.FromIndexOp, values[0], to=type_)
     return None
+
+
+def is_compiler_intrinsic(function: Function) -> bool:
+    """Whether its body is only a stand-in."""
+    is_marked = function.modifiers.annotation("compilerintrinsic") is not None
+    return is_marked and _signature(function) not in _BODY_IS_MEANING
+
+
+def has_signature(function: Function, pattern: str) -> bool:
+    """`*` stands for any type."""
+    return re.fullmatch(re.escape(pattern).replace(r"\*", r"\w+"), _signature(function)) is not None
 
 
 def _is_counted(type_: types.Type) -> bool:

@@ -8,7 +8,6 @@ from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import move
 from wurst_dialect.frontend.semantics import tree, types
-from wurst_dialect.frontend.semantics.imports import after_their_imports
 from wurst_dialect.frontend.semantics.program import CheckedProgram
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Package, Symbol, Variable
 from wurst_dialect.frontend.syntax import ast
@@ -18,16 +17,7 @@ from wurst_dialect.frontend.translate.derived_facts import derive_facts
 from wurst_dialect.frontend.translate.output import location
 from wurst_dialect.frontend.translate.reflection import define_reflection
 from wurst_dialect.frontend.translate.threads import start_threads_for_sleepers
-from wurst_dialect.types import VarargsType
-
-# Within a class, upstream runs compile-time code by kind first. Object ids depend on that order.
-_MEMBER_ORDER: dict[type, int] = {
-    ast.ClassDecl: 0,
-    ast.FunctionDecl: 1,
-    ast.VarDecl: 2,
-    ast.ConstructorDecl: 3,
-}
-_FROM_MODULE, _OTHER_MEMBER = 4, 5
+from wurst_dialect.types import CODE, VarargsType
 
 
 def translate_program(
@@ -35,6 +25,11 @@ def translate_program(
 ) -> ModuleOp:
     """With `tests`, the roots are the user's `@Test` functions, and nothing is initialised up front."""
     return _Roots(Declarations(program, files), files, tests, game_only).translate()
+
+
+def _is_own_test(function: Function) -> bool:
+    is_marked = function.modifiers.annotation("test") is not None
+    return is_marked and not function.package.is_library and not function.template_params
 
 
 class _Roots:
@@ -47,17 +42,26 @@ class _Roots:
         self.files = files
         self.tests = tests
         self.game_only = game_only
+        self.in_generics: list[tuple[Function | Variable, tree.Call]] = []
+        """The `compiletime(...)` expressions in `<T:>` generics."""
 
     def translate(self) -> ModuleOp:
         declarations, classes = self.declarations, self.declarations.classes
         entries = {name: self.output.helper(name, (), (), UNKNOWN_LOC) for name in intrinsics.ENTRY_POINTS}
         own_entries = self._reach_roots()
+        self._export_preserved(entries["main"][1])
         self.output.run()
         if declarations.reflection:
             self._declare_own_classes()
+        classes.complete()
+        self._reach_unused_generics()
+        classes.complete()
         classes.finish_calls()
         classes.mark_counted()
-        define_reflection(classes, classes.assign_type_ids(), declarations.reflection)
+        numbered = classes.assign_type_ids()
+        if keyed := declarations.containers.cls:
+            keyed.properties["number"] = attributes.integer(len(numbered) + 1)
+        define_reflection(classes, numbered, declarations.reflection)
         derive_facts(self.output.module)
         start_threads_for_sleepers(declarations.executions, declarations.natives)
         self._number_compiletime_code()
@@ -83,7 +87,7 @@ class _Roots:
         own_entries: dict[str, ops.FuncOp] = {}
         for symbols in self.declarations.symbols.values():
             for symbol in symbols:
-                if self.declarations.is_jass_api(symbol):
+                if not isinstance(symbol, Function | Variable) or self.declarations.is_jass_api(symbol):
                     continue
                 self._reach(symbol)
                 is_entry = symbol.name in intrinsics.ENTRY_POINTS and not symbol.package.name
@@ -91,27 +95,51 @@ class _Roots:
                     own_entries[symbol.name] = self.declarations.entry_point(symbol)
         return own_entries
 
-    def _reach(self, symbol: Symbol) -> None:
+    def _export_preserved(self, main: Builder) -> None:
+        """Other Lua may call such a function at any time, so it gets what the game gets: a callback."""
+        for symbol, name in self.declarations.preserved.items():
+            if isinstance(symbol, Variable):
+                self.declarations.global_(symbol)
+            else:
+                holder = self.output.add(ops.GlobalOp.of(name, CODE, (), location(symbol.pos)))
+                holder.attributes["export"] = attributes.UNIT
+                main.set(name, (), main.on(ops.FuncRefOp, self.declarations.function(symbol)))
+
+    def _reach(self, symbol: Function | Variable) -> None:
         declarations = self.declarations
-        if isinstance(symbol, Class) or (symbol.owner is not None and symbol.owner.template_params):
-            return
+        if not self.game_only:
+            self._reach_compiletime_code(symbol)
         if isinstance(symbol, Variable):
-            if not self.tests:
+            if not self.tests and not (symbol.owner and symbol.owner.template_params):
                 declarations.reach_if_it_acts(symbol)
-        elif isinstance(symbol, Function):
-            if symbol.template_params:
-                return
-            if symbol.kind == "init" and not self.tests:
+        elif symbol.kind == "init":
+            if not self.tests:
                 declarations.function(symbol)
-            if symbol.modifiers.annotation("compiletime") and not self.game_only:
-                after_its_expressions = len(symbol.pos[0].text)
-                declarations.compiletime.append(
-                    (symbol, after_its_expressions, declarations.entry_point(symbol))
-                )
-            if self.tests and symbol.modifiers.annotation("test") and not symbol.package.is_library:
-                self._add_test(symbol)
-        for call in () if self.game_only else self._compiletime_calls(symbol):
-            declarations.compiletime_expression(call, symbol, types.NO_BINDINGS)
+        elif self.tests and _is_own_test(symbol):
+            self._add_test(symbol)
+
+    def _reach_compiletime_code(self, symbol: Function | Variable) -> None:
+        declarations = self.declarations
+        if isinstance(symbol, Function) and symbol.modifiers.annotation("compiletime"):
+            after_its_expressions = len(symbol.pos[0].text)
+            declarations.compiletime.append((symbol, after_its_expressions, declarations.entry_point(symbol)))
+        for call in self._compiletime_calls(symbol):
+            if symbol.template_params:
+                self.in_generics.append((symbol, call))
+            else:
+                declarations.compiletime_expression(call, symbol, types.NO_BINDINGS)
+
+    def _reach_unused_generics(self) -> None:
+        """Their expressions run once, as if for `int`, unless they need a type class."""
+        declarations = self.declarations
+        unused = [
+            (symbol, call)
+            for symbol, call in self.in_generics
+            if (call.pos, symbol.owner) not in declarations.evaluated
+            and not any(isinstance(node, tree.InstanceCall) for node in ast.walk(call))
+        ]
+        for symbol, call in unused:
+            declarations.compiletime_expression(call, symbol, types.stand_ins(symbol.template_params))
 
     def _add_test(self, function: Function) -> None:
         test = self.declarations.source_function(function)
@@ -163,21 +191,9 @@ class _Roots:
                     self.declarations.classes.of(symbol.type)
 
     def _number_compiletime_code(self) -> None:
-        """Packages run in the order of loading, each after its imports, and then by place in the source."""
-        loaded = (self.program.jass, *after_their_imports(self.program.namespaces.values()))
-        ranks = {package: rank for rank, package in enumerate(loaded)}
-
-        def order(entry: tuple[Symbol, int, ops.FuncOp]) -> tuple[object, ...]:
-            symbol, offset, _ = entry
-            path = [(0, offset)]
-            while symbol.owner is not None:
-                is_own = symbol.home is symbol.owner.members
-                kind = _MEMBER_ORDER.get(type(symbol.decl), _OTHER_MEMBER) if is_own else _FROM_MODULE
-                path.append((kind, symbol.pos[1]))
-                symbol = symbol.owner
-            return ranks[symbol.package], symbol.pos[1], *reversed(path)
-
-        for number, (_, _, function) in enumerate(sorted(self.declarations.compiletime, key=order)):
+        key = self.declarations.loading_order.key
+        ordered = sorted(self.declarations.compiletime, key=lambda entry: key(entry[0], entry[1]))
+        for number, (_, _, function) in enumerate(ordered):
             function.attributes["compiletime"] = attributes.integer(number)
 
     def _mark_statics(self) -> None:
