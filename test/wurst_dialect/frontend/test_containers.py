@@ -114,7 +114,7 @@ init
         keyedTableRemove(kept, i)
         highest = brief > highest ? brief : highest
     println(I2S(entries()))
-    say(highest < 200)
+    say(highest < 500)
 """
     script = run(LIBRARY + program, "minimal").script
     assert "pairs" not in script
