@@ -5,9 +5,10 @@ model.py          types, nodes, functions and classes             none of these 
 expressions.py    each expression's text and meaning              the compiler
 places.py         the same for what can be assigned
 statements.py     the same for statements
+threads.py        callbacks that sleep
 program.py        a whole program: its text and its expected calls
 
 random_*.py       the random choices
-checking.py       compiles a program and plays it on host.lua
+checking.py       compiles a program, with the Jass API in api/, and plays it on host.lua
 shrinking.py      makes a failing program small
 """

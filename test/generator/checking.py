@@ -17,7 +17,7 @@ from lupa.lua53 import LuaRuntime
 from xdsl.passes import ModulePass
 from xdsl.utils.arg_spec import parse_pipeline
 
-from generator.program import PLAYERS, Program
+from generator.program import JASS_API, PLAYERS, Program, needs_jass_api
 from ir_support.recursion import deep_recursion
 from transforms import load_pass
 from transforms.errors import InternalError
@@ -32,6 +32,7 @@ LUA_32BITS = "LUA_32BITS"
 """The environment variable that names a Lua 5.3 built with that option."""
 
 TRACES = "wurst-stack-traces"
+COMPILE_TIME = "wurst-run-compiletime"
 MAX_RANDOM_PASSES = 12
 
 
@@ -54,6 +55,7 @@ def random_pipeline(seed: int) -> str:
     """Any order is legal. Most passes find work only in SSA form, so that often comes first."""
     rng = random.Random(f"passes {seed}")
     optimisations = list(dict.fromkeys([*PIPELINES["wurst-release"], *PIPELINES["wurst-spec"]]))
+    optimisations.remove(COMPILE_TIME)
     passes = ["wurst-scalarize-tuples", "wurst-promote-slots"] if rng.random() < 0.8 else []
     passes += ["wurst-inline-deeply"] if rng.random() < 0.4 else []
     passes += rng.choices(optimisations, k=rng.randint(2, MAX_RANDOM_PASSES))
@@ -76,9 +78,13 @@ def _plays(program: Program, pipeline: str, needs_32_bits: bool) -> Iterator[tup
     """The name of each Lua that can run it, and the calls on each client there."""
     lua32 = os.environ.get(LUA_32BITS)
     emulates = needs_32_bits and not lua32
-    passes = PassManager(with_lowering([_load(step) for step in pipeline.split(",")]))
+    source, steps = str(program), pipeline.split(",")
+    if "compiletime" in source and COMPILE_TIME not in steps:
+        steps.insert(0, COMPILE_TIME)
+    passes = PassManager(with_lowering([_load(step) for step in steps]))
     with deep_recursion():
-        script = Script(compile_source(str(program)), passes, game_numbers=emulates).text
+        module = compile_source(source, jass_api=JASS_API if needs_jass_api(source) else None)
+        script = Script(module, passes, game_numbers=emulates).text
     if emulates or not needs_32_bits:
         yield "64-bit", [_player()(script, player) for player in PLAYERS]
     if lua32:

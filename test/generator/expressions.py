@@ -6,7 +6,22 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from generator.machine import Frame, Machine, Unspecified, Value
-from generator.model import BOOL, INT, PLAYER, REAL, STRING, VOID, Class, Function, Instance, Node, Type
+from generator.model import (
+    BOOL,
+    HASHTABLE,
+    INT,
+    PLAYER,
+    PLAYER_COLOUR,
+    REAL,
+    STRING,
+    TIMER,
+    VOID,
+    Class,
+    Function,
+    Instance,
+    Node,
+    Type,
+)
 
 MAX_STRING_LENGTH = 120
 ENUM_MEMBERS = ("RED", "GREEN", "BLUE")
@@ -166,27 +181,52 @@ def call(function: Function, arguments: Sequence[Node], type_argument: Type | No
     )
 
 
-def _receiver(machine: Machine, instance: Instance | None) -> Instance:
-    if instance is None:
-        raise Unspecified
-    machine.calls_the_dead |= not instance.is_live
-    return instance
+def _dispatch(
+    machine: Machine, static: Class, this: Instance | None, overrides: Callable[[Class], bool], root: Class
+) -> Class:
+    """The class whose code runs. On null that is the static one, unless a class below `root` overrides it."""
+    machine.calls_the_dead |= this is None or not this.is_live
+    if this is not None:
+        return this.cls
+    overriding = set(filter(overrides, root.subclasses))
+    if root.is_interface or not overriding.isdisjoint(machine.made):
+        raise machine.fail()
+    if overriding:
+        raise Unspecified  # It counts only if some code that the program reaches makes one.
+    return static
 
 
 def invoke(receiver: Node, method: Function, arguments: Sequence[Node]) -> Node:
-    def run(machine: Machine, this: Instance | None, *values: Value) -> Value:
-        target = _receiver(machine, this).cls.all_methods()[method.name]
-        return target.call(machine, values, this=this, closure=this)
+    static, name = receiver.type.cls, method.name
+    assert static
 
-    template = f"{{}}.{method.name}({_holes(arguments)})"
+    def run(machine: Machine, this: Instance | None, *values: Value) -> Value:
+        home = static.provider(name)
+        cls = _dispatch(machine, static, this, lambda below: below.provider(name) is not home, home)
+        return cls.call(name, this, machine, values)
+
+    template = f"{{}}.{name}({_holes(arguments)})"
     return strict(receiver.type.member(method.returns), template, [receiver, *arguments], run)
+
+
+def call_in_module(method: Function, arguments: Sequence[Node]) -> Node:
+    """The class that uses the module, or one below it, may override the method."""
+
+    def run(frame: Frame) -> Value:
+        values, this = [argument.run(frame) for argument in arguments], frame.locals["this"]
+        if this is None:
+            raise Unspecified
+        frame.machine.calls_the_dead |= not this.is_live
+        return this.cls.call(method.name, this, frame.machine, values)
+
+    return Node(method.returns, f"{method.name}({_holes(arguments)})", arguments, run)
 
 
 def call_super(parent: Class, method: Function, arguments: Sequence[Node]) -> Node:
     def run(frame: Frame) -> Value:
-        values = [argument.run(frame) for argument in arguments]
-        this = _receiver(frame.machine, frame.locals["this"])
-        return parent.all_methods()[method.name].call(frame.machine, values, this=this)
+        values, this = [argument.run(frame) for argument in arguments], frame.locals["this"]
+        frame.machine.calls_the_dead |= this is None or not this.is_live
+        return parent.call(method.name, this, frame.machine, values)
 
     return Node(method.returns, f"super.{method.name}({_holes(arguments)})", arguments, run)
 
@@ -201,9 +241,11 @@ def _construct(cls: Class, this: Instance, values: Sequence[Value]) -> None:
 
 def _initialise(cls: Class, this: Instance) -> None:
     this.check()
-    for variable in cls.fields:
+    for variable in cls.own_fields():
         if variable.initial:
             this.fields[variable.name,] = variable.initial.run(Frame(this.machine, {}))
+    if cls.module and cls.module.constructor:
+        cls.module.constructor.call(this.machine, (), this=this, home=cls)
 
 
 def new(type_: Type, arguments: Sequence[Node]) -> Node:
@@ -226,12 +268,21 @@ def construct_super(cls: Class, arguments: Sequence[Node]) -> Node:
 
 
 def destroy(operand: Node) -> Node:
+    static = operand.type.cls
+    assert static
+
     def run(machine: Machine, this: Instance | None) -> None:
-        instance = _receiver(machine, this)
-        for cls in instance.cls.lineage:
-            if cls.on_destroy:
-                cls.on_destroy.call(machine, (), this=this)
-        instance.free()
+        if this is None and static.is_interface:
+            raise Unspecified
+        cls = _dispatch(
+            machine, static, this, lambda below: below.destructors() != static.destructors(), static
+        )
+        for home, on_destroy in cls.destructors():
+            on_destroy.call(machine, (), this=this, home=home)
+        if this:
+            this.free()
+        else:
+            machine.report()
 
     return strict(VOID, "destroy {}", [operand], run)
 
@@ -270,6 +321,16 @@ def downcast(operand: Node, type_: Type, through_int: bool) -> Node:
     return strict(type_, f"({inner} castTo {type_.name})", [operand], run)
 
 
+def compile_time(operand: Node, fallback: Node) -> Node:
+    def run(frame: Frame) -> Value:
+        if node not in frame.machine.computed:
+            frame.machine.computed[node] = operand.run(frame)
+        return frame.machine.computed[node]
+
+    node = Node(operand.type, "compiletime({})", [operand], run, fallback)
+    return node
+
+
 # Natives
 
 
@@ -303,6 +364,23 @@ def _setter(name: str) -> Callable[[Machine, Value], None]:
     return run
 
 
+def _set_team(machine: Machine, player: int | None, team: int) -> None:
+    if player is not None:
+        machine.game_state[f"team {player}"] = team
+        machine.record(f"SetPlayerTeam {player}", team)
+
+
+def _set_team_or_teams(machine: Machine, player: int | None, number: int) -> None:
+    _set_team(machine, player, number)
+    if player is None:
+        _setter("Teams")(machine, number)
+
+
+def _set_colour(machine: Machine, player: int | None, colour: int | None) -> None:
+    if player is not None:
+        machine.record(f"SetPlayerColor {player}", colour or 0)
+
+
 def _notify(machine: Machine) -> None:
     """Runs the listener before it returns, as a native that fires a trigger does."""
     machine.record("notify", "")
@@ -328,6 +406,14 @@ NATIVES: dict[str, tuple[Sequence[Type], Type, Callable[..., Value]]] = {
     "GetLocalPlayer": ([], PLAYER, lambda machine: machine.player),
     "GetCameraTargetPositionX": ([], REAL, lambda machine: machine.player + 0.5),
     "GetPlayerId": ([PLAYER], INT, lambda _, player: player or 0),
+    "GetPlayerTeam": ([PLAYER], INT, lambda machine, player: machine.game_state.get(f"team {player}", 0)),
+    "SetPlayerTeam": ([PLAYER, INT], VOID, _set_team),
+    "SetTeamOrTeamsBJ": ([PLAYER, INT], VOID, _set_team_or_teams),
+    "ConvertPlayerColor": ([INT], PLAYER_COLOUR, lambda _, number: number),
+    "SetPlayerColor": ([PLAYER, PLAYER_COLOUR], VOID, _set_colour),
+    "CreateTimerDialog": ([TIMER], VOID, lambda machine, _: machine.record("CreateTimerDialog", "nil")),
+    "TriggerSleepAction": ([REAL], VOID, lambda machine, _: machine.sleep()),
+    "WaitBJ": ([], VOID, Machine.sleep),
     "givesNil": ([], STRING, lambda _: ""),
     "GetRandomInt": ([INT, INT], INT, _random),
     "SetTeams": ([INT], VOID, _setter("Teams")),
@@ -338,15 +424,27 @@ NATIVES: dict[str, tuple[Sequence[Type], Type, Callable[..., Value]]] = {
 }
 """Their parameters, results and meanings. The real ones are chosen to have each kind of effect."""
 
+_AT_COMPILE_TIME = ("I2S", "I2R", "R2I", "StringLength", "BlzBitAnd", "BlzBitOr", "BlzBitXor")
+
 
 def native(name: str, *arguments: Node) -> Node:
     _, returns, meaning = NATIVES[name]
-    return strict(returns, f"{name}({_holes(arguments)})", arguments, meaning)
+
+    def run(machine: Machine, *values: Value) -> Value:
+        if name not in _AT_COMPILE_TIME:
+            machine.needs_the_game()
+        return meaning(machine, *values)
+
+    return strict(returns, f"{name}({_holes(arguments)})", arguments, run)
 
 
 class Hashtable:
     def __init__(self) -> None:
         self.entries: dict[tuple[Type, int, int], Value] = {}
+
+
+def new_hashtable() -> Node:
+    return strict(HASHTABLE, "InitHashtable()", (), lambda _: Hashtable())
 
 
 STORES = {INT: "Integer", REAL: "Real", BOOL: "Boolean", STRING: "Str"}

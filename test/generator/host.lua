@@ -1,7 +1,7 @@
 -- Plays a script once for each player, with the natives of generated programs, and lists their calls.
 -- As a program, it reads the script from stdin and the players from its arguments.
 
-local STEP_LIMIT = 3000000
+local STEP_LIMIT, MAX_CALLS = 3000000, 100000
 
 local function spelled(value)
   if math.type(value) ~= "float" then return tostring(value) end
@@ -11,7 +11,24 @@ end
 local function play(script, local_player)
   local calls, state, players, draws, listener = {}, { Teams = 0, TimeOfDayScale = 0.0 }, {}, 0, nil
   local function record(name, value) calls[#calls + 1] = name .. " " .. spelled(value) end
-  for id = 0, 3 do players[id] = { id = id } end
+  for id = 0, 3 do players[id] = { id = id, team = 0 } end
+
+  local sleepers, has_run_out = {}, false
+  local function resume(thread)
+    local ok, problem = coroutine.resume(thread)
+    if not ok then record("error", problem) end
+  end
+  -- Returns when the new thread ends or sleeps.
+  local function start(body)
+    if has_run_out then error("the script does not end") end
+    local thread = coroutine.create(body)
+    debug.sethook(thread, function()
+      has_run_out = true
+      debug.sethook(thread, error, "", 1) -- So that no protected call can go on.
+      error("the script does not end")
+    end, "", STEP_LIMIT)
+    resume(thread)
+  end
 
   local game = setmetatable({}, { __index = _G })
   game._G, game.I2S, game.StringLength = game, tostring, string.len
@@ -26,7 +43,26 @@ local function play(script, local_player)
   function game.BlzBitOr(a, b) return a | b end
   function game.BlzBitXor(a, b) return a ~ b end
   function game.Player(id) return players[id] end
-  function game.GetPlayerId(player) return player and player.id or 0 end
+  -- These fail on nil, so the compiler must skip the call or give a value in its place.
+  function game.GetPlayerId(player) return player.id end
+  function game.GetPlayerTeam(player) return player.team end
+  function game.SetPlayerTeam(player, team)
+    player.team = team
+    record("SetPlayerTeam " .. player.id, team)
+  end
+  function game.SetPlayerColor(player, colour) record("SetPlayerColor " .. player.id, colour.id) end
+  function game.ConvertPlayerColor(id) return { id = id } end
+  function game.CreateTimerDialog(timer) record("CreateTimerDialog", timer) end
+  function game.SetTeamOrTeamsBJ(player, number)
+    if player then game.SetPlayerTeam(player, number) else game.SetTeams(number) end
+  end
+  function game.TriggerSleepAction()
+    record("sleep", "")
+    sleepers[#sleepers + 1] = coroutine.running()
+    coroutine.yield()
+  end
+  game.WaitBJ = game.TriggerSleepAction
+  function game.ExecuteFunc(name) start(game[name]) end
   function game.GetLocalPlayer() return players[local_player] end
   function game.GetCameraTargetPositionX() return local_player + 0.5 end
   function game.givesNil() end
@@ -45,19 +81,20 @@ local function play(script, local_player)
   function game.EnableUserControl(holds) record("EnableUserControl", holds) end
   function game.launch(callback)
     record("launch", "")
-    callback()
+    start(callback)
   end
   function game.listen(callback) listener = callback end
   function game.notify()
     record("notify", "")
     local callback = listener
     listener = nil
-    if callback then callback() end
+    if callback then start(callback) end
     listener = callback
   end
   function game.BJDebugMsg(message)
-    -- A division by zero is the only error of Lua's own that a program may meet.
-    if message:find("script:%d") and not (message:find("zero") or message:find("'n[/%%]+0'")) then
+    -- A division by zero and a call on null are the only errors that a program may meet.
+    local is_allowed = message:find("zero") or message:find("'n[/%%]+0'") or message:find("call on null")
+    if message:find("script:%d") and not is_allowed then
       record("error", message)
     elseif calls[#calls] ~= "report" then
       calls[#calls + 1] = "report"
@@ -67,16 +104,11 @@ local function play(script, local_player)
   function game.__wurst_wrap(i) return (i + 0x80000000 & 0xFFFFFFFF) - 0x80000000 end
   function game.__wurst_round(r) return (("f"):unpack(("f"):pack(r))) end
 
-  local thread = coroutine.create(function()
+  start(function()
     assert(load(script, "=script", "t", game))()
     game.main()
   end)
-  debug.sethook(thread, function()
-    debug.sethook(thread, error, "", 1) -- So that no protected call can go on.
-    error("the script does not end")
-  end, "", STEP_LIMIT)
-  local ok, problem = coroutine.resume(thread)
-  if not ok then record("error", problem) end
+  while sleepers[1] and #calls < MAX_CALLS do resume(table.remove(sleepers, 1)) end
   return table.concat(calls, "\n")
 end
 

@@ -2,10 +2,13 @@
 
 import math
 import struct
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
+
+from generator.threads import Coroutine
 
 Value: TypeAlias = Any
 
@@ -35,8 +38,18 @@ class Machine:
     """The calls of natives with effects, spelled as host.lua spells them."""
     globals: dict[Any, Value] = field(default_factory=dict[Any, Value])
     game_state: dict[str, Value] = field(default_factory=dict[str, Value])
-    allocations: Counter[object] = field(default_factory=Counter[object])
+    null_fields: dict[object, dict[Any, Value]] = field(default_factory=dict[object, dict[Any, Value]])
+    """For each class, what was stored through null in the fields that it declares."""
+    made: set[object] = field(default_factory=set[object])
+    """The classes that have had an instance."""
+    destructions: Counter[object] = field(default_factory=Counter[object])
     """For each family of classes."""
+    at_compile_time: bool = False
+    computed: dict[object, Value] = field(default_factory=dict[object, Value])
+    """What each `compiletime(…)` expression gave."""
+    may_sleep: bool = False
+    running: Coroutine | None = None
+    sleepers: deque[Coroutine] = field(default_factory=deque[Coroutine])
     listener: Callable[[], object] | None = None
     random_draws: int = 0
     steps: int = 0
@@ -44,12 +57,17 @@ class Machine:
     needs_32_bits: bool = False
     """An int wrapped or a real was rounded, so a 64-bit Lua would differ."""
     calls_the_dead: bool = False
-    """A destroyed object was a receiver, which ends the thread only with stack traces."""
+    """Null or a destroyed object was a receiver, which ends the thread only with stack traces."""
 
     def step(self) -> None:
         self.steps += 1
         if self.steps > MAX_STEPS:
             raise TooLong
+
+    def needs_the_game(self) -> None:
+        """For what compile-time code cannot do, or does in its own way."""
+        if self.at_compile_time:
+            raise Unspecified
 
     def wrap(self, number: int) -> int:
         wrapped = (number + 2**31) % 2**32 - 2**31
@@ -58,20 +76,25 @@ class Machine:
 
     def round(self, number: float) -> float:
         if math.isnan(number):
+            self.needs_the_game()
             return number
         if abs(number) > 1e30 or 0 < abs(number) < 1e-30:
             raise Unspecified
         (rounded,) = struct.unpack("f", struct.pack("f", number))
-        self.needs_32_bits |= rounded != number
+        if rounded != number:
+            self.needs_the_game()
+            self.needs_32_bits = True
         return rounded
 
     def record(self, native: str, value: Value) -> None:
+        self.needs_the_game()
         if isinstance(value, float):
             value = "nan" if math.isnan(value) else f"{value + 0.0:.9e}"
         self.calls.append(f"{native} {str(value).lower() if isinstance(value, bool) else value}")
 
     def report(self) -> None:
         """The wording and the number of lines of an error report are left open."""
+        self.needs_the_game()
         if self.calls[-1:] != ["report"]:
             self.calls.append("report")
 
@@ -79,15 +102,43 @@ class Machine:
         self.report()
         return ThreadEnds()
 
-    def run_thread(self, body: Callable[[], object]) -> None:
+    def run_protected(self, body: Callable[[], object]) -> None:
         depth = self.depth
-        try:
+        with suppress(ThreadEnds):
             body()
-        except ThreadEnds:
-            self.depth = depth
+        self.depth = depth
+
+    def run_thread(self, body: Callable[[], object]) -> None:
+        """Returns when the new thread ends or sleeps."""
+        self.needs_the_game()
+        if self.may_sleep:
+            self._resume(Coroutine(lambda: self.run_protected(body)))
+        else:
+            self.run_protected(body)
+
+    def _resume(self, thread: Coroutine) -> None:
+        outer, depth, self.running = self.running, self.depth, thread
+        thread.resume()
+        self.running, self.depth = outer, depth
+
+    def sleep(self) -> None:
+        if self.running is None:
+            raise Unspecified
+        self.record("sleep", "")
+        self.sleepers.append(self.running)
+        depth = self.depth
+        self.running.sleep()
+        self.depth = depth
+
+    def wake_all(self) -> None:
+        """In the order in which they fell asleep."""
+        while self.sleepers:
+            self._resume(self.sleepers.popleft())
 
 
 @dataclass
 class Frame:
     machine: Machine
     locals: dict[Any, Value]
+    on_return: list[Callable[["Frame"], object]] = field(default_factory=list[Callable[["Frame"], object]])
+    """Closes the iterator of each loop that is running."""

@@ -10,6 +10,8 @@ from typing import Any, Literal
 from generator.machine import Frame, Machine, Unspecified, Value
 
 MAX_CALL_DEPTH = 12
+REUSE_DELAY = 64
+"""How many more objects of its family are destroyed before an id can be given out again."""
 NO_DEFAULT = object()
 """Generic code is evaluated without its type argument, so it cannot know an unset value."""
 
@@ -41,6 +43,7 @@ class Type:
 INT, REAL = Type("int", default=0), Type("real", default=0.0)
 BOOL, STRING, VOID = Type("bool", default=False), Type("string", default=""), Type("nothing")
 PLAYER, HASHTABLE = Type("player", "handle"), Type("hashtable", "handle")
+PLAYER_COLOUR, TIMER = Type("playercolor", "handle"), Type("timer", "handle")
 
 
 @dataclass(eq=False)
@@ -84,7 +87,9 @@ class Block:
             try:
                 jump = statement.run(frame)
             except Unspecified as problem:
-                problem.culprit = problem.culprit or statement
+                # Code that compile-time code calls may still be good for the game.
+                if problem.culprit is None or frame.machine.at_compile_time:
+                    problem.culprit = statement
                 raise
             if jump is not None:
                 return jump
@@ -112,12 +117,13 @@ class Variable:
     is_private: bool = False
     """It is used only as a receiver, so its object need not escape."""
     initial: Node | None = None
+    in_module: Literal["field", "static"] | None = None
+    """The module's own code names it without a receiver."""
 
     def __str__(self) -> str:
         spelling = {"scalar": "{}", "array": "{} array", "vararg": "vararg {}"}[self.shape]
-        return f"{spelling.format(self.type.name)} {self.name}" + (
-            f" = {self.initial}" if self.initial else ""
-        )
+        declared = "static " * (self.in_module == "static") + f"{spelling.format(self.type.name)} {self.name}"
+        return f"{declared} = {self.initial}" if self.initial else declared
 
 
 @dataclass(eq=False)
@@ -157,7 +163,7 @@ MEMBER_ARRAY_SIZE = 4
 
 @dataclass(eq=False)
 class Class:
-    """Also an interface, and the class of one closure."""
+    """Also an interface, and a module, and the class of one closure."""
 
     name: str
     parent: Class | None = None
@@ -168,27 +174,56 @@ class Class:
     methods: dict[str, Function] = field(default_factory=dict[str, Function])
     constructor: Function | None = None
     on_destroy: Function | None = None
+    is_module: bool = False
+    module: Class | None = None
+    """The one that it uses."""
 
     def __post_init__(self) -> None:
         self.lineage: list[Class] = [self, *(self.parent.lineage if self.parent else ())]
         self.type = self.applied_to(self.type_parameter)
+        self.subclasses: list[Class] = []
+        for ancestor in self.lineage[1:]:
+            ancestor.subclasses.append(self)
 
     def applied_to(self, argument: Type | None) -> Type:
         name = f"{self.name}<{argument.name}>" if argument else self.name
         return Type(name, "object", cls=self, argument=argument)
 
     def all_fields(self) -> list[Variable]:
-        return [variable for cls in self.lineage for variable in cls.fields]
+        return [variable for cls in self.lineage for variable in cls.own_fields()]
+
+    def own_fields(self) -> list[Variable]:
+        used = self.module.fields if self.module else []
+        return [*self.fields, *(variable for variable in used if variable.in_module == "field")]
+
+    def own_methods(self) -> dict[str, Function]:
+        return self.module.methods | self.methods if self.module else self.methods
+
+    def provider(self, method: str) -> Class:
+        """The nearest class that declares the method, or uses a module that does."""
+        return next(cls for cls in self.lineage if method in cls.own_methods())
+
+    def call(self, name: str, this: Instance | None, machine: Machine, arguments: Sequence[Value]) -> Value:
+        home = self.provider(name)
+        return home.own_methods()[name].call(machine, arguments, this=this, closure=this, home=home)
+
+    def destructors(self) -> list[tuple[Class, Function]]:
+        parts = [(cls, part) for cls in self.lineage for part in (cls, cls.module) if part]
+        return [(cls, part.on_destroy) for cls, part in parts if part.on_destroy]
+
+    def functions(self) -> list[Function]:
+        return [f for f in (self.constructor, self.on_destroy, *self.methods.values()) if f]
 
     def all_methods(self) -> dict[str, Function]:
-        return {name: method for cls in reversed(self.lineage) for name, method in cls.methods.items()}
+        return {name: method for cls in reversed(self.lineage) for name, method in cls.own_methods().items()}
 
     def __str__(self) -> str:
-        head = f"{'interface' if self.is_interface else 'class'} {self.name}"
+        head = f"{'interface' if self.is_interface else 'module' if self.is_module else 'class'} {self.name}"
         head += _type_parameters(self.type_parameter, self.is_erased)
         if self.parent:
             head += f" {'implements' if self.parent.is_interface else 'extends'} {self.parent.name}"
-        members = [
+        members = [f"use {self.module.name}"] if self.module else []
+        members += [
             str(variable).replace(" array", f" array[{MEMBER_ARRAY_SIZE}]") for variable in self.fields
         ]
         if self.constructor:
@@ -210,7 +245,7 @@ class Instance:
         self.cls, self.machine = cls, machine
         self.fields: dict[Any, Value] = {}
         self.destroyed_at: int | None = None
-        machine.allocations[cls.lineage[-1]] += 1
+        machine.made.add(cls)
 
     @property
     def is_live(self) -> bool:
@@ -218,12 +253,15 @@ class Instance:
         return self.destroyed_at is None
 
     def check(self) -> None:
-        """After its family's next allocation, a destroyed object's id may be another's."""
-        if self.destroyed_at not in (None, self.machine.allocations[self.cls.lineage[-1]]):
+        """A destroyed object's id may in time be another's."""
+        destructions = self.machine.destructions[self.cls.lineage[-1]]
+        if self.destroyed_at is not None and destructions - self.destroyed_at >= REUSE_DELAY:
             raise Unspecified
 
     def free(self) -> None:
+        self.machine.needs_the_game()
         if self.is_live:
-            self.destroyed_at = self.machine.allocations[self.cls.lineage[-1]]
+            self.machine.destructions[self.cls.lineage[-1]] += 1
+            self.destroyed_at = self.machine.destructions[self.cls.lineage[-1]]
         else:
             self.machine.report()

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from generator.machine import Frame, Unspecified, Value
-from generator.model import MEMBER_ARRAY_SIZE, NO_DEFAULT, Instance, Node, Type, Variable
+from generator.machine import Frame, Machine, Unspecified, Value
+from generator.model import NO_DEFAULT, Class, Instance, Node, Type, Variable
 
 
 @dataclass
@@ -13,7 +13,7 @@ class Cell:
     """A place whose receiver and index have been evaluated."""
 
     store: dict[Any, Value] | None
-    """None for a field of null."""
+    """None for a field of null that the evaluator cannot store to."""
     key: Any
     default: Value
     owner: Instance | None = None
@@ -63,6 +63,12 @@ class Place:
 
 def local(variable: Variable, indices: Sequence[Node] = ()) -> Place:
     def locate(frame: Frame) -> Cell:
+        if variable.in_module:
+            home, key = frame.locals["home"], (variable.name, *[index.run(frame) for index in indices])
+            if variable.in_module == "field":
+                return _field_cell(frame.machine, frame.locals["this"], home, key, variable.type)
+            frame.machine.needs_the_game()
+            return Cell(frame.machine.globals, (home, *key), variable.type.default)
         if variable.is_captured:
             closure = frame.locals["closure"]
             return Cell(closure.fields, (variable.name,), NO_DEFAULT, closure)
@@ -76,19 +82,33 @@ def local(variable: Variable, indices: Sequence[Node] = ()) -> Place:
 def global_(variable: Variable, indices: Sequence[Node] = ()) -> Place:
     def locate(frame: Frame) -> Cell:
         key = (variable.name, *[index.run(frame) for index in indices])
-        return Cell(frame.machine.globals, key, variable.type.default)
+        machine = frame.machine
+        if machine.at_compile_time and variable.initial and key not in machine.globals:
+            # Its initialiser runs at the first read, and this may be a store.
+            if variable.initial.children and variable.initial not in machine.computed:
+                raise Unspecified
+            return Cell(machine.globals, key, variable.initial.run(frame))
+        return Cell(machine.globals, key, variable.type.default)
 
     return Place(variable.type, variable.name + "[{}]" * len(indices), indices, locate)
 
 
+def _field_cell(machine: Machine, owner: Instance | None, home: Class, key: Any, type_: Type) -> Cell:
+    """Null has fields of its own. Those of a generic class may belong to one of its copies."""
+    if owner:
+        return Cell(owner.fields, key, type_.default, owner)
+    is_known = not (home.type_parameter or machine.at_compile_time)
+    return Cell(machine.null_fields.setdefault(home, {}) if is_known else None, key, type_.default)
+
+
 def field(receiver: Node, variable: Variable, indices: Sequence[Node] = ()) -> Place:
+    assert receiver.type.cls
     type_ = receiver.type.member(variable.type)
+    home = next(cls for cls in receiver.type.cls.lineage if variable in cls.own_fields())
 
     def locate(frame: Frame) -> Cell:
         owner = receiver.run(frame)
-        at = [index.run(frame) for index in indices]
-        if at and not 0 <= at[0] < MEMBER_ARRAY_SIZE:
-            raise Unspecified
-        return Cell(owner and owner.fields, (variable.name, *at), type_.default, owner)
+        key = (variable.name, *[index.run(frame) for index in indices])
+        return _field_cell(frame.machine, owner, home, key, type_)
 
     return Place(type_, f"{{}}.{variable.name}" + "[{}]" * len(indices), [receiver, *indices], locate)

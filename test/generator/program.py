@@ -1,30 +1,38 @@
 """A whole program: its source, and the calls that it must make on each client."""
 
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 from generator.expressions import ENUM_MEMBERS, NATIVES, STORES, hashtable_native_name
-from generator.machine import Frame, Machine, TooLong, Unspecified
+from generator.machine import Frame, Machine, TooLong, Unspecified, Value
 from generator.model import VOID, Block, Class, Function, Node, Type, Variable
 from generator.statements import skip
 
 PLAYERS = (0, 1)
-MAX_REPAIRS = 12
+MAX_REPAIRS = 16
+
+JASS_API = Path(__file__).with_name("api")
+_IN_JASS_API = set(re.findall(r"(\w+) (?:takes|extends)", "".join(map(Path.read_text, JASS_API.glob("*.j")))))
+_ALSO_WITHOUT_IT = {"SetTeams", "TriggerSleepAction"}
 
 
 def _prelude() -> dict[str, str]:
     """Each declaration, under the word that shows that a program needs it."""
     found = {
-        "player": "nativetype player",
-        "hashtable": "nativetype hashtable",
+        "ExecuteFunc": "native ExecuteFunc(string name)",
+        "compiletime": "function compiletime<T:>(T value) returns T\n\treturn value",
         "launch": "native launch(code callback)",
         "listen": "native listen(code callback)",
         "InitHashtable": "native InitHashtable() returns hashtable",
         "FlushChildHashtable": "native FlushChildHashtable(hashtable table, int parent)",
         "Colour": "\n\t".join(["enum Colour", *ENUM_MEMBERS]),
         "<bool>": "function booleanToIndex(bool b) returns int\n\treturn b ? 1 : 0\n"
-        "function booleanFromIndex(int index) returns bool\n\treturn index != 0",
+        "public function booleanFromIndex(int index) returns bool\n\treturn index != 0",
     }
     for name, (takes, returns, _) in NATIVES.items():
         parameters = [Variable(f"a{index}", type_) for index, type_ in enumerate(takes)]
@@ -40,9 +48,25 @@ def _prelude() -> dict[str, str]:
 _PRELUDE = _prelude()
 
 
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"<bool>|\w+", text))
+
+
+def needs_jass_api(text: str) -> bool:
+    return not _words(text).isdisjoint(_IN_JASS_API - _ALSO_WITHOUT_IT)
+
+
 def _needed_by(text: str) -> list[str]:
-    words = set(re.findall(r"<bool>|\w+", text))
+    words = _words(text) - (_IN_JASS_API if needs_jass_api(text) else set())
     return [declaration for word, declaration in _PRELUDE.items() if word in words]
+
+
+@dataclass(eq=False)
+class Package:
+    name: str
+    init: Block = field(default_factory=Block)
+    after: set[str] = field(default_factory=set[str])
+    """The packages that start before it. It imports all the others with `initlater`."""
 
 
 @dataclass
@@ -50,34 +74,92 @@ class Program:
     tuples: list[Type] = field(default_factory=list[Type])
     globals: list[Variable] = field(default_factory=list[Variable])
     classes: list[Class] = field(default_factory=list[Class])
+    modules: list[Class] = field(default_factory=list[Class])
     functions: list[Function] = field(default_factory=list[Function])
-    init: Block = field(default_factory=Block)
+    main: Package = field(default_factory=lambda: Package("Generated"))
+    others: list[Package] = field(default_factory=list[Package])
+    persistent: set[str] = field(default_factory=set[str])
+    """The globals that are marked `@compiletime`."""
+    may_sleep: bool = False
+
+    def packages(self) -> list[Package]:
+        """In the order in which they start: by name, and each after its imports."""
+        by_name = {package.name: package for package in (self.main, *self.others)}
+
+        def with_imports(names: set[str]) -> Iterator[Package]:
+            for name in sorted(names & by_name.keys()):
+                yield from with_imports(by_name[name].after)
+                yield by_name[name]
+
+        return list(dict.fromkeys(with_imports(set(by_name))))
+
+    def package_of(self, declaration: Type | Variable | Class | Function) -> Package:
+        """All compile-time code is in one, so that it runs from top to bottom."""
+        if _runs_at_compile_time(declaration):
+            return self.main
+        return [self.main, *self.others][zlib.crc32(declaration.name.encode()) % (1 + len(self.others))]
 
     def __str__(self) -> str:
-        tuples = [
-            f"tuple {t.name}({', '.join(f'{e.name} e{index}' for index, e in enumerate(t.elements))})"
-            for t in self.tuples
-        ]
-        text = "\n".join(
-            map(str, [*tuples, *self.globals, *self.classes, *self.functions, "init", self.init])
-        )
+        lines: dict[Package, list[str]] = {package: [] for package in (*self.others, self.main)}
+        public = "public " if self.others else ""
+        for item in (*self.tuples, *self.globals, *self.modules, *self.classes, *self.functions):
+            text = _tuple_declaration(item) if isinstance(item, Type) else str(item)
+            lines[self.package_of(item)].append(
+                "@compiletime " * (item.name in self.persistent) + public + text
+            )
+        for package, own in lines.items():
+            own += ["init", str(package.init)]
+        text = "\n".join(line for own in lines.values() for line in own)
         prelude = _needed_by("\n".join([text, *_needed_by(text)]))
-        return "\n".join(["package Generated", *prelude, text, ""])
+        lines[self.main][:0] = [public + declaration for declaration in prelude]
+        parts = [f"// --jass-api test/generator/{JASS_API.name}"] * needs_jass_api(text)
+        parts += ["type hashtable extends handle"] * ("hashtable" in _words("\n".join([text, *prelude])))
+        for package, own in lines.items():
+            imported = sorted(other.name for other in lines if other is not package)
+            imports = [f"import {'initlater ' * (name not in package.after)}{name}" for name in imported]
+            parts += [f"package {package.name}", *imports, *own, *["endpackage"] * bool(self.others)]
+        return "\n".join([*parts, ""])
 
     def walk(self) -> Iterator[Node | Block]:
-        members = [f for c in self.classes for f in (c.constructor, c.on_destroy, *c.methods.values()) if f]
-        for body in (self.init, *(function.body for function in self.functions + members)):
-            yield from body.walk() if body else ()
+        members = [function for cls in (*self.classes, *self.modules) for function in cls.functions()]
+        bodies = [function.body for function in self.functions + members]
+        for part in (*(p.init for p in self.packages()), *bodies, *(v.initial for v in self.globals)):
+            yield from part.walk() if part else ()
 
     def evaluate(self) -> list[Machine]:
         """Runs it on each client. It may raise `Unspecified` or `TooLong`."""
-        return [self._evaluate_on(Machine(player)) for player in PLAYERS]
+        return [self._evaluate_on(Machine(player, may_sleep=self.may_sleep)) for player in PLAYERS]
 
     def _evaluate_on(self, machine: Machine) -> Machine:
-        frame = Frame(machine, {})
-        machine.globals = {(v.name,): v.initial.run(frame) for v in self.globals if v.initial}
-        machine.run_thread(lambda: self.init.run(frame))
+        stored = self._run_compile_time_code(machine)
+        initialised_later = {(variable.name,) for variable in self.globals if variable.initial}
+        machine.globals = {key: value for key, value in stored.items() if key not in initialised_later}
+        try:
+            for package in self.packages():
+                machine.run_protected(partial(self._start, package, machine, stored))
+            machine.wake_all()
+        finally:
+            for sleeper in machine.sleepers:
+                sleeper.cancel()
         return machine
+
+    def _run_compile_time_code(self, machine: Machine) -> dict[Any, Value]:
+        """Gives what it stored in the persistent globals."""
+        machine.at_compile_time = True
+        for variable in filter(_runs_at_compile_time, self.globals):
+            _initial_value(variable, machine)
+        for function in filter(_runs_at_compile_time, self.functions):
+            function.call(machine, ())
+        stored = {key: value for key, value in machine.globals.items() if key[0] in self.persistent}
+        machine.at_compile_time = False
+        return stored
+
+    def _start(self, package: Package, machine: Machine, stored: dict[Any, Value]) -> None:
+        for variable in self.globals:
+            if variable.initial and self.package_of(variable) is package:
+                key, value = (variable.name,), _initial_value(variable, machine)
+                machine.globals[key] = stored.get(key, value)
+        package.init.run(Frame(machine, {}))
 
     def repair(self) -> bool:
         """Takes out each statement whose effect is unspecified. Returns whether a sound program is left."""
@@ -88,12 +170,33 @@ class Program:
                 return False
             except Unspecified as problem:
                 culprit: Node = problem.culprit
-                if culprit.type is not VOID or is_needed(culprit):
+                if not culprit.fallback and (culprit.type is not VOID or is_needed(culprit)):
                     return False
                 culprit.become(culprit.fallback or skip())
             else:
                 return True
         return False
+
+
+def _tuple_declaration(type_: Type) -> str:
+    elements = ", ".join(f"{element.name} e{index}" for index, element in enumerate(type_.elements))
+    return f"tuple {type_.name}({elements})"
+
+
+def _runs_at_compile_time(declaration: object) -> bool:
+    if isinstance(declaration, Variable):
+        return bool(declaration.initial and declaration.initial.template.startswith("compiletime"))
+    return isinstance(declaration, Function) and "@compiletime" in declaration.prefix
+
+
+def _initial_value(variable: Variable, machine: Machine) -> Value:
+    assert variable.initial
+    try:
+        return variable.initial.run(Frame(machine, {}))
+    except Unspecified as problem:
+        if problem.culprit is None or machine.at_compile_time:
+            problem.culprit = variable.initial
+        raise
 
 
 def is_needed(statement: Node) -> bool:

@@ -22,6 +22,8 @@ class Scope:
     function: Function | None = None
     cls: Class | None = None
     """The class whose `super` can be called."""
+    siblings: Sequence[Function] = ()
+    """In a module, the methods that it can call."""
     type_parameter: Type | None = None
     in_loop: bool = False
     depth: int = 0
@@ -43,6 +45,7 @@ class Choices:
         self.erases = self.chance(0.5)
         """Whether its generics are of the old kind. The two kinds do not mix."""
         self.overflows = self.chance(0.25)
+        self.program.may_sleep = self.chance(0.2)
 
     def name(self, stem: str) -> str:
         self._names += 1

@@ -46,12 +46,16 @@ class RandomExpressions(Choices, ABC):
     @abstractmethod
     def closure(self, type_: Type, scope: Scope, has_statements: bool) -> Node: ...
 
+    @abstractmethod
+    def callback(self) -> Function: ...
+
     def expression(self, type_: Type, scope: Scope, depth: int) -> Node:
         """Its static type is exactly `type_`."""
         if depth <= 0 or self.fuel < -10:
             return self.leaf(type_, scope)
         rules = {self.plain: 2, self.read: 4, self.choice: 0.5, self.call: 2.5, self.invoke: 2.5}
         rules |= {self.recurse: 2, self.call_super: 3, self.element: 0.5, self.native: 1, self.load: 1.5}
+        rules |= {self.call_in_module: 4}
         if type_ in (INT, REAL, STRING):
             rules |= {self.arithmetic: 5, self.offset: 2, self.divide: 1.5, self.convert: 0.4}
         elif type_ is BOOL:
@@ -166,7 +170,9 @@ class RandomExpressions(Choices, ABC):
         if not owner or not variable:
             return None
         return places.field(
-            self.receiver(owner, scope, depth), variable, self.indices(variable, scope, depth, True)
+            self.receiver(owner, scope, depth),
+            variable,
+            self.indices(variable, scope, depth, self.chance(0.8)),
         )
 
     def tuple_around(self, type_: Type) -> tuple[Type, int] | None:
@@ -306,6 +312,10 @@ class RandomExpressions(Choices, ABC):
         return method and e.call_super(
             parent, method, self.arguments(method.parameters, VOID, scope, depth - 1)
         )
+
+    def call_in_module(self, type_: Type, scope: Scope, depth: int) -> Node | None:
+        method = next((method for method in scope.siblings if method.returns is type_), None)
+        return method and e.call_in_module(method, self.arguments(method.parameters, VOID, scope, depth - 1))
 
     def recurse(self, type_: Type, scope: Scope, depth: int) -> Node | None:
         function = scope.function

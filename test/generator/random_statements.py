@@ -7,7 +7,21 @@ from dataclasses import replace
 from generator import expressions as e
 from generator import places
 from generator import statements as s
-from generator.model import BOOL, HASHTABLE, INT, PLAYER, REAL, STRING, VOID, Block, Node, Type, Variable
+from generator.model import (
+    BOOL,
+    HASHTABLE,
+    INT,
+    PLAYER,
+    PLAYER_COLOUR,
+    REAL,
+    STRING,
+    TIMER,
+    VOID,
+    Block,
+    Node,
+    Type,
+    Variable,
+)
 from generator.random_choices import Scope
 from generator.random_expressions import RandomExpressions
 
@@ -28,9 +42,14 @@ class RandomStatements(RandomExpressions, ABC):
     def rules(self, may_nest: bool) -> Rules:
         rules: Rules = {self.declare: 4, self.assign: 5, self.update: 4, self.show_any: 3, self.call_any: 4}
         rules |= {self.guard: 2, self.destroy: 0.4, self.save: 3, self.notify: 0.7}
+        rules |= {self.sleep: 3, self.pass_null: 2}
         if may_nest:
             rules |= {self.if_: 3, self.switch: 0.5, self.for_range: 2.5, self.while_: 1.5}
-            rules |= {self.for_varargs: 8, self.local_branch: 1}
+            rules |= {
+                self.for_varargs: 8,
+                self.local_branch: 1,
+                self.start_thread: 0.4 + self.program.may_sleep,
+            }
         return rules
 
     def statements(self, scope: Scope, count: int) -> list[Node]:
@@ -116,7 +135,9 @@ class RandomStatements(RandomExpressions, ABC):
 
     def call_any(self, scope: Scope) -> list[Node] | None:
         type_ = VOID if self.chance(0.7) else self.any_type()
-        rule = self.rng.choice((self.call, self.invoke, self.invoke, self.call_super))
+        rule = self.rng.choice(
+            (self.call, self.invoke, self.invoke, self.call_in_module if scope.siblings else self.call_super)
+        )
         call = rule(type_, scope, 1)
         return call and [s.evaluate(call)]
 
@@ -152,6 +173,35 @@ class RandomStatements(RandomExpressions, ABC):
 
     def notify(self, _: Scope) -> list[Node]:
         return [e.native("notify")]
+
+    def sleep(self, _: Scope) -> list[Node] | None:
+        if not self.program.may_sleep:
+            return None
+        if PLAYER in self.types and self.chance(0.5):
+            return [e.native("WaitBJ")]
+        return [e.native("TriggerSleepAction", e.literal(REAL, 1.0))]
+
+    def start_thread(self, _: Scope) -> list[Node]:
+        return [self.rng.choice((s.execute, s.launch))(self.callback())]
+
+    def pass_null(self, scope: Scope) -> list[Node] | None:
+        """Each way in which the Jass API takes a null."""
+        if PLAYER not in self.types:
+            return None
+        player = e.literal(PLAYER, None) if self.chance(0.15) else self.some(PLAYER, scope)
+        if self.chance(0.6):
+            return [
+                e.native(
+                    self.rng.choice(("SetPlayerTeam", "SetTeamOrTeamsBJ")), player, self.some(INT, scope)
+                )
+            ]
+        if self.chance(0.2):
+            return [e.native("CreateTimerDialog", e.literal(TIMER, None))]
+        null = e.literal(PLAYER_COLOUR, None)
+        either = e.choice(
+            self.condition(scope), e.native("ConvertPlayerColor", self.index(scope, 0, True)), null
+        )
+        return [e.native("SetPlayerColor", player, self.rng.choice((null, either)))]
 
     def if_(self, scope: Scope) -> list[Node]:
         arms = [

@@ -54,6 +54,12 @@ def _become(node: Node, other: Node) -> Undo:
     return partial(vars(node).update, before)
 
 
+def _unset(owner: object, name: str) -> Undo:
+    before = getattr(owner, name)
+    setattr(owner, name, None)
+    return partial(setattr, owner, name, before)
+
+
 def _is_unused(name: str, program: Program) -> bool:
     return len(re.findall(rf"\b{name}\b", str(program))) == 1
 
@@ -81,11 +87,22 @@ def _expression_edits(program: Program) -> Iterator[Callable[[], Undo]]:
 
 
 def _declaration_edits(program: Program) -> Iterator[Callable[[], Undo]]:
-    for cls in program.classes:
+    for cls in (*program.classes, *program.modules):
         for name in list(cls.methods):
             yield lambda methods=cls.methods, name=name: partial(methods.update, {name: methods.pop(name)})
-    fields = [cls.fields for cls in program.classes]
-    for items in (program.functions, *fields, program.globals, program.classes, program.tuples):
+        yield partial(_unset, cls, "module")
+        yield partial(_unset, cls, "on_destroy")
+    for package in list(program.others):
+        yield partial(_splice, program.others, package, [])
+    fields = [cls.fields for cls in (*program.classes, *program.modules)]
+    for items in (
+        program.functions,
+        *fields,
+        program.globals,
+        program.classes,
+        program.modules,
+        program.tuples,
+    ):
         for item in reversed(list[Any](items)):
             if _is_unused(item.name, program):
                 yield partial(_splice, items, item, [])

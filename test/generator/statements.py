@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from generator.expressions import calculate, literal, strict
+from generator.expressions import calculate, invoke, literal, strict
 from generator.machine import Frame, Machine, ThreadEnds, Unspecified, Value
 from generator.model import VOID, Block, Function, Jump, Node, Variable
-from generator.places import Place
+from generator.places import Place, local
 
 MAX_ITERATIONS = 24
 
@@ -40,16 +40,33 @@ def assign(place: Place, value: Node, symbol: str = "") -> Node:
 
 
 def jump(keyword: str) -> Node:
-    return Node(VOID, keyword, (), lambda _: Jump(keyword))
+    def run(frame: Frame) -> Jump:
+        if keyword == "return":
+            _close_iterators(frame)
+        return Jump(keyword)
+
+    return Node(VOID, keyword, (), run)
+
+
+def _close_iterators(frame: Frame) -> None:
+    """As in upstream, this comes before the value of a `return` is computed."""
+    for close in reversed(frame.on_return):
+        close(frame)
 
 
 def return_(value: Node, fallback: Node | None = None, template: str = "return {}") -> Node:
     simpler = fallback and return_(fallback, None, template)
-    return Node(VOID, template, [value], lambda frame: Jump("return", value.run(frame)), simpler)
+
+    def run(frame: Frame) -> Jump:
+        _close_iterators(frame)
+        return Jump("return", value.run(frame))
+
+    return Node(VOID, template, [value], run, simpler)
 
 
 def abort() -> Node:
-    def run(_: Frame) -> None:
+    def run(frame: Frame) -> None:
+        frame.machine.needs_the_game()
         raise ThreadEnds
 
     return Node(VOID, "I2S(1 div 0)", (), run)
@@ -115,6 +132,42 @@ def for_varargs(item: Variable, values: Variable, body: Block) -> Node:
     return Node(VOID, f"for {item.name} in {values.name}\n{{}}", [body], run)
 
 
+def for_each(item: Variable, style: str, source: Node, body: Block) -> Node:
+    """`in` asks a collection for an iterator and closes it. `from` is given one, and leaves it open."""
+
+    def call(receiver: Node, name: str) -> Node:
+        assert receiver.type.cls
+        return invoke(receiver, receiver.type.cls.all_methods()[name], ())
+
+    start = call(source, "iterator") if style == "in" else source
+    iterator = local(Variable(f"{item.name} iterator", start.type))
+    has_next, advance, close = (call(iterator.read(), name) for name in ("hasNext", "next", "close"))
+    closing = [close.run] if style == "in" else []
+
+    def rounds(frame: Frame) -> Iterator[None]:
+        while has_next.run(frame):
+            frame.locals[item.name] = advance.run(frame)
+            yield
+
+    def run(frame: Frame) -> Jump | None:
+        iterator.locate(frame).set(start.run(frame))
+        outer, frame.on_return = frame.on_return, frame.on_return + closing
+        leaving = _repeat(frame, rounds(frame), body)
+        frame.on_return = outer
+        if closing and not leaving:
+            close.run(frame)
+        return leaving
+
+    return Node(VOID, f"for {item.name} {style} {{}}\n{{}}", [source, body], run)
+
+
+def execute(function: Function) -> Node:
+    def run(machine: Machine) -> None:
+        machine.run_thread(lambda: function.call(machine, ()))
+
+    return strict(VOID, f'ExecuteFunc("{function.name}")', (), run)
+
+
 def launch(function: Function) -> Node:
     def run(machine: Machine) -> None:
         machine.record("launch", "")
@@ -125,6 +178,7 @@ def launch(function: Function) -> Node:
 
 def listen(function: Function) -> Node:
     def run(machine: Machine) -> None:
+        machine.needs_the_game()
         machine.listener = lambda: function.call(machine, ())
 
     return strict(VOID, f"listen(function {function.name})", (), run)

@@ -1,0 +1,17 @@
+// The natives of generated programs that take handles, and those that blizzard.j calls. host.lua defines them.
+type agent extends handle
+type player extends agent
+type playercolor extends handle
+type timer extends agent
+type timerdialog extends agent
+
+constant native ConvertPlayerColor takes integer i returns playercolor
+constant native Player takes integer number returns player
+constant native GetLocalPlayer takes nothing returns player
+constant native GetPlayerId takes player whichPlayer returns integer
+native GetPlayerTeam takes player whichPlayer returns integer
+native SetPlayerTeam takes player whichPlayer, integer whichTeam returns nothing
+native SetPlayerColor takes player whichPlayer, playercolor color returns nothing
+native CreateTimerDialog takes timer t returns timerdialog
+native SetTeams takes integer teamcount returns nothing
+native TriggerSleepAction takes real timeout returns nothing
