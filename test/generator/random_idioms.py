@@ -156,7 +156,7 @@ class RandomIdioms(RandomStatements, ABC):
         return [self.counted(scope, counter, body)] if in_loop else body
 
     def recycle(self, scope: Scope) -> list[Node] | None:
-        """An object that gets the id of one whose fields were set."""
+        """A destroyed object is read, and after enough others a new one gets an id whose fields were set."""
         owner, type_ = self.object_type(), self.any_type()
         field = owner and self.field_of(owner, type_)
         if not owner or not field:
@@ -167,7 +167,12 @@ class RandomIdioms(RandomStatements, ABC):
             s.assign(holder, self.fresh_object(owner, scope, 0, True)),
             s.assign(part, self.some(type_, scope)),
         ]
-        found += [e.destroy(holder.read()), *self.show(part.read())]
+        found.append(e.destroy(holder.read()))
+        if self.chance(0.3):
+            one, last = e.literal(INT, 1), e.literal(INT, self.rng.choice((8, 13, 15)))
+            for _ in range(2):
+                found = [s.for_range(self.counter(), one, "to", last, one, Block(found))]
+        found += self.show(part.read())
         return [*found, s.assign(holder, self.fresh_object(owner, scope, 0, True)), *self.show(part.read())]
 
     def object_type(self) -> Type | None:

@@ -42,7 +42,7 @@ class RandomStatements(RandomExpressions, ABC):
     def rules(self, may_nest: bool) -> Rules:
         rules: Rules = {self.declare: 4, self.assign: 5, self.update: 4, self.show_any: 3, self.call_any: 4}
         rules |= {self.guard: 2, self.destroy: 0.4, self.save: 3, self.notify: 0.7}
-        rules |= {self.sleep: 3, self.pass_null: 2}
+        rules |= {self.sleep: 3, self.pass_null: 6}
         if may_nest:
             rules |= {self.if_: 3, self.switch: 0.5, self.for_range: 2.5, self.while_: 1.5}
             rules |= {
