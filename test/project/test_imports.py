@@ -37,3 +37,28 @@ def test_imports_point_one_way(package):
 def test_each_file_opens_by_saying_what_it_is(package):
     files = (ROOT / package).rglob("*.py")
     assert [file for file in files if not ast.get_docstring(ast.parse(file.read_bytes()))] == []
+
+
+def test_only_the_declarations_of_the_checker_refer_to_each_other_in_a_circle():
+    """A type names its class, whose members have types, which a scope resolves. Annotations count too."""
+    prefix = "wurst_dialect.frontend.semantics."
+    folder = ROOT / prefix.replace(".", "/")
+    files = {".".join(p.relative_to(folder).with_suffix("").parts): p for p in folder.rglob("*.py")}
+    reaches = {
+        module: {
+            name.removeprefix(prefix)
+            for node in ast.walk(ast.parse(path.read_bytes()))
+            if isinstance(node, ast.ImportFrom)
+            for name in (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
+        }
+        & files.keys()
+        for module, path in files.items()
+    }
+    for middle in files:
+        for reached in reaches.values():
+            if middle in reached:
+                reached |= reaches[middle]
+    in_circles = {module for module, reached in reaches.items() if module in reached}
+    assert in_circles == {"types", "relations", "symbols", "members", "scopes", "namespaces", "declared"}
+    above = [module for module, reached in reaches.items() if "checks.state" in reached]
+    assert all(module == "program" or module.startswith("checks.") for module in above)

@@ -2,35 +2,30 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wurst_dialect.diagnostics import Pos
-from wurst_dialect.frontend.semantics.messages import count, note, signature
+from wurst_dialect.frontend.semantics.declared import DeclaredProgram
+from wurst_dialect.frontend.semantics.messages import count, note
 from wurst_dialect.frontend.semantics.relations import fits, has_error, same
 from wurst_dialect.frontend.semantics.scopes import Scope
-from wurst_dialect.frontend.semantics.symbols import Class, Function
+from wurst_dialect.frontend.semantics.symbols import Class, Function, signature
 from wurst_dialect.frontend.semantics.types import (
     ERROR,
     HANDLE,
     INT,
     NULL,
-    Bindings,
     ClassType,
     EnumType,
     HandleType,
-    TupleType,
     Type,
     TypeParam,
     specialise,
     substitute,
 )
 from wurst_dialect.frontend.syntax import ast
-
-if TYPE_CHECKING:
-    from wurst_dialect.frontend.semantics.program import CheckedProgram
 
 
 class Conversion(NamedTuple):
@@ -70,31 +65,19 @@ class Instance:
         return None if same(method.returns, wanted) else f"must return `{wanted}`"
 
 
-def requirements(interface: Class, name: str | None = None) -> list[Function]:
-    symbols = interface.members.symbols if name is None else interface.members.declared.get(name, ())
-    return [symbol for symbol in symbols if isinstance(symbol, Function)]
+def requirements(interface: Class, name: str) -> list[Function]:
+    return [symbol for symbol in interface.members.declared.get(name, ()) if isinstance(symbol, Function)]
 
 
 class Generics:
-    def __init__(self, program: CheckedProgram) -> None:
+    def __init__(self, program: DeclaredProgram) -> None:
         self.program = program
-        self._bounds: dict[TypeParam, list[Class]] = {}
         self._conversions: dict[tuple[Type, object], Conversion | None] = {}
         self._reported: set[tuple[Type, object]] = set()
-        self._first_written: dict[Type, Scope] = {}
-        self._unchecked: deque[tuple[Bindings, Scope, Pos]] = deque()
-
-    def note_use(self, bindings: Bindings, scope: Scope, pos: Pos) -> None:
-        """Checks type arguments later, since that reads declarations which may be half resolved now."""
-        for param, type_ in bindings.items():
-            if param.is_erased and not is_index(type_):
-                self._first_written.setdefault(type_, scope)
-        if not scope.is_library(pos):
-            self._unchecked.append((bindings, scope, pos))
 
     def check_uses(self) -> None:
-        while self._unchecked:
-            bindings, scope, pos = self._unchecked.popleft()
+        while self.program.type_arguments:
+            bindings, scope, pos = self.program.type_arguments.popleft()
             for param, type_ in bindings.items():
                 if not param.is_erased:
                     self._check_bounds(param, type_, scope, pos)
@@ -107,7 +90,7 @@ class Generics:
         self, type_: Type, scope: Scope, pos: Pos, *, only_here: bool = False
     ) -> Conversion | None:
         """The functions that `scope` sees, or else those seen where the type was made a type argument."""
-        written = scope if only_here else self._first_written.get(type_, scope)
+        written = scope if only_here else self.program.first_written.get(type_, scope)
         homes = (body.cls.scope for body in (*scope.enclosing, *written.enclosing))
         for place in (scope, written, *homes):
             if found := self._visible_conversion(type_, place):
@@ -141,18 +124,6 @@ class Generics:
 
     # Type classes
 
-    def bounds(self, param: TypeParam) -> list[Class]:
-        if param not in self._bounds:
-            found = (self._bound(expr, param) for expr in param.type_classes)
-            self._bounds[param] = [interface for interface in found if interface]
-        return self._bounds[param]
-
-    def _bound(self, expr: ast.TypeExpr, param: TypeParam) -> Class | None:
-        if isinstance(expr, ast.NamedType) and expr.args:
-            param.scope.error(expr.pos, f"a bound takes no type arguments: `{param}` is its argument")
-            return None
-        return _type_class(expr, param.scope)
-
     @cached_property
     def instances(self) -> dict[tuple[Class, Type], Instance]:
         table: dict[tuple[Class, Type], Instance] = {}
@@ -167,7 +138,7 @@ class Generics:
         for namespace in self.program.namespaces.values():
             for decl in namespace.instance_decls:
                 scope, written = namespace.scope, decl.interface
-                interface = _type_class(written, scope)
+                interface = scope.type_class(written)
                 if interface is None:
                     continue
                 if not isinstance(written, ast.NamedType) or len(written.args) != 1:
@@ -189,9 +160,9 @@ class Generics:
             scope.error(pos, f"cannot infer `{param}: handle` from `null`", "help: write the type argument")
         elif param.is_handle and not (isinstance(type_, HandleType) or fits(type_, HANDLE)):
             scope.error(pos, f"`{type_}` does not meet the bound `{param}: handle`")
-        for bound in self.bounds(param):
+        for bound in param.bounds:
             if isinstance(type_, TypeParam):
-                satisfied, hint = bound in self.bounds(type_), f"declare it as `<{type_}: {bound.name}>`"
+                satisfied, hint = bound in type_.bounds, f"declare it as `<{type_}: {bound.name}>`"
             else:
                 satisfied = has_error(type_) or (bound, type_) in self.instances
                 hint = f"declare `implements {bound.name}<{type_}>` beside the interface or the type"
@@ -207,50 +178,3 @@ def _converter(name: str, source: Type, target: Type, scope: Scope) -> Function 
         if [param.type for param in function.params] == [source] and function.returns is target:
             return function
     return None
-
-
-def _type_class(expr: ast.TypeExpr, scope: Scope) -> Class | None:
-    if not isinstance(expr, ast.NamedType):
-        scope.error(expr.pos, "a type class must be an interface")
-        return None
-    found = scope.definition(expr.name, expr.pos)
-    if found is None:
-        scope.report_unknown_type(expr.name, expr.pos, "interface")
-        return None
-    if not isinstance(found, Class) or not found.is_interface:
-        reason = "it is not an interface"
-    elif len(found.type_params) != 1:
-        reason = f"it needs exactly one type parameter, and has {len(found.type_params)}"
-    elif found.decl.implements:
-        reason = "it extends another interface"
-    elif generic := next((method for method in requirements(found) if method.type_params), None):
-        reason = f"its function `{generic.name}` has type parameters of its own"
-    else:
-        return found
-    scope.error(expr.pos, f"`{expr.name}` cannot be a type class: {reason}")
-    return None
-
-
-def check_instance(instance: Instance) -> None:
-    scope, interface, subject = instance.scope, instance.interface, instance.subject
-    homes = [interface.package]
-    if isinstance(subject, ClassType | EnumType | TupleType):
-        homes.append(subject.cls.package if isinstance(subject, ClassType) else subject.scope.package)
-    if scope.package not in homes:
-        scope.error(
-            instance.decl.pos,
-            "an instance must be in the package of its interface or of its type",
-            "help: move it to " + " or ".join(f"`{home}`" for home in dict.fromkeys(homes)),
-        )
-    unused = list(instance.methods)
-    for requirement in requirements(interface):
-        method = instance.method_for(requirement)
-        if method is None or method not in unused:
-            wanted = signature(requirement, instance.bindings)
-            scope.error(instance.decl.pos, f"this instance of `{interface.name}` must implement `{wanted}`")
-            continue
-        unused.remove(method)
-        if reason := instance.mismatch(method, requirement):
-            scope.error(method.pos, f"`{method.name}` {reason}", note(requirement.pos, "as required here"))
-    for method in unused:
-        scope.error(method.pos, f"`{interface.name}` requires no function `{signature(method)}`")

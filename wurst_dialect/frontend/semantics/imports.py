@@ -9,16 +9,11 @@ from wurst_dialect.frontend.semantics.symbols import Package, Variable
 from wurst_dialect.frontend.syntax import ast
 
 
-def missing_imports(namespace: Namespace) -> list[ast.Import]:
-    written = namespace.package.decl.imports if namespace.package.decl else ()
-    return [line for line in written if line.name not in namespace.program.namespaces]
-
-
 def check_imports(namespace: Namespace) -> None:
     decl, scope, known = namespace.package.decl, namespace.scope, namespace.program.namespaces
     assert decl is not None
     unread = namespace.program.sources.library.unread
-    for line in missing_imports(namespace):
+    for line in namespace.missing_imports:
         hints = namespace.program.messages.suggest(line.name, (*known, *unread)) or [
             f"help: add the library with `{line.name}.wurst` as a dependency, or pass it with `--lib`"
         ]

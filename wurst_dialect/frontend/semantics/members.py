@@ -88,7 +88,7 @@ class Members:
                 scope.error(use.pos, f"module `{use.name}` takes {wanted}, not {len(args)}")
                 args = [ERROR] * len(module.type_params)
             bindings = dict(zip(module.type_params, args, strict=True))
-            scope.program.generics.note_use(
+            scope.program.note_type_arguments(
                 {p: t for p, t in bindings.items() if not p.is_erased}, scope, use.pos
             )
             outer = module.scope.child()
@@ -109,6 +109,10 @@ class Members:
 
     def all_symbols(self) -> list[Symbol]:
         return [symbol for body in self.bodies() for symbol in body.symbols]
+
+    @property
+    def functions(self) -> list[Function]:
+        return [symbol for symbol in self.symbols if isinstance(symbol, Function)]
 
     @property
     def parents(self) -> list[Members]:

@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from wurst_dialect.diagnostics import CompileError, Diagnostic, Pos
-from wurst_dialect.frontend.semantics.types import VOID, Bindings, substitute
-
-if TYPE_CHECKING:
-    from wurst_dialect.frontend.semantics.symbols import Function
 
 Note: TypeAlias = str | Diagnostic
 
@@ -84,11 +80,3 @@ def note(pos: Pos, message: str) -> Diagnostic:
 
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
-def signature(function: Function, bindings: Bindings | None = None) -> str:
-    bindings = bindings or {}
-    params = ", ".join(f"{substitute(param.type, bindings)} {param.name}" for param in function.params)
-    result = "" if function.returns is VOID else f" returns {substitute(function.returns, bindings)}"
-    receiver = f"{function.this.type}." if function.is_extension and function.this else ""
-    return f"{receiver}{function.name}({params}){result}"

@@ -21,7 +21,7 @@ from wurst_dialect.frontend.semantics.types import (
 from wurst_dialect.frontend.syntax import ast
 
 if TYPE_CHECKING:
-    from wurst_dialect.frontend.semantics.program import CheckedProgram
+    from wurst_dialect.frontend.semantics.declared import DeclaredProgram
 
 CONFIG_SUFFIX = "_config"
 
@@ -78,7 +78,7 @@ class TupleConstructor(Function):
 
 
 class Namespace:
-    def __init__(self, program: CheckedProgram, package: Package) -> None:
+    def __init__(self, program: DeclaredProgram, package: Package) -> None:
         self.program = program
         self.package = package
         self.scope = Scope(self)
@@ -126,6 +126,11 @@ class Namespace:
         known = self.program.namespaces
         written = self.package.decl.imports if self.package.decl else ()
         return [(line, known[line.name]) for line in written if line.name in known]
+
+    @property
+    def missing_imports(self) -> list[ast.Import]:
+        written = self.package.decl.imports if self.package.decl else ()
+        return [line for line in written if line.name not in self.program.namespaces]
 
     @cached_property
     def imported(self) -> Collection[Namespace]:

@@ -170,7 +170,7 @@ class Scope:
                 expr.pos, f"`{cls.name}` takes {count(len(own), 'type argument')}, not {len(args)}"
             )
         applied = cls.apply(generic.args[: len(generic.args) - len(own)] + args)
-        self.program.generics.note_use(applied.bindings, self, expr.pos)
+        self.program.note_type_arguments(applied.bindings, self, expr.pos)
         return applied
 
     def definition(self, name: str, pos: Pos) -> TypeDefinition | None:
@@ -186,6 +186,27 @@ class Scope:
             places = (note(entry.decl.pos, "it could be this one") for entry in entries)
             self.error(pos, f"type `{name}` is ambiguous", *places)
         return entries[0].item
+
+    def type_class(self, expr: ast.TypeExpr) -> Class | None:
+        if not isinstance(expr, ast.NamedType):
+            self.error(expr.pos, "a type class must be an interface")
+            return None
+        found = self.definition(expr.name, expr.pos)
+        if found is None:
+            self.report_unknown_type(expr.name, expr.pos, "interface")
+            return None
+        if not isinstance(found, Class) or not found.is_interface:
+            reason = "it is not an interface"
+        elif len(found.type_params) != 1:
+            reason = f"it needs exactly one type parameter, and has {len(found.type_params)}"
+        elif found.decl.implements:
+            reason = "it extends another interface"
+        elif generic := next((f for f in found.members.functions if f.type_params), None):
+            reason = f"its function `{generic.name}` has type parameters of its own"
+        else:
+            return found
+        self.error(expr.pos, f"`{expr.name}` cannot be a type class: {reason}")
+        return None
 
     def report_unknown_type(self, name: str, pos: Pos, kind: str = "type") -> Type:
         if self.program.has_missing_import(self.namespace):

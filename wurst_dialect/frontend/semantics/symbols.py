@@ -5,18 +5,25 @@ Modules are gone at this level: each `use` gives the class its own copies of the
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from wurst_dialect.diagnostics import Pos
-from wurst_dialect.frontend.semantics.types import VOID, ClassType, Type, TypeParam, VarargType
+from wurst_dialect.frontend.semantics.types import (
+    VOID,
+    Bindings,
+    ClassType,
+    Type,
+    TypeParam,
+    VarargType,
+    substitute,
+)
 from wurst_dialect.frontend.syntax import ast
 
 if TYPE_CHECKING:
     from wurst_dialect.frontend.semantics.members import Members
     from wurst_dialect.frontend.semantics.scopes import Scope
-    from wurst_dialect.frontend.semantics.tree import Stmt
 
 
 class Local:
@@ -98,10 +105,6 @@ class Function(Symbol):
         self.is_extension = False
         self.is_abstract = False
         self.is_method = self.owner is not None and not self.is_static
-        self.body: list[Stmt] | None = None
-        """None until it is checked."""
-        self.make_body: Callable[[], list[Stmt]] | None = None
-        """For a function that the checker adds."""
         if isinstance(decl, ast.FunctionDecl):
             self.is_extension = decl.receiver is not None
             if decl.body is None:
@@ -240,3 +243,11 @@ class Package:
                     yield from walk(sorted(symbol.members.all_symbols(), key=lambda s: isinstance(s, Class)))
 
         return walk(self.symbols)
+
+
+def signature(function: Function, bindings: Bindings | None = None) -> str:
+    bindings = bindings or {}
+    params = ", ".join(f"{substitute(param.type, bindings)} {param.name}" for param in function.params)
+    result = "" if function.returns is VOID else f" returns {substitute(function.returns, bindings)}"
+    receiver = f"{function.this.type}." if function.is_extension and function.this else ""
+    return f"{receiver}{function.name}({params}){result}"

@@ -114,10 +114,21 @@ class TypeParam(Type):
         self.scope = scope
         self.is_erased = decl.bounds is None
 
+    @cached_property
+    def bounds(self) -> list[Class]:
+        """The interfaces of `type_classes`, without those in error."""
+        return [interface for interface in map(self._bound, self.type_classes) if interface]
+
+    def _bound(self, expr: ast.TypeExpr) -> Class | None:
+        if isinstance(expr, ast.NamedType) and expr.args:
+            self.scope.error(expr.pos, f"a bound takes no type arguments: `{self}` is its argument")
+            return None
+        return self.scope.type_class(expr)
+
     @property
     def demands(self) -> object:
         """Equal for two parameters that take the same arguments in the same way."""
-        return self.is_erased, self.is_handle, set(self.scope.program.generics.bounds(self))
+        return self.is_erased, self.is_handle, set(self.bounds)
 
     @property
     def written(self) -> str:

@@ -12,9 +12,8 @@ from wurst_dialect import types as ir
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError, Pos
 from wurst_dialect.frontend.semantics import tree, types
-from wurst_dialect.frontend.semantics.messages import signature
 from wurst_dialect.frontend.semantics.program import CheckedProgram
-from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, Variable
+from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, Variable, signature
 from wurst_dialect.frontend.semantics.types import NO_BINDINGS, Bindings, Type
 from wurst_dialect.frontend.syntax import ast
 from wurst_dialect.frontend.syntax.lexer import is_jass_file

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.context import Context
+from wurst_dialect.frontend.semantics.checks.context import Context
 from wurst_dialect.frontend.semantics.symbols import Local
 from wurst_dialect.frontend.semantics.types import ERROR, ArrayType
 
@@ -116,8 +116,8 @@ class FlowAnalysis:
             elif isinstance(node, tree.Closure | tree.FunctionRef):
                 for local in node.captures if isinstance(node, tree.Closure) else ():
                     self._check(local, node, state)
-                if node.function.kind == "closure" and node.function.body:
-                    self.block(node.function.body, 0)
+                if node.function.kind == "closure":
+                    self.block(self.ctx.program.bodies[node.function], 0)
             else:
                 pending += reversed(list(operands(node)))
         return state

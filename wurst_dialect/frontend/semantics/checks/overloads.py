@@ -7,12 +7,12 @@ from typing import TypeAlias
 
 from wurst_dialect.diagnostics import Diagnostic, Pos
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.closures import check_closure, could_implement
-from wurst_dialect.frontend.semantics.context import Context, convert, invalid
+from wurst_dialect.frontend.semantics.checks.closures import check_closure, could_implement
+from wurst_dialect.frontend.semantics.checks.context import Context, convert, invalid
 from wurst_dialect.frontend.semantics.members import view
-from wurst_dialect.frontend.semantics.messages import count, note, signature
+from wurst_dialect.frontend.semantics.messages import count, note
 from wurst_dialect.frontend.semantics.relations import Inference, fits, has_error, is_erased
-from wurst_dialect.frontend.semantics.symbols import Function, Local
+from wurst_dialect.frontend.semantics.symbols import Function, Local, signature
 from wurst_dialect.frontend.semantics.types import (
     ERROR,
     INT,
@@ -134,7 +134,7 @@ class Candidate:
                 ctx.error(pos, f"cannot infer type parameter `{param}`", hint)
             inference.bind(param, ERROR)
         if self.unknown:
-            ctx.program.generics.note_use(self._bounded(), ctx.scope, pos)
+            ctx.program.note_type_arguments(self._bounded(), ctx.scope, pos)
         return [self.pass_value(ctx, value, self.parameter(index)[1]) for index, value in enumerate(values)]
 
     def _bounded(self) -> Bindings:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.blocks import check_block, check_name, shadowing
-from wurst_dialect.frontend.semantics.context import Context, Frame, checks, invalid
+from wurst_dialect.frontend.semantics.checks.blocks import check_block, check_name, shadowing
+from wurst_dialect.frontend.semantics.checks.context import Context, Frame, checks, invalid
 from wurst_dialect.frontend.semantics.members import view
-from wurst_dialect.frontend.semantics.messages import count, note, signature
+from wurst_dialect.frontend.semantics.messages import count, note
 from wurst_dialect.frontend.semantics.relations import Inference, fits, is_erased, join
-from wurst_dialect.frontend.semantics.symbols import Function, Local
+from wurst_dialect.frontend.semantics.symbols import Function, Local, signature
 from wurst_dialect.frontend.semantics.types import (
     BOOL,
     CODE,
@@ -228,6 +228,7 @@ def _function(
 ) -> Function:
     function = Function(ast.Decl(node.pos, ast.NO_MODIFIERS, name), ctx.scope, "closure")
     function.is_method = False
-    function.this, function.params, function.body = this, params, body
+    function.this, function.params = this, params
+    ctx.program.bodies[function] = body
     function.template_params = ctx.template_params
     return function

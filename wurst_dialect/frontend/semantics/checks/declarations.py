@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.blocks import check_name
-from wurst_dialect.frontend.semantics.flow import operands
+from wurst_dialect.frontend.semantics.checks.blocks import check_name
+from wurst_dialect.frontend.semantics.checks.bodies import checked_body, values_of
+from wurst_dialect.frontend.semantics.checks.flow import operands
+from wurst_dialect.frontend.semantics.checks.state import Checking
 from wurst_dialect.frontend.semantics.members import Members, overrides, view, why_not_override
-from wurst_dialect.frontend.semantics.messages import Note, note, signature
+from wurst_dialect.frontend.semantics.messages import Note, note
 from wurst_dialect.frontend.semantics.namespaces import CONFIG_SUFFIX, Namespace, counterparts
 from wurst_dialect.frontend.semantics.relations import fits, has_error, same
 from wurst_dialect.frontend.semantics.scopes import Scope
-from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, Variable
+from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, Variable, signature
 from wurst_dialect.frontend.semantics.types import (
     CODE,
     ArrayType,
@@ -29,16 +31,16 @@ from wurst_dialect.frontend.syntax.lexer import is_jurst_file
 VISIBILITIES = ("public", "private", "protected")
 
 
-def check_namespace(namespace: Namespace) -> None:
+def check_namespace(program: Checking, namespace: Namespace) -> None:
     scope, indexes = namespace.scope, namespace.program.indexes
     symbols = [symbol for symbol in namespace.package.symbols if not scope.is_library(symbol.pos)]
     for symbol in symbols:
-        check_symbol(symbol)
+        check_symbol(program, symbol)
     for found in namespace.types:
         if not isinstance(found, Class):
             _check_type(found, scope)
         elif found.decl.kind == "module":
-            check_symbol(found)
+            check_symbol(program, found)
     for decl in namespace.instance_decls:
         _check_modifiers(decl, scope, "an instance", ("public",))
     for name in dict.fromkeys(item.name for item in (*symbols, *namespace.types)):
@@ -56,18 +58,18 @@ def check_namespace(namespace: Namespace) -> None:
                 )
 
 
-def check_symbol(symbol: Symbol) -> None:
+def check_symbol(program: Checking, symbol: Symbol) -> None:
     check_name(symbol.scope, symbol.name, symbol.pos)
     for annotation in symbol.modifiers.annotations:
         _check_annotation(annotation, symbol.scope)
     if symbol.modifiers.annotation("config"):
         _check_config(symbol)
     if isinstance(symbol, Function):
-        _check_function(symbol)
+        _check_function(program, symbol)
     elif isinstance(symbol, Variable):
-        _check_variable(symbol)
+        _check_variable(program, symbol)
     elif isinstance(symbol, Class):
-        _check_class(symbol)
+        _check_class(program, symbol)
 
 
 def _check_annotation(annotation: ast.Annotation, scope: Scope) -> None:
@@ -153,12 +155,12 @@ def _check_type_params(params: Sequence[TypeParam], scope: Scope) -> None:
     _check_unique([param.decl for param in params], scope)
     for param in params:
         check_name(scope, param.name, param.decl.pos)
-        scope.program.generics.bounds(param)
+        _ = param.bounds
         if param.is_erased != params[0].is_erased:
             scope.error(param.decl.pos, "one declaration cannot mix old `<T>` and new `<T:>` type parameters")
 
 
-def _check_function(function: Function) -> None:
+def _check_function(program: Checking, function: Function) -> None:
     decl, scope, owner = function.decl, function.scope, function.owner
     if function.kind == "constructor":
         _check_modifiers(decl, scope, "a constructor", ("private",))
@@ -192,7 +194,7 @@ def _check_function(function: Function) -> None:
     if function.modifiers.annotation("compiletime") and (function.params or function.this):
         reason = "cannot take parameters" if function.params else "must be static"
         scope.error(function.pos, f"a `@compiletime` function {reason}, since the compiler itself calls it")
-    scope.program.checked_body(function)
+    checked_body(program, function)
 
 
 def _check_parameters(function: Function, params: Sequence[ast.Param]) -> None:
@@ -209,7 +211,7 @@ def _check_parameters(function: Function, params: Sequence[ast.Param]) -> None:
         scope.error(params[0].pos, "the constructor of a module cannot have parameters")
 
 
-def _check_variable(variable: Variable) -> None:
+def _check_variable(program: Checking, variable: Variable) -> None:
     scope, name, pos, type_ = variable.scope, variable.name, variable.pos, variable.type
     allowed = (
         "public",
@@ -218,7 +220,7 @@ def _check_variable(variable: Variable) -> None:
         *(("private", "protected", "static") if variable.owner else ()),
     )
     _check_modifiers(variable.decl, scope, "a field" if variable.owner else "a global", allowed)
-    values = scope.program.values_of(variable)
+    values = values_of(program, variable)
     if not variable.is_field:
         if variable.is_constant and variable.decl.value is None and variable.decl.type is not None:
             scope.error(pos, f"constant `{name}` needs a value")
@@ -255,7 +257,7 @@ def _check_initial_reads(variable: Variable, values: list[tree.Expr]) -> None:
             variable.scope.error(node.pos, message, note(node.field.pos, "declared here"))
 
 
-def _check_class(cls: Class) -> None:
+def _check_class(program: Checking, cls: Class) -> None:
     scope, decl = cls.scope, cls.decl
     allowed = ("public", "abstract", "static") if decl.kind == "class" else ("public",)
     _check_modifiers(decl, scope, f"a{'n' * cls.is_interface} {decl.kind}", allowed)
@@ -268,7 +270,7 @@ def _check_class(cls: Class) -> None:
     for body in cls.members.bodies():
         if not scope.is_library(body.decl.pos):
             for symbol in body.symbols:
-                check_symbol(symbol)
+                check_symbol(program, symbol)
     _check_members(cls.members)
     if not cls.is_abstract and not any(ancestor.is_incomplete for ancestor in cls.type.ancestors):
         _check_complete(cls)

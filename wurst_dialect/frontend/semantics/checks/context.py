@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from wurst_dialect.diagnostics import Diagnostic, Pos
 from wurst_dialect.frontend.semantics import tree
+from wurst_dialect.frontend.semantics.checks.state import Checking
 from wurst_dialect.frontend.semantics.generics import is_index
 from wurst_dialect.frontend.semantics.messages import Note
 from wurst_dialect.frontend.semantics.relations import (
@@ -101,11 +102,16 @@ class Upcoming(NamedTuple):
 
 class Context:
     def __init__(
-        self, symbol: Symbol, this: Local | None, template_params: Sequence[TypeParam], frame: Frame
+        self,
+        program: Checking,
+        symbol: Symbol,
+        this: Local | None,
+        template_params: Sequence[TypeParam],
+        frame: Frame,
     ) -> None:
         self.symbol = symbol
         self.scope: Scope = symbol.scope
-        self.program = self.scope.program
+        self.program = program
         self.this = this
         self.template_params = template_params
         decl = symbol.decl

@@ -6,13 +6,15 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
 
 from wurst_dialect.diagnostics import Pos
-from wurst_dialect.frontend.semantics import statements, tree
-from wurst_dialect.frontend.semantics.blocks import assign_elements, check_block, initial_values
-from wurst_dialect.frontend.semantics.calls import call_candidates
-from wurst_dialect.frontend.semantics.context import Context, Frame
-from wurst_dialect.frontend.semantics.flow import FlowAnalysis
+from wurst_dialect.frontend.semantics import tree
+from wurst_dialect.frontend.semantics.checks import statements
+from wurst_dialect.frontend.semantics.checks.blocks import assign_elements, check_block, initial_values
+from wurst_dialect.frontend.semantics.checks.calls import call_candidates
+from wurst_dialect.frontend.semantics.checks.context import Context, Frame
+from wurst_dialect.frontend.semantics.checks.flow import FlowAnalysis
+from wurst_dialect.frontend.semantics.checks.overloads import Candidate, abandon, arguments
+from wurst_dialect.frontend.semantics.checks.state import Checking
 from wurst_dialect.frontend.semantics.members import Members, signature_in, view
-from wurst_dialect.frontend.semantics.overloads import Candidate, abandon, arguments
 from wurst_dialect.frontend.semantics.relations import is_erased
 from wurst_dialect.frontend.semantics.symbols import Class, Function, FunctionKind, Local, Symbol, Variable
 from wurst_dialect.frontend.semantics.types import ERROR, INT, VOID, ArrayType, ClassType, Type, VarargType
@@ -24,8 +26,10 @@ RULES = (statements,)
 
 
 @contextmanager
-def _checking(symbol: Variable | Function, this: Local | None, frame: Frame) -> Generator[Context]:
-    ctx = Context(symbol, this, symbol.template_params, frame)
+def _checking(
+    program: Checking, symbol: Variable | Function, this: Local | None, frame: Frame
+) -> Generator[Context]:
+    ctx = Context(program, symbol, this, symbol.template_params, frame)
     try:
         yield ctx
     except RecursionError:
@@ -33,7 +37,14 @@ def _checking(symbol: Variable | Function, this: Local | None, frame: Frame) -> 
     ctx.program.messages.add_body_errors(ctx.errors)
 
 
-def check_function(function: Function) -> list[tree.Stmt]:
+def checked_body(program: Checking, function: Function) -> list[tree.Stmt]:
+    if function not in program.bodies:
+        make = program.body_makers.get(function)
+        program.bodies[function] = make() if make else _check_function(program, function)
+    return program.bodies[function]
+
+
+def _check_function(program: Checking, function: Function) -> list[tree.Stmt]:
     decl = function.decl
     assert isinstance(decl, ast.FunctionDecl | ast.ConstructorDecl | ast.OnDestroyDecl | ast.InitDecl)
     body: list[tree.Stmt] = []
@@ -41,7 +52,7 @@ def check_function(function: Function) -> list[tree.Stmt]:
         return body
     nodes = decl.body.statements
     frame = Frame(function.returns, may_return=isinstance(decl, ast.FunctionDecl))
-    with _checking(function, function.this, frame) as ctx:
+    with _checking(program, function, function.this, frame) as ctx:
         for param in function.params:
             param.is_constant = not (ctx.in_jass or is_jurst_file(param.pos[0]))
             ctx.locals[param.name] = param
@@ -63,10 +74,36 @@ def _report_missing_return(ctx: Context, function: Function, *, is_empty: bool) 
         ctx.error(function.pos, f"`{function.name}` can reach its end without returning `{function.returns}`")
 
 
-def check_variable(variable: Variable, declared: Type | None) -> tuple[Type, list[tree.Expr]]:
+def variable_type(program: Checking, variable: Variable) -> Type:
+    decl = variable.decl
+    if variable in program.inferring:
+        return variable.scope.error(
+            decl.pos, f"the type of `{decl.name}` depends on itself", "help: write it out"
+        )
+    program.inferring.add(variable)
+    if decl.type is None:
+        type_, program.values[variable] = check_variable(program, variable, None)
+    else:
+        type_ = variable.scope.resolve_type(decl.type)
+        if isinstance(type_, ArrayType) and type_.size is None and isinstance(decl.value, ast.ArrayLiteral):
+            type_ = ArrayType(type_.element, len(decl.value.items))
+    program.inferring.remove(variable)
+    return type_
+
+
+def values_of(program: Checking, variable: Variable) -> list[tree.Expr]:
+    type_ = variable.type
+    if variable not in program.values:
+        program.values[variable] = check_variable(program, variable, type_)[1] if variable.decl.value else []
+    return program.values[variable]
+
+
+def check_variable(
+    program: Checking, variable: Variable, declared: Type | None
+) -> tuple[Type, list[tree.Expr]]:
     this = variable.owner.this if variable.owner and variable.is_field else None
     result: tuple[Type, list[tree.Expr]] = declared or ERROR, []
-    with _checking(variable, this, Frame(VOID, may_return=False)) as ctx:
+    with _checking(program, variable, this, Frame(VOID, may_return=False)) as ctx:
         result = initial_values(ctx, variable.decl, declared)
         if ctx.needs_flow_analysis and not ctx.is_library:
             FlowAnalysis(ctx).block([tree.Evaluate(value.pos, value) for value in result[1]], 0)
@@ -97,7 +134,7 @@ def _constructor_prologue(
     if call and call.name == "this":
         others = [Candidate(other, cls.type.bindings) for other in home.constructors]
         delegation = call_candidates(ctx, pos, others, this, args, exact=True)
-        if isinstance(delegation, tree.Call) and _delegates_to(delegation.function, constructor):
+        if isinstance(delegation, tree.Call) and _delegates_to(ctx.program, delegation.function, constructor):
             ctx.error(pos, "this constructor calls itself through `this(...)`")
         out.append(tree.Evaluate(pos, delegation))
         return nodes
@@ -112,16 +149,18 @@ def _constructor_prologue(
         if not cls.is_incomplete:
             ctx.error(pos, f"`super(...)` has nothing to call: `{cls.name}` extends no class")
         abandon(ctx, args, pos)
-    out += ctx.program.initialisation(cls)
+    if cls not in ctx.program.initialisations:
+        ctx.program.initialisations[cls] = _initialisation(ctx.program, cls)
+    out += ctx.program.initialisations[cls]
     return nodes
 
 
-def _delegates_to(start: Function, constructor: Function) -> bool:
+def _delegates_to(program: Checking, start: Function, constructor: Function) -> bool:
     """Follows the `this(...)` calls of the constructors checked so far: the last one closes any cycle."""
     seen: set[Function] = set()
     while start is not constructor and start not in seen:
         seen.add(start)
-        first = start.body[0] if start.body else None
+        first = next(iter(program.bodies.get(start, ())), None)
         if not (isinstance(first, tree.Evaluate) and isinstance(first.expr, tree.Call)):
             return False
         start = first.expr.function
@@ -129,11 +168,11 @@ def _delegates_to(start: Function, constructor: Function) -> bool:
 
 
 def _added_method(
-    like: Symbol, name: str, kind: FunctionKind, body: Callable[[], list[tree.Stmt]]
+    program: Checking, like: Symbol, name: str, kind: FunctionKind, body: Callable[[], list[tree.Stmt]]
 ) -> Function:
     scope = like.members.scope if isinstance(like, Class) else like.scope
     function = Function(ast.Decl(like.pos, ast.NO_MODIFIERS, name), scope, kind)
-    function.make_body = body
+    program.body_makers[function] = body
     return function
 
 
@@ -143,11 +182,11 @@ def _call_on(this: Local, method: Function, pos: Pos) -> tree.Stmt:
     return tree.Evaluate(pos, tree.Call(pos, VOID, method, [tree.LocalRef(pos, this.type, this)], bindings))
 
 
-def initialisation(cls: Class) -> list[tree.Stmt]:
+def _initialisation(program: Checking, cls: Class) -> list[tree.Stmt]:
     """Sets the fields that have initial values, then runs the constructors of the modules."""
     body: list[tree.Stmt] = []
     for variable in cls.fields:
-        values = cls.scope.program.values_of(variable)
+        values = values_of(program, variable)
         place = tree.FieldRef(
             variable.pos, variable.type, tree.LocalRef(variable.pos, cls.type, cls.this), variable
         )
@@ -160,7 +199,7 @@ def initialisation(cls: Class) -> list[tree.Stmt]:
             body += [_call_on(cls.this, constructor, cls.pos) for constructor in module.constructors]
     if not body or len(cls.members.constructors) == 1:
         return body
-    shared = _added_method(cls, "init", "constructor", lambda: body)
+    shared = _added_method(program, cls, "init", "constructor", lambda: body)
     return [_call_on(cls.this, shared, cls.pos)]
 
 
@@ -168,10 +207,16 @@ def _own_destructors(members: Members) -> list[Function]:
     return [*members.destructors, *(found for module in members.uses for found in _own_destructors(module))]
 
 
-def destructor(cls: Class) -> Function | None:
+def destructor(program: Checking, cls: Class) -> Function | None:
+    if cls not in program.destructors:
+        program.destructors[cls] = _joined_destructors(program, cls)
+    return program.destructors[cls]
+
+
+def _joined_destructors(program: Checking, cls: Class) -> Function | None:
     """Runs the `ondestroy` of the class, then those of its modules, then the superclass's."""
     parts = _own_destructors(cls.members)
-    if cls.superclass and (inherited := cls.scope.program.destructor(cls.superclass.cls)):
+    if cls.superclass and (inherited := destructor(program, cls.superclass.cls)):
         parts.append(inherited)
     if len(parts) <= 1:
         return parts[0] if parts else None
@@ -180,7 +225,7 @@ def destructor(cls: Class) -> Function | None:
         assert function.this is not None
         return [_call_on(function.this, part, cls.pos) for part in parts]
 
-    function = _added_method(cls, "destroy", "destructor", body)
+    function = _added_method(program, cls, "destroy", "destructor", body)
     return function
 
 
@@ -196,7 +241,7 @@ def _needs_conversion(mine: Type, theirs: Type) -> bool:
     )
 
 
-def bridge(cls: Class, function: Function, method: Function) -> Function:
+def bridge(program: Checking, cls: Class, function: Function, method: Function) -> Function:
     """`function` under the signature of the `method` that it overrides, where old generics erase only one."""
     pairs = [(mine.type, theirs.type) for mine, theirs in zip(function.params, method.params, strict=True)]
     if not any(_needs_conversion(*pair) for pair in (*pairs, (function.returns, method.returns))):
@@ -210,7 +255,7 @@ def bridge(cls: Class, function: Function, method: Function) -> Function:
 
     def body() -> list[tree.Stmt]:
         result: list[tree.Stmt] = []
-        with _checking(added, added.this, Frame(added.returns)) as ctx:
+        with _checking(program, added, added.this, Frame(added.returns)) as ctx:
             assert added.this is not None
             args: list[tree.Expr] = [ctx.use(added.this, pos)]
             for param, (mine, theirs), type_ in zip(added.params, pairs, actual, strict=True):
@@ -224,7 +269,7 @@ def bridge(cls: Class, function: Function, method: Function) -> Function:
     def bridged(mine: Type, theirs: Type) -> Type:
         return _stored_type(theirs if _needs_conversion(mine, theirs) else mine)
 
-    added = _added_method(function, f"{function.name}_bridge", "function", body)
+    added = _added_method(program, function, f"{function.name}_bridge", "function", body)
     added.type_params = function.type_params
     added.params = [
         Local(p.name, p.pos, bridged(*pair), "parameter")

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.calls import call_candidates, method_candidates
-from wurst_dialect.frontend.semantics.context import Context, checks, convert, invalid
-from wurst_dialect.frontend.semantics.names import Qualifier, element, is_incomplete, receiver
-from wurst_dialect.frontend.semantics.overloads import Argument, abandon, applicable
+from wurst_dialect.frontend.semantics.checks.calls import call_candidates, method_candidates
+from wurst_dialect.frontend.semantics.checks.context import Context, checks, convert, invalid
+from wurst_dialect.frontend.semantics.checks.names import Qualifier, element, is_incomplete, receiver
+from wurst_dialect.frontend.semantics.checks.overloads import Argument, abandon, applicable
 from wurst_dialect.frontend.semantics.relations import UnionType, fits, is_erased, is_int, is_number, join
 from wurst_dialect.frontend.semantics.types import (
     BOOL,

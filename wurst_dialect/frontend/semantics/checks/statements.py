@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.blocks import check_block, check_unique, declare, declare_early
-from wurst_dialect.frontend.semantics.calls import (
+from wurst_dialect.frontend.semantics.checks.blocks import check_block, check_unique, declare, declare_early
+from wurst_dialect.frontend.semantics.checks.calls import (
     call_candidates,
     method_candidates,
     qualified_candidates,
 )
-from wurst_dialect.frontend.semantics.context import Context, Loop, Upcoming, checks, invalid
+from wurst_dialect.frontend.semantics.checks.context import Context, Loop, Upcoming, checks, invalid
+from wurst_dialect.frontend.semantics.checks.names import Qualifier, element, is_incomplete, receiver
+from wurst_dialect.frontend.semantics.checks.operators import binary, index_operator, indexed, right_operand
+from wurst_dialect.frontend.semantics.checks.overloads import Candidate, arguments
+from wurst_dialect.frontend.semantics.checks.places import check_readonly, check_writable, pin, store
 from wurst_dialect.frontend.semantics.messages import note
-from wurst_dialect.frontend.semantics.names import Qualifier, element, is_incomplete, receiver
-from wurst_dialect.frontend.semantics.operators import binary, index_operator, indexed, right_operand
-from wurst_dialect.frontend.semantics.overloads import Candidate, arguments
-from wurst_dialect.frontend.semantics.places import check_readonly, check_writable, pin, store
 from wurst_dialect.frontend.semantics.relations import is_int
 from wurst_dialect.frontend.semantics.symbols import Local
 from wurst_dialect.frontend.semantics.types import (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.context import Context
+from wurst_dialect.frontend.semantics.checks.context import Context
 from wurst_dialect.frontend.semantics.messages import note
 from wurst_dialect.frontend.semantics.symbols import Function, Local, Variable
 from wurst_dialect.frontend.semantics.types import ERROR, ArrayType

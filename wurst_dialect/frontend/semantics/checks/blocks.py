@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.context import Alias, Context, Upcoming, checks
+from wurst_dialect.frontend.semantics.checks.context import Alias, Context, Upcoming, checks
 from wurst_dialect.frontend.semantics.messages import note
 from wurst_dialect.frontend.semantics.scopes import BUILT_IN_TYPES, Scope
 from wurst_dialect.frontend.semantics.symbols import Local

@@ -9,11 +9,11 @@ from functools import partial
 
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.blocks import shadowing
-from wurst_dialect.frontend.semantics.context import Alias, Context, invalid
+from wurst_dialect.frontend.semantics.checks.blocks import shadowing
+from wurst_dialect.frontend.semantics.checks.context import Alias, Context, invalid
+from wurst_dialect.frontend.semantics.checks.names import field
+from wurst_dialect.frontend.semantics.checks.places import check_writable, store
 from wurst_dialect.frontend.semantics.members import is_visible
-from wurst_dialect.frontend.semantics.names import field
-from wurst_dialect.frontend.semantics.places import check_writable, store
 from wurst_dialect.frontend.semantics.symbols import Local, Variable
 from wurst_dialect.frontend.semantics.types import ERROR, STRING, VOID, ClassType, TupleType, Type, TypeParam
 from wurst_dialect.frontend.syntax import ast

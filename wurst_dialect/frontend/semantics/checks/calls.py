@@ -6,12 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.context import Context, Frame, checks, invalid
-from wurst_dialect.frontend.semantics.field_iteration import FIELD_ITERATIONS, expand_field_iteration
-from wurst_dialect.frontend.semantics.generics import requirements
-from wurst_dialect.frontend.semantics.members import is_visible, view
-from wurst_dialect.frontend.semantics.messages import note, signature
-from wurst_dialect.frontend.semantics.names import (
+from wurst_dialect.frontend.semantics.checks.context import Context, Frame, checks, invalid
+from wurst_dialect.frontend.semantics.checks.field_iteration import FIELD_ITERATIONS, expand_field_iteration
+from wurst_dialect.frontend.semantics.checks.names import (
     Qualifier,
     implicit_this,
     is_incomplete,
@@ -22,8 +19,7 @@ from wurst_dialect.frontend.semantics.names import (
     report_hidden,
     unless_null,
 )
-from wurst_dialect.frontend.semantics.namespaces import TupleConstructor, configured_function, extends
-from wurst_dialect.frontend.semantics.overloads import (
+from wurst_dialect.frontend.semantics.checks.overloads import (
     Argument,
     Candidate,
     abandon,
@@ -31,8 +27,12 @@ from wurst_dialect.frontend.semantics.overloads import (
     arguments,
     resolve,
 )
+from wurst_dialect.frontend.semantics.generics import requirements
+from wurst_dialect.frontend.semantics.members import is_visible, view
+from wurst_dialect.frontend.semantics.messages import note
+from wurst_dialect.frontend.semantics.namespaces import TupleConstructor, configured_function, extends
 from wurst_dialect.frontend.semantics.relations import is_erased
-from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol
+from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, signature
 from wurst_dialect.frontend.semantics.types import (
     BOOL,
     CODE,
@@ -314,13 +314,13 @@ def _instance_call(
     ctx: Context, param: TypeParam, subject: Type, node: ast.MethodCall, args: list[Argument]
 ) -> tree.Expr:
     by_signature: dict[tuple[Type, ...], Candidate] = {}
-    for bound in ctx.program.generics.bounds(param):
+    for bound in param.bounds:
         known = {bound.type_params[0]: subject}
         for requirement in requirements(bound, node.name):
             types = tuple(substitute(declared.type, known) for declared in requirement.params)
             by_signature.setdefault(types, Candidate(requirement, known, keeps_types=True))
     if not by_signature:
-        if len(ctx.program.generics.bounds(param)) == len(param.type_classes):
+        if len(param.bounds) == len(param.type_classes):
             ctx.error(node.pos, f"no bound of type parameter `{param}` has a function `{node.name}`")
         return abandon(ctx, args, node.pos)
     chosen = resolve(ctx, node.pos, list(by_signature.values()), _type_arguments(ctx, node.type_args), args)
@@ -384,7 +384,7 @@ def _new(ctx: Context, node: ast.New, wanted: Type | None) -> tree.Expr:
         )
     type_ = candidate.inference.apply(cls.type)
     if own and isinstance(type_, ClassType):
-        ctx.program.generics.note_use(type_.bindings, scope, pos)
+        ctx.program.note_type_arguments(type_.bindings, scope, pos)
     return tree.New(pos, type_, candidate.function, values)
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.blocks import declare_early
-from wurst_dialect.frontend.semantics.context import Alias, Context, checks, invalid
+from wurst_dialect.frontend.semantics.checks.blocks import declare_early
+from wurst_dialect.frontend.semantics.checks.context import Alias, Context, checks, invalid
 from wurst_dialect.frontend.semantics.members import Members, final_override, is_visible, view
 from wurst_dialect.frontend.semantics.messages import note
 from wurst_dialect.frontend.semantics.namespaces import configured_variable

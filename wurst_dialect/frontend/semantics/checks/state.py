@@ -1,0 +1,29 @@
+"""What the checkers share: the declarations, and the typed trees that are made so far."""
+
+from collections.abc import Callable
+
+from wurst_dialect.frontend.project import Sources
+from wurst_dialect.frontend.semantics import tree
+from wurst_dialect.frontend.semantics.declared import DeclaredProgram
+from wurst_dialect.frontend.semantics.generics import Generics
+from wurst_dialect.frontend.semantics.symbols import Class, Function, Variable
+
+
+class Checking(DeclaredProgram):
+    def __init__(self, sources: Sources, needs_map: bool = True) -> None:
+        super().__init__(sources)
+        self.needs_map = needs_map
+        """Without it, the things placed in the editor are null, as they are in any test."""
+        self.generics = Generics(self)
+        self.bodies: dict[Function, list[tree.Stmt]] = {}
+        self.body_makers: dict[Function, Callable[[], list[tree.Stmt]]] = {}
+        """For the functions that the checker adds."""
+        self.values: dict[Variable, list[tree.Expr]] = {}
+        self.inferring: set[Variable] = set()
+        self.initialisations: dict[Class, list[tree.Stmt]] = {}
+        self.destructors: dict[Class, Function | None] = {}
+        self.bridges: dict[tuple[Function, Function], Function] = {}
+
+    def raise_errors(self) -> None:
+        self.generics.check_uses()
+        self.messages.raise_errors()
