@@ -11,6 +11,8 @@ from typing import NoReturn
 from ir_support.recursion import deep_recursion
 from transforms.errors import InternalError, UsageError, crash_report
 from wurst_dialect.diagnostics import CompileError, Diagnostic
+from wurst_dialect.frontend.project import diagnostic_of
+from wurst_map.errors import MapError
 
 DONE, FAULTY_INPUT, WRONG_USAGE, INTERNAL_ERROR = 0, 1, 2, 3
 INTERRUPTED = 130
@@ -64,6 +66,9 @@ def run_command(body: Callable[[], int]) -> int:
         if isinstance(error, UsageError):
             return WRONG_USAGE
         return INTERNAL_ERROR if isinstance(error, InternalError) else FAULTY_INPUT
+    except MapError as error:
+        report([diagnostic_of(error)])
+        return FAULTY_INPUT
     except BrokenPipeError:
         return DONE  # The reader has all that it wants.
     except OSError as error:

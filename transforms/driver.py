@@ -7,9 +7,10 @@ import dataclasses
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Attribute
 from xdsl.passes import ModulePass
 
@@ -19,10 +20,15 @@ from transforms.errors import UsageError
 from transforms.pass_lists import PassTable, parse_passes
 from transforms.pass_manager import Instrument, PassManager
 from transforms.pipelines import with_lowering
-from wurst_dialect.diagnostics import CompileError, Diagnostic
+from transforms.whole_script import names_in_other_lua, whole_script
+from wurst_dialect.attributes import RESERVED_NAMES, frames
+from wurst_dialect.diagnostics import CompileError, Diagnostic, SourceFile
 from wurst_dialect.frontend import compile_program
-from wurst_dialect.frontend.project import Input
+from wurst_dialect.frontend.project import Input, diagnostic_of, map_errors
 from wurst_dialect.program import Program
+from wurst_map.errors import MapError
+from wurst_map.objects import ObjectData
+from wurst_map.project import Project
 
 SHORT_NAMES = ("minimal", "spec", "release")
 """The pipelines that need no `wurst-` before their name."""
@@ -34,11 +40,16 @@ class Options:
     """Folders of library packages."""
     jass_api: str | os.PathLike[str] | None = None
     """The folder with `common.j` and `blizzard.j`."""
+    base_map: str | os.PathLike[str] | None = None
+    """By default it is the one map in the project's folder."""
+    extracts_map_script: bool | None = None
+    """Whether the editor's script comes from the base map. With None, `wurst_run.args` decides."""
     pipeline: str | Sequence[ModulePass] = "release"
     """A short name, the text of a list of passes, or the passes. The lowering follows by itself."""
     plugins: Sequence[str | Path] = ()
     """Python files with more passes."""
-    stack_traces: bool = False
+    stack_traces: bool | None = None
+    """With None, `wurst_run.args` decides."""
     production: bool = True
     """What `isProductionBuild()` gives."""
     desync_check: bool = True
@@ -52,6 +63,10 @@ class Build:
     """The Wurst location of each line of the script."""
     messages: list[Diagnostic]
     """The warnings and notes. An error is raised as `CompileError`."""
+    map: bytes | None = None
+    """The whole map, from `build_map`."""
+    objects: ObjectData | None = None
+    """Its object data."""
 
     def line_map(self, script_path: Path) -> str:
         """The line map for a script that is saved there."""
@@ -81,13 +96,27 @@ class Compiler:
         if self._report is not None:
             self._report(messages)
 
+    @cached_property
+    def project(self) -> Project:
+        """The map as it would be built: its info, files and object data. Loose sources have an empty one."""
+        options = self.options
+        with map_errors():
+            return Project(
+                next(filter(None, map(_root_of, self.inputs)), None),
+                None if options.base_map is None else Path(options.base_map),
+                libraries=[Path(folder) for folder in options.libs],
+                extracts_script=options.extracts_map_script,
+            )
+
+    @map_errors()
     def translate(self, *, tests: bool = False, game_only: bool = False) -> ModuleOp:
         """The checked program in the wurst dialect. The flags are those of `compile_program`."""
-        options = self.options
-        warnings: list[Diagnostic] = []
+        options, project = self.options, self.project
+        others = [given for given in self.inputs if project.root is None or _root_of(given) != project.root]
+        warnings = [diagnostic_of(remark).as_warning("project") for remark in project.remarks()]
         try:
             module = compile_program(
-                self.inputs,
+                [project, *others] if project.root else [*others, project],
                 libs=options.libs,
                 jass_api=options.jass_api,
                 tests=tests,
@@ -97,15 +126,22 @@ class Compiler:
         finally:
             self.say(warnings)
         name_locations(Program(module))
+        if names := names_in_other_lua(project):
+            module.attributes[RESERVED_NAMES] = StringAttr(" ".join(names))
         return module
 
-    def pass_manager(self, *, lowers: bool = True) -> PassManager:
+    def pass_manager(self, *, lowers: bool = True, object_data: bool = True) -> PassManager:
         """The chosen pipeline and the lowering. Ask for it first, so that a wrong one is refused at once."""
         options = self.options
         passes = _chosen_passes(options)
-        if options.stack_traces:
+        if self.project.settings.stack_traces if options.stack_traces is None else options.stack_traces:
             passes.insert(0, load_pass("wurst-stack-traces")())
-        settings = {"log": options.inliner_log, "production": options.production, "keep_library": False}
+        settings = {
+            "log": options.inliner_log,
+            "production": options.production,
+            "keep_library": False,
+            "object_data": object_data,
+        }
         return PassManager(
             [_with(settings, step) for step in (with_lowering(passes) if lowers else passes)],
             self._instruments,
@@ -116,15 +152,42 @@ class Compiler:
         self._check_desyncs(self.translate(game_only=True))
 
     def build(self) -> Build:
-        from lua_dialect.printer import print_lua_with_locations
+        """The script alone."""
+        return self._build_script(self.pass_manager(object_data=False))[0]
+
+    @map_errors()
+    def build_map(self) -> Build:
+        """The script, and the map around it."""
+        from transforms.headless.object_data import kept_definitions
+        from wurst_map.building import building
 
         passes = self.pass_manager()
+        with building(self.project) as builder:
+            built, module = self._build_script(passes)
+            replaced = builder.define(kept_definitions(module))
+            self.say([diagnostic_of(warning).as_warning("replaced-object") for warning in replaced])
+            return dataclasses.replace(built, map=builder.finish(built.script), objects=builder.objects)
+
+    @map_errors()
+    def map_file_name(self) -> str:
+        return self.project.settings.file_name()
+
+    @map_errors()
+    def _build_script(self, passes: PassManager) -> tuple[Build, ModuleOp]:
+        from lua_dialect.printer import print_lua_with_locations
+
+        project = self.project
         module = self.translate()
+        project.require_editor_script()
+        if (place := project.settings.jass_request()) is not None:
+            self.say(
+                [diagnostic_of(MapError(place, "this project asks for Jass, but is built in Lua"), "note")]
+            )
         self._check_desyncs(module)
         passes.run(module)
-        script, locations = print_lua_with_locations(module)
+        script, locations = whole_script(project, *print_lua_with_locations(module))
         _check_loads(script, locations)
-        return Build(script, locations, self.messages)
+        return Build(script, locations, self.messages), module
 
     def _check_desyncs(self, module: ModuleOp) -> None:
         if self.options.desync_check and any(n.has("client_local") for n in Program(module).natives.values()):
@@ -136,6 +199,12 @@ class Compiler:
 def build(inputs: Sequence[Input], options: Options | None = None) -> Build:
     """Compiles source files, a folder of them or a project."""
     return Compiler(inputs, options).build()
+
+
+def _root_of(given: Input) -> Path | None:
+    if isinstance(given, Project):
+        return given.root
+    return None if isinstance(given, SourceFile) else Project.root_of(Path(given))
 
 
 def _chosen_passes(options: Options) -> list[ModulePass]:
@@ -163,5 +232,9 @@ def _check_loads(script: str, locations: Sequence[Attribute]) -> None:
 
     if problem := loading_problem(script):
         line, reason = problem
-        message = f"this code is too large or too deeply nested for Lua: {reason}"
-        raise CompileError.at_location(locations[min(line, len(locations)) - 1], message)
+        location = locations[min(line, len(locations)) - 1]
+        is_lua = any(frame.filename.data.lower().endswith(".lua") for frame in frames(location))
+        cause = (
+            "Lua cannot load this code" if is_lua else "this code is too large or too deeply nested for Lua"
+        )
+        raise CompileError.at_location(location, f"{cause}: {reason}")

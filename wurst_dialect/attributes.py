@@ -22,6 +22,9 @@ from xdsl.ir import Attribute, ParametrizedAttribute
 
 from wurst_dialect.types import Constant
 
+RESERVED_NAMES = "wurst.reserved_names"
+"""The module's attribute with the Lua globals that other code in the map defines, with spaces between."""
+
 MAP_NAME = "wurst.map_name"
 """The attribute of a project's module that holds the name of its map."""
 

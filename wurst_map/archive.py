@@ -33,7 +33,10 @@ _BOOKKEEPING = (_LIST_FILE, "(attributes)", "(signature)")
 _EDITOR_PARTS = "j lua w3i w3e wts wtg wct wpm shd mmp doo w3r w3c w3s w3grp imp"
 _USUAL_NAMES = (
     *(f"war3map.{part}" for part in _EDITOR_PARTS.split()),
-    *(f"war3map{part}" for part in ("Units.doo", "Map.blp", "Preview.tga", "Misc.txt", "Skin.txt", "Extra.txt")),
+    *(
+        f"war3map{part}"
+        for part in ("Units.doo", "Map.blp", "Preview.tga", "Misc.txt", "Skin.txt", "Extra.txt")
+    ),
     *OBJECT_FILES,
     "scripts\\war3map.j",
 )
@@ -69,7 +72,9 @@ def check_replaceable(path: Path) -> None:
     if not path.exists():
         return
     if not path.is_file() or not was_built_here(path):
-        raise MapError(path, "this map was not built by wurst-lua, so it is not replaced", "choose another name")
+        raise MapError(
+            path, "this map was not built by wurst-lua, so it is not replaced", "choose another name"
+        )
     data = path.read_bytes()
     if data[_HEADER_SIZE - _DIGEST_SIZE : _HEADER_SIZE] != _digest(data[:_STAMP_OFFSET], data[_HEADER_SIZE:]):
         message = "this map was changed after wurst-lua built it, so it is not replaced"

@@ -6,11 +6,19 @@ from contextlib import contextmanager
 
 from wurst_map.archive import Header, Packer
 from wurst_map.binary import encode
-from wurst_map.errors import MapError, Place
+from wurst_map.errors import MapError
 from wurst_map.files import Files
 from wurst_map.imports import IMPORT_LIST, read_import_list, with_imports, write_import_list
 from wurst_map.info import INFO_FILE, write_info
-from wurst_map.objects import KINDS, OBJECT_FILES, Definition, ObjectFile, define, editor_objects, write_objects
+from wurst_map.objects import (
+    KINDS,
+    OBJECT_FILES,
+    Definition,
+    ObjectFile,
+    define,
+    editor_objects,
+    write_objects,
+)
 from wurst_map.project import JASS_SCRIPTS, LUA_SCRIPT, LUA_SCRIPTS, Project
 from wurst_map.strings import Strings
 
@@ -27,7 +35,7 @@ class MapBuilder:
         self._info = project.info.for_lua()
         # A translated map looks its texts up in each language's own file.
         is_translated = any(file.name.lower().startswith("_locales\\") for file in files)
-        self._objects = editor_objects(files, Strings() if is_translated else project.strings)
+        self.objects = editor_objects(files, Strings() if is_translated else project.strings)
         listed = files.find(IMPORT_LIST)
         self._imports = read_import_list(listed.read(), listed.origin) if listed else []
         self._kept = Files(files)
@@ -45,14 +53,14 @@ class MapBuilder:
                 f"this replaces the {KINDS[found.kind]} '{found.id}' that was made in the editor",
                 f"note: that one is in {self._project.base_map}/war3map.{found.kind}",
             )
-            for found in define(self._objects, definitions)
+            for found in define(self.objects, definitions)
         ]
 
     def finish(self, script: str) -> bytes:
         project, info, files = self._project, self._info, Files()
         files.put(LUA_SCRIPT, encode(script))
         files.put(INFO_FILE, write_info(info))
-        for kind, types in self._objects.items():
+        for kind, types in self.objects.items():
             if types:
                 files.put(f"war3map.{kind}", write_objects(ObjectFile(_OBJECT_VERSION, types), kind))
         added = [file.name for file in project.imports if file.name in self._kept]
@@ -66,8 +74,6 @@ class MapBuilder:
 @contextmanager
 def building(project: Project) -> Generator[MapBuilder]:
     if project.base_map is None:
-        found = ", ".join(path.name for path in project.maps)
-        problem = f"there are several maps to build on: {found}" if found else "there is no map to build on"
-        raise MapError(project.root or Place(), problem, "help: give the base map with --map")
+        raise project.no_base_map()
     with ThreadPoolExecutor(1) as worker, Packer(len(project.files) + len(_REWRITTEN)) as packer:
         yield MapBuilder(project, packer, worker)

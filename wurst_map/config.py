@@ -1,4 +1,4 @@
-"""`config` and its three helpers, which set up the lobby: written as Jass from a map's info, and read back."""
+"""`config` and its three helpers, which set up the lobby: as Jass from a map's info, and back again."""
 
 import re
 from collections.abc import Iterator
@@ -53,7 +53,10 @@ def write_config(info: MapInfo) -> str:
         f"SetPlayers({len(info.players)})",
         f"SetTeams({len(info.forces)})",
         "SetGamePlacement(MAP_PLACEMENT_TEAMS_TOGETHER)",
-        *(f"DefineStartLocation({n}, {p.start[0]:.3f}, {p.start[1]:.3f})" for n, p in enumerate(info.players)),
+        *(
+            f"DefineStartLocation({n}, {p.start[0]:.3f}, {p.start[1]:.3f})"
+            for n, p in enumerate(info.players)
+        ),
         *(f"{name}()" for name in helpers),
     ]
     return "".join(jass_function(*function) for function in (*helpers.items(), ("config", calls)))
@@ -117,7 +120,9 @@ def read_config(jass: str, file: str) -> MapInfo:
             reader.read(name, arguments, [float(re.sub(r"\s", "", n)) for n in _NUMBER.findall(arguments)])
         return reader.finish()
     except (LookupError, ValueError):
-        raise MapError(file, "this `config` is not as the editor writes it", "help: give the map with --map") from None
+        raise MapError(
+            file, "this `config` is not as the editor writes it", "help: give the map with --map"
+        ) from None
 
 
 class _ConfigReader:
@@ -153,7 +158,9 @@ class _ConfigReader:
             self.teams[first] = int(numbers[1])
         elif name in _ALLIANCES or "ALLIED_VICTORY" in arguments:
             team = self.teams[first]
-            self.force_flags[team] = self.force_flags.get(team, 0) | _ALLIANCES.get(name, ForceFlag.ALLIED_VICTORY)
+            self.force_flags[team] = self.force_flags.get(team, 0) | _ALLIANCES.get(
+                name, ForceFlag.ALLIED_VICTORY
+            )
         elif name == "SetStartLocPrio":
             self.priorities.append((first, int(numbers[2]), _PRIORITIES[1] in arguments))
 

@@ -24,7 +24,9 @@ def read_import_list(data: bytes, name: str = IMPORT_LIST) -> list[Import]:
 
 
 def write_import_list(imports: Sequence[Import]) -> bytes:
-    return pack("ii", 1, len(imports)) + b"".join([bytes([flags]) + pack_texts(path) for flags, path in imports])
+    return pack("ii", 1, len(imports)) + b"".join(
+        [bytes([flags]) + pack_texts(path) for flags, path in imports]
+    )
 
 
 def imported_names(imports: Iterable[Import]) -> Iterator[str]:

@@ -33,9 +33,16 @@ _TRIGGER_VARIABLE = re.compile(rb"\0([a-z]+)\0\x01\0\0\0([\0\x01])\0\0\0")
 
 
 def declarations(lua: str, triggers: bytes) -> str:
-    """Jass for what the editor's script defines. `triggers` is `war3map.wtg`, which has the handles' types."""
-    natives = "".join(f"native {name} takes nothing returns nothing\n" for name in (EDITOR_MAIN, EDITOR_CONFIG))
-    return "globals\n" + "".join(f"    {line}\n" for line in _variables(lua, triggers)) + "endglobals\n" + natives
+    """Jass for what the editor's script defines. `triggers` is `war3map.wtg`, with the handles' types."""
+    natives = "".join(
+        f"native {name} takes nothing returns nothing\n" for name in (EDITOR_MAIN, EDITOR_CONFIG)
+    )
+    return (
+        "globals\n"
+        + "".join(f"    {line}\n" for line in _variables(lua, triggers))
+        + "endglobals\n"
+        + natives
+    )
 
 
 def _variables(lua: str, triggers: bytes) -> Iterator[str]:

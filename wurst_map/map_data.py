@@ -4,7 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wurst_map.errors import MapError
-from wurst_map.info import FIXED_START, MAX_PLAYERS, Controller, Force, ForceFlag, MapFlag, MapInfo, Player, Race
+from wurst_map.info import (
+    FIXED_START,
+    MAX_PLAYERS,
+    Controller,
+    Force,
+    ForceFlag,
+    MapFlag,
+    MapInfo,
+    Player,
+    Race,
+)
 from wurst_map.yaml_values import Value
 
 _OPTIONS = {

@@ -1,7 +1,7 @@
 """Object data: the unit, item, destructable, doodad, ability, buff and upgrade types that a map changes."""
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
@@ -140,8 +140,12 @@ def write_objects(file: ObjectFile, kind: str) -> bytes:
             for name, type_, value, level, column, end in found.fields.values():
                 code = name.encode("latin-1")
                 parts += (
-                    _HEAD_WITH_LEVEL.pack(code, type_, level, column) if has_levels else _HEAD.pack(code, type_),
-                    encode(value) + b"\0" + end if isinstance(value, str) else _NUMBERS[type_].pack(value, end),
+                    _HEAD_WITH_LEVEL.pack(code, type_, level, column)
+                    if has_levels
+                    else _HEAD.pack(code, type_),
+                    encode(value) + b"\0" + end
+                    if isinstance(value, str)
+                    else _NUMBERS[type_].pack(value, end),
                 )
     return b"".join(parts)
 
@@ -156,11 +160,16 @@ def editor_objects(files: Files, strings: Strings) -> ObjectData:
                 old._replace(value=strings.resolve(old.value)) if isinstance(old.value, str) else old
                 for old in found.fields.values()
             )
-    return {kind: {t.id: t for t in types.values() if not t.is_generated} for kind, types in data.items()}
+    return data
 
 
-def define(data: ObjectData, definitions: Iterable[Definition]) -> list[Definition]:
-    """Adds the definitions, and gives those that replaced an object."""
+def define(data: ObjectData, definitions: Sequence[Definition]) -> list[Definition]:
+    """Adds the definitions, and gives those that replaced an object.
+
+    What an earlier build generated is dropped first. As in upstream, a kind with no definition keeps it.
+    """
+    for kind in {definition.kind for definition in definitions}:
+        data[kind] = {found.id: found for found in data[kind].values() if not found.is_generated}
     replacing: list[Definition] = []
     for definition in definitions:
         kind, own, base = definition[:3]

@@ -1,7 +1,7 @@
 """A project's map as it would be built. Nothing is read until it is asked for."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -10,10 +10,10 @@ from wurst_map import lua_mode
 from wurst_map.archive import MAP_SUFFIXES, open_map, was_built_here
 from wurst_map.binary import decode
 from wurst_map.config import jass_function, read_config, without_config, write_config
-from wurst_map.errors import MapError
+from wurst_map.errors import MapError, Place
 from wurst_map.files import File, Files, check_limits, files_below
 from wurst_map.info import INFO_FILE, MapInfo, read_info
-from wurst_map.map_data import applies, with_map_data
+from wurst_map.map_data import applies, idle_settings, with_map_data
 from wurst_map.objects import Definition, ObjectData, define, editor_objects
 from wurst_map.settings import BUILD_FILE, Settings
 from wurst_map.strings import STRINGS_FILE, Strings
@@ -35,7 +35,7 @@ class Source(NamedTuple):
 
 
 class Project:
-    """`root` has a `wurst.build`. With None the sources are loose files, and `base_map` may still be given."""
+    """`root` has a `wurst.build`. With None the sources are loose files, which may still have a map."""
 
     def __init__(
         self,
@@ -68,6 +68,16 @@ class Project:
         found = self.root.glob("_build/dependencies/*") if self.root else ()
         return sorted((p for p in found if p.is_dir() and p.name[0] != "."), key=lambda path: path.name)
 
+    def no_base_map(self) -> MapError:
+        found = ", ".join(path.name for path in self.maps)
+        problem = f"there are several maps to build on: {found}" if found else "there is no map to build on"
+        return MapError(self.root or Place(), problem, "help: give the base map with --map")
+
+    def remarks(self) -> list[MapError]:
+        """What deserves a warning."""
+        is_ambiguous = len(self.maps) > 1 and self._extracts_script
+        return [*([self.no_base_map()] if is_ambiguous else []), *idle_settings(self.settings.map_data)]
+
     # Files
 
     @cached_property
@@ -78,7 +88,9 @@ class Project:
     def imports(self) -> Files:
         """The project's own hide those of a dependency."""
         libraries = [folder.parent if folder.name == "wurst" else folder for folder in self._libraries]
-        layers = [files_below(folder / "imports", folder) for folder in (*self.dependency_folders, *libraries)]
+        layers = [
+            files_below(folder / "imports", folder) for folder in (*self.dependency_folders, *libraries)
+        ]
         imports = Files(*layers, files_below(self.root / "imports") if self.root else Files())
         if script := next(filter(None, map(imports.find, (*JASS_SCRIPTS, *LUA_SCRIPTS))), None):
             raise MapError(script.origin, "an import cannot be the map's script", "help: move Lua into lua/")
@@ -112,7 +124,7 @@ class Project:
         file = self.base_files.find(INFO_FILE)
         return MapInfo() if file is None else read_info(file.read(), file.origin)
 
-    def objects(self, definitions: Iterable[Definition] = ()) -> ObjectData:
+    def objects(self, definitions: Sequence[Definition] = ()) -> ObjectData:
         """The base map's object data, with what compile-time code defined."""
         data = editor_objects(self.files, self.strings)
         define(data, definitions)
@@ -130,11 +142,29 @@ class Project:
                 return script
         return self._saved_script
 
+    def require_editor_script(self) -> None:
+        """Without it the game would never call `InitBlizzard`, nor make what was placed in the editor."""
+        if self.editor_script is not None or not (self.root or self.base_map):
+            return
+        if self.base_map is None:
+            cause, remedy = self.no_base_map().message, "give the base map with --map"
+        elif self._extracts_script:
+            cause, remedy = f"{self.base_map} has none, or a compiled one", "save that map in the editor"
+        else:
+            cause, remedy = "it is not to be taken from the base map", "pass --extract-map-script"
+        notes = (f"note: {cause}", f"help: {remedy}, or put the script into wurst/{JASS_SCRIPT}")
+        raise MapError(self.root or self.base_map, f"the editor's script, {JASS_SCRIPT}, is missing", *notes)
+
     @cached_property
     def _saved_script(self) -> Source | None:
-        if self.source_folder is None or not (path := self.source_folder / JASS_SCRIPT).is_file():
-            return None
-        return _source(File(JASS_SCRIPT, 0, path.read_bytes, str(path)))
+        folder = self.source_folder
+        found = (
+            sorted(folder.glob("[wW]ar3[mM]ap.j")) + sorted(folder.glob("[!._]*/**/war3map.j"))
+            if folder
+            else []
+        )
+        paths = [path for path in found if not any(map(path.is_relative_to, self.maps))]
+        return _source(File(JASS_SCRIPT, 0, paths[0].read_bytes, str(paths[0]))) if paths else None
 
     @property
     def _editor_lua(self) -> Source | None:
@@ -146,7 +176,9 @@ class Project:
         if (script := self.editor_script) is None:
             return []
         is_configured = has_jass_api and applies(self.settings.map_data)
-        config = [Source(f"{self.root}/{BUILD_FILE}/config.j", write_config(self.info))] if is_configured else []
+        config = (
+            [Source(f"{self.root}/{BUILD_FILE}/config.j", write_config(self.info))] if is_configured else []
+        )
         if self._editor_lua is None:
             return [script._replace(text=without_config(script.text)) if config else script, *config]
         triggers = self.base_files.read("war3map.wtg") or b""

@@ -23,7 +23,9 @@ class Dependency(NamedTuple):
     def parse(text: str, place: Place | None = None) -> "Dependency":
         """From `URL` or `URL:revision`. A colon before the path belongs to the host, or to a drive."""
         found = re.fullmatch(r"((?:\w+://[^/]*|[^/\\:]+:)?[^:]*[/\\][^:]*):([^:]*)", text)
-        url, revision = found.groups() if found and not re.fullmatch(r"\w+://[^/]*:\d+/[^:]*", text) else (text, "")
+        url, revision = (
+            found.groups() if found and not re.fullmatch(r"\w+://[^/]*:\d+/[^:]*", text) else (text, "")
+        )
         return Dependency(url, revision, place or Place())
 
     @property
@@ -66,7 +68,9 @@ class Settings:
         for value in (self.map_data["fileName"], self.values["projectName"]):
             if name := value.text():
                 if not is_file_name(name):
-                    raise MapError(value.place, f"'{name}' cannot be the name of a file", "help: use -o NAME.w3x")
+                    raise MapError(
+                        value.place, f"'{name}' cannot be the name of a file", "help: use -o NAME.w3x"
+                    )
                 return name if name.lower().endswith(".w3x") else f"{name}.w3x"
         return f"{self._root.resolve().name if self._root else 'map'}.w3x"
 

@@ -6,8 +6,6 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
-import yaml
-
 from wurst_map.binary import decode
 from wurst_map.errors import MapError, Place
 
@@ -31,6 +29,8 @@ def read_text(path: Path) -> str:
 
 
 def read_yaml(path: Path) -> "Value":
+    import yaml  # Only projects pay for this import.
+
     text = re.sub("[\udc80-\udcff]", _FOREIGN, read_text(path))
     # PyYAML refuses a tab at the end of a line, which means nothing.
     text = re.sub(r"(?<![ \t])[ \t]+(?=[\r\n]|\Z)", "", text)

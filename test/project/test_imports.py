@@ -11,7 +11,7 @@ MAY_IMPORT = {
     "transforms": {"wurst_dialect", "lua_dialect", "wurst_game", "wurst_map", "ir_support"},
     "wurst_game": {"lua_dialect", "wurst_map"},
     "wurst_map": set(),
-    "wurst_dialect": {"ir_support"},
+    "wurst_dialect": {"wurst_map", "ir_support"},
     "lua_dialect": {"ir_support"},
     "ir_support": set(),
 }

@@ -190,6 +190,7 @@ def test_test(command, tmp_path, pipeline):
 def test_a_project_tells_compile_time_code_its_name(command, tmp_path, capsys):
     (tmp_path / "wurst").mkdir()
     (tmp_path / "wurst.build").write_text("buildMapData:\n  name: Isle of Tests\n")
+    (tmp_path / "wurst" / "war3map.j").write_text("")
     (tmp_path / "wurst" / "Map.wurst").write_text("""package Map
 native println(string s)
 function compiletime(string s) returns string

@@ -1,5 +1,6 @@
 """`wurst-lua build`"""
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -7,25 +8,42 @@ from tools.command import DONE
 from tools.outputs import check_outputs, write_output
 from tools.wurst_lua.compiling import add_compiler_options, add_desync_options, compiling, inputs_of
 from transforms import line_map
+from wurst_map.archive import MAP_SUFFIXES, check_replaceable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_compiler_options(parser)
     add_desync_options(parser)
-    add = parser.add_argument
-    add("-o", "--output", metavar="OUT.lua", help="the script (default: stdout); its line map is OUT.lua.map")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="OUT.w3x or a folder for the map, or OUT.lua for its script (default: the script to stdout); "
+        "the line map is written beside it",
+    )
 
 
 def execute(args: Namespace) -> int:
-    """Write the map's script."""
-    map_path = _line_map_path(args.output)
-    check_outputs([args.output, map_path], inputs_of(args))
+    """Write the map, or only its script."""
     with compiling(args) as compiler:
-        built = compiler.build()
-    write_output(args.output, built.script)
-    if map_path is not None:
-        write_output(map_path, built.line_map(Path(args.output)))
+        output: str | None = args.output
+        if output is not None and os.path.isdir(output) and not _names_a_map(output):
+            output = os.path.join(output, compiler.map_file_name())
+        is_map, map_path = _names_a_map(output), _line_map_path(output)
+        inputs = [*inputs_of(args), *compiler.project.maps]
+        check_outputs([output], inputs, is_map=is_map)
+        check_outputs([map_path], [*inputs, output])
+        if output is not None and is_map:
+            check_replaceable(Path(output))
+        built = compiler.build_map() if is_map else compiler.build()
+    write_output(output, built.script if built.map is None else built.map)
+    if output is not None and map_path is not None:
+        write_output(map_path, built.line_map(Path(output)))
     return DONE
+
+
+def _names_a_map(output: str | None) -> bool:
+    return output is not None and Path(output).suffix.lower() in MAP_SUFFIXES
 
 
 def _line_map_path(output: str | None) -> str | None:

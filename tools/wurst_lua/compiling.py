@@ -1,6 +1,6 @@
 """The options of every subcommand that compiles, and the compiler that they describe."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Generator
 from contextlib import contextmanager
 
@@ -16,7 +16,18 @@ def add_compiler_options(parser: ArgumentParser) -> None:
     add("--jass-api", metavar="DIR", help="the folder with common.j and blizzard.j (default: _build)")
     add("--pipeline", default="release", help="minimal, spec, release (default), or a list of passes")
     add("--load", metavar="FILE.py", action="append", default=[], help="a file with more passes")
-    add("--stacktraces", action="store_true", help="keep the chain of calls for error reports")
+    add("--map", metavar="BASE.w3x", help="the base map (default: the one map in the project's folder)")
+    add(
+        "--extract-map-script",
+        action=BooleanOptionalAction,
+        help="take the editor's script from the base map, and not from wurst/war3map.j (default: as in "
+        "wurst_run.args, or yes)",
+    )
+    add(
+        "--stacktraces",
+        action=BooleanOptionalAction,
+        help="keep the chain of calls for error reports (default: as in wurst_run.args, or no)",
+    )
     add("--inliner-log", action="store_true", help="print each of the inliner's decisions")
     parser.set_defaults(no_desync_check=False)
 
@@ -27,7 +38,7 @@ def add_desync_options(parser: ArgumentParser) -> None:
 
 def inputs_of(args: Namespace) -> list[str | None]:
     """The files and folders that a compilation reads."""
-    return [*args.inputs, *args.lib, args.jass_api, *args.load]
+    return [*args.inputs, *args.lib, args.jass_api, args.map, *args.load]
 
 
 @contextmanager
@@ -36,6 +47,8 @@ def compiling(args: Namespace, *, production: bool = True) -> Generator[Compiler
     options = Options(
         libs=args.lib,
         jass_api=args.jass_api,
+        base_map=args.map,
+        extracts_map_script=args.extract_map_script,
         pipeline=args.pipeline,
         plugins=args.load,
         stack_traces=args.stacktraces,

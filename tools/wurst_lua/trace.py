@@ -8,6 +8,7 @@ from tools.command import DONE
 from tools.outputs import write_output
 from transforms import line_map
 from transforms.errors import UsageError
+from wurst_map.archive import MAP_SUFFIXES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,7 +19,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(args: Namespace) -> int:
     """Turn an error that the game showed into Wurst positions."""
-    path = args.map.with_name(args.map.name + line_map.SUFFIX) if args.map.suffix == ".lua" else args.map
+    path = (
+        args.map.with_name(args.map.name + line_map.SUFFIX)
+        if args.map.suffix.lower() in (".lua", *MAP_SUFFIXES)
+        else args.map
+    )
     lines = line_map.read_line_map(path)
     text = "\n".join(args.errors) or sys.stdin.buffer.read().decode("utf-8", "replace")
     if not (messages := line_map.explain_errors(text.splitlines(), lines)):

@@ -13,6 +13,7 @@ from xdsl.dialects.builtin import UNKNOWN_LOC, ArrayAttr
 from xdsl.ir import SSAValue
 
 from transforms.headless.excerpt import Excerpt, compile_time_functions
+from transforms.headless.object_data import definitions_made, keep_definitions
 from transforms.headless.script import is_of_the_game, is_query
 from transforms.headless.session import DEFINED_OBJECTS, Session, describe_build
 from transforms.headless.tuples import leaves
@@ -46,12 +47,12 @@ def initial_place(static: str) -> str:
     return f"initial {static}"
 
 
-def run_and_record(program: Program, is_production: bool) -> Heap:
+def run_and_record(program: Program, is_production: bool, object_data: bool) -> Heap:
     """The heap's places are named after fields, globals, compile-time functions and stores."""
     game = Game(at_compile_time=True)
     describe_build(game, program.module, is_production)
     heap = Heap(game)
-    excerpt = _RecordingExcerpt(program, heap)
+    excerpt = _RecordingExcerpt(program, heap, object_data)
     steps = [(excerpt.export_step(function), function) for function in compile_time_functions(program)]
     excerpt.finish()
     excerpt.join_families()
@@ -65,6 +66,8 @@ def run_and_record(program: Program, is_production: bool) -> Heap:
         print(game.take_output(), end="", file=sys.stderr)
     if ids := game.defined_objects():
         program.module.attributes[DEFINED_OBJECTS] = ArrayAttr(map(attributes.integer, ids))
+    if (definitions := definitions_made(game, session.script.frames_at)) and object_data:
+        keep_definitions(program.module, definitions)
     return heap
 
 
@@ -78,8 +81,8 @@ def _is_erased_real(value: SSAValue) -> bool:
 
 
 class _RecordingExcerpt(Excerpt):
-    def __init__(self, source: Program, heap: Heap) -> None:
-        super().__init__(source)
+    def __init__(self, source: Program, heap: Heap, object_data: bool) -> None:
+        super().__init__(source, object_data=object_data)
         self.heap = heap
 
     def join_families(self) -> None:

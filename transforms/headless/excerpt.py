@@ -31,7 +31,7 @@ OWN_NATIVE = "__wurst_native_"
 """Goes before the name of a native that stands in for a `compiletime_native` function."""
 
 _OBJECT_SETTER = "ObjectDefinition_set"
-"""We write no object data, so calls of the natives whose names start like this are left out."""
+"""Where no object data is wanted, calls of the natives whose names start like this are left out."""
 
 _IDLE_OPS = frozenset({ops.IfOp, ops.YieldOp, ops.ReturnOp, ops.LocalOp, ops.LoadOp, ops.StoreOp})
 
@@ -48,10 +48,13 @@ def compile_time_functions(program: Program) -> list[ops.FuncOp]:
 class Excerpt:
     """`export` and `export_step` choose the roots, and `finish` gives the module."""
 
-    def __init__(self, source: Program, *, initialises_externs: bool = False) -> None:
+    def __init__(
+        self, source: Program, *, initialises_externs: bool = False, object_data: bool = True
+    ) -> None:
         self.source = source
         self.program = Program(ModuleOp([]))
         self._initialises_externs = initialises_externs
+        self._object_data = object_data
         self._hierarchy = Hierarchy(source, ())
         self._idle: dict[str, bool] = {}
         self._unscanned: list[ops.FuncOp] = []
@@ -154,6 +157,7 @@ class Excerpt:
                 replace(op, [b.get(result_of(op.symbol, r.index), (), r.type) for r in op.results])
             elif (
                 type(op) is ops.CallOp
+                and not self._object_data
                 and not any(r.first_use for r in op.results)
                 and self._is_idle(op.symbol)
             ):

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from lua_dialect.sandbox import STEP_LIMIT
 from transforms.headless.excerpt import Excerpt, compile_time_functions
+from transforms.headless.object_data import definitions_made
 from transforms.headless.session import Session, describe_build
 from transforms.pass_manager import PassManager
 from wurst_dialect import ops
@@ -50,6 +51,7 @@ class TestRun:
         describe_build(game, program.module, is_production=False)
         self._session = session = Session(game, excerpt.finish(), passes, source=program)
         session.run_compile_time_code(steps)
+        self.definitions = definitions_made(game, session.script.frames_at)
         game.take_output()
 
     def verdicts(self) -> Iterator[Verdict]:

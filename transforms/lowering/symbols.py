@@ -2,12 +2,14 @@
 
 import re
 
+from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Operation, SSAValue
 
 from lua_dialect.builder import LuaBuilder
 from lua_dialect.lexicon import KEYWORDS
 from transforms.lowering import support
 from wurst_dialect import ops
+from wurst_dialect.attributes import RESERVED_NAMES
 from wurst_dialect.program import Program
 
 _LUA_GLOBALS = """_ENV _G _VERSION arg assert collectgarbage coroutine debug dofile error getmetatable io
@@ -47,7 +49,9 @@ class Symbols:
         self._globals = {
             name: name for name, op in program.symbols.items() if is_game_name(op) or is_entry(op)
         }
+        foreign = program.module.attributes.get(RESERVED_NAMES)
         self._taken = {*RESERVED, BIND, *self._globals}
+        self._taken.update(foreign.data.split() if isinstance(foreign, StringAttr) else ())
         self._suffixes: dict[str, int] = {}
         # Names that are fine as they are come first, so that no other can take one of them.
         own = [

@@ -4,25 +4,28 @@ The user's own sources all enter. Libraries are indexed by file name, and only i
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple, TypeAlias, cast
+from typing import NamedTuple, TypeAlias
 
-from wurst_dialect.diagnostics import CompileError, Diagnostic, SourceFile
+from wurst_dialect.diagnostics import CompileError, Diagnostic, Severity, SourceFile
 from wurst_dialect.frontend.files import PACKAGE_SUFFIXES, problem, read_source, walk
 from wurst_dialect.frontend.library import Library
 from wurst_dialect.frontend.syntax import ast
 from wurst_dialect.frontend.syntax.parser import parse_file
 from wurst_dialect.native_effects import JASS_API_FILES
+from wurst_map.archive import MAP_SUFFIXES
+from wurst_map.errors import MapError
+from wurst_map.project import JASS_SCRIPT, Project, Source
 
-Input: TypeAlias = str | os.PathLike[str] | SourceFile
+Input: TypeAlias = str | os.PathLike[str] | SourceFile | Project
 """A file, a folder of sources, a project, or text in memory."""
 
-BUILD_FILE = "wurst.build"
 _JASS_API_HINTS = (
     "pass --jass-api DIR with the folder that holds common.j and blizzard.j",
-    "in a project, 'grill install' puts them into _build",
+    "in a project, 'wurst-lua install' puts them into _build",
 )
 
 
@@ -42,14 +45,18 @@ def load_program(
     layout = _Layout(
         libraries=[Path(lib) for lib in libs], jass_api=None if jass_api is None else Path(jass_api)
     )
-    for given in inputs:
-        layout.add(given)
+    with map_errors():
+        for given in with_projects(inputs):
+            layout.add(given)
     library = Library(layout.libraries)
     loader = _Loader(library.unread, has_jass_api=layout.jass_api is not None)
     for path in _jass_api_files(layout.jass_api):
         loader.load(path, is_library=True)
+    for part in layout.map_sources:
+        loader.load(SourceFile(part.name, part.text), is_library=part.is_declarations)
     for source in layout.sources.values():
-        loader.load(source, is_library=False)
+        if not (layout.map_sources and _is_map_script(source)):
+            loader.load(source, is_library=False)
     loader.follow_imports()
     # A dependency may be installed under another name, or not be used at all.
     if layout.not_installed and loader.lacks_packages():
@@ -67,93 +74,86 @@ class _Layout:
     libraries: list[Path]
     jass_api: Path | None
     sources: dict[object, Path | SourceFile] = field(default_factory=dict[object, Path | SourceFile])
+    map_sources: list[Source] = field(default_factory=list[Source])
+    """They take the place of any `war3map.j` among the sources."""
     not_installed: list[Diagnostic] = field(default_factory=list[Diagnostic])
 
     def add(self, given: Input) -> None:
         if isinstance(given, SourceFile):
             self.sources[given] = given
-            return
-        path = Path(given)
-        if path.name == BUILD_FILE and path.is_file():
-            path = path.parent
-        if (path / BUILD_FILE).is_file():
-            self._add_project(path)
-        elif path.is_dir():
+        elif isinstance(given, Project):
+            self._add_project(given)
+        elif (path := Path(given)).is_dir():
             self._add_folder(path)
-        elif path.suffix.lower() in (".w3x", ".w3m"):
-            hint = "give the project's folder, with the map's script saved in it as wurst/war3map.j"
-            raise problem(path, "a map archive cannot be read", hint)
+        elif path.suffix.lower() in MAP_SUFFIXES:
+            raise problem(path, "a map is no source", "give the project's folder, and the map with --map")
         else:
             self.sources.setdefault(os.path.realpath(path), path)
 
-    def _add_folder(self, folder: Path) -> None:
+    def _add_folder(self, folder: Path, project: Project | None = None) -> None:
         sources = (path for path in walk(folder) if path.suffix in (*PACKAGE_SUFFIXES, ".j"))
         found = [path for path in sources if path.name.lower() not in JASS_API_FILES]
+        if project is not None:
+            found = [path for path in found if not any(map(path.is_relative_to, project.maps))]
         if not found:
             raise problem(folder, "no .wurst files here")
         for path in found:
             self.sources.setdefault(os.path.realpath(path), path)
 
-    def _add_project(self, root: Path) -> None:
-        build = root / "_build"
-        installed = sorted(path for path in (build / "dependencies").glob("*") if path.is_dir())
-        names = {path.name.lower() for path in installed}
+    def _add_project(self, project: Project) -> None:
+        if project.root is not None and project.source_folder is not None:
+            self._add_dependencies(project, project.root / "_build")
+            self._add_folder(project.source_folder, project)
+        self.map_sources += project.jass_sources(has_jass_api=self.jass_api is not None)
+
+    def _add_dependencies(self, project: Project, build: Path) -> None:
+        names = {path.name.lower() for path in project.dependency_folders}
         # With --lib, the user says where the dependencies are.
-        for url in () if self.libraries else _declared_dependencies(root / BUILD_FILE):
-            name = _folder_name(url)
-            if name.lower() not in names:
-                self.not_installed += problem(
-                    root / BUILD_FILE,
-                    f"the dependency {url} is not installed",
-                    f"run 'grill install', clone it into {build / 'dependencies' / name}, or pass --lib DIR",
-                ).diagnostics
-        self.libraries += installed
+        for dependency in () if self.libraries else project.settings.dependencies:
+            if dependency.name.lower() not in names:
+                message = f"the dependency {dependency.url} is not installed"
+                hint = "run 'wurst-lua install', or pass --lib DIR"
+                self.not_installed.append(diagnostic_of(MapError(dependency.place, message, hint)))
+        self.libraries += project.dependency_folders
         if self.jass_api is None and any(path.name.lower() in JASS_API_FILES for path in build.glob("*.j")):
             self.jass_api = build
-        self._add_folder(root / "wurst" if (root / "wurst").is_dir() else root)
 
 
-def _folder_name(url: str) -> str:
-    """A dependency is `URL` or `URL:branch`, and is installed under the name of its repository."""
-    parts = url.partition("://")[2].split(":")[0] or url
-    return parts.rstrip("/").rpartition("/")[2].removesuffix(".git")
+def _is_map_script(source: Path | SourceFile) -> bool:
+    return isinstance(source, Path) and source.name.lower() == JASS_SCRIPT
 
 
+def diagnostic_of(
+    error: MapError, severity: Severity = "error", notes: Sequence[Diagnostic] = ()
+) -> Diagnostic:
+    file, line, column = error.place
+    text = SourceFile.for_display(file).line_text(line) if file and line else None
+    return Diagnostic(error.message, file, line, column, text, severity, (*error.notes, *notes))
+
+
+@contextmanager
+def map_errors() -> Generator[None]:
+    """Inside, a faulty map or project raises `CompileError`, as faulty source does."""
+    try:
+        yield
+    except MapError as error:
+        raise CompileError(diagnostic_of(error)) from None
+
+
+@map_errors()
+def with_projects(inputs: Sequence[Input]) -> list[Input]:
+    """The inputs, with each project's folder opened."""
+    roots = [
+        None if isinstance(given, SourceFile | Project) else Project.root_of(Path(given)) for given in inputs
+    ]
+    return [given if root is None else Project(root) for given, root in zip(inputs, roots, strict=True)]
+
+
+@map_errors()
 def map_name(inputs: Sequence[Input]) -> str | None:
     """The name under `buildMapData` in the first project's settings."""
-    paths = [Path(given) for given in inputs if not isinstance(given, SourceFile)]
-    for path in [path if path.name == BUILD_FILE else path / BUILD_FILE for path in paths]:
-        if path.is_file() and isinstance(data := _settings(path).get("buildMapData"), dict):
-            name = cast("dict[str, object]", data).get("name")
-            return name if isinstance(name, str) else None
-    return None
-
-
-def _settings(path: Path) -> dict[str, object]:
-    import yaml  # only projects pay for this import
-
-    source = read_source(path)
-    try:
-        # This loader keeps every scalar as text: a map may be called `1.10` or `2019-13-45`.
-        settings: object = yaml.load(source.text, yaml.BaseLoader) or {}
-    except (yaml.YAMLError, RecursionError) as error:
-        mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", None) or error
-        raise CompileError.at(
-            (source, mark.index if mark else 0), f"this is not valid YAML: {cause}"
-        ) from None
-    if not isinstance(settings, dict):
-        raise problem(path, "expected settings such as 'projectName: ...' and 'dependencies:'")
-    return cast("dict[str, object]", settings)
-
-
-def _declared_dependencies(path: Path) -> list[str]:
-    dependencies = _settings(path).get("dependencies")
-    if dependencies in (None, "", "null", "~"):
-        return []
-    urls = cast("list[object]", dependencies) if isinstance(dependencies, list) else [None]
-    if not all(isinstance(url, str) for url in urls):
-        raise problem(path, "'dependencies' must be a list of URLs")
-    return [url for url in cast("list[str]", urls) if url]
+    names = (given.settings.map_data["name"] for given in with_projects(inputs) if isinstance(given, Project))
+    return next((name.text() for name in names if name), None)
 
 
 def _jass_api_files(folder: Path | None) -> list[Path]:

@@ -9,16 +9,44 @@ function N.__wurst_require_live(is_live)
   if not is_live then box.stop("failure", "this object is null, or was already destroyed") end
 end
 
--- No object data is written, but an id that is defined twice is still the program's fault.
-local defined = {}
+-- Object data. A definition's key is its number, and its fields are packed as the map's files have them.
 
-function N.createObjectDefinition(file_type, id, base)
-  local key = file_type .. " " .. (">i4"):pack(id)
-  if id ~= base and defined[key] then
-    N.compileError(("the object %s is defined more than once"):format(key))
+local HAS_LEVELS = { w3u = false, w3t = false, w3b = false, w3h = false, w3d = true, w3a = true, w3q = true }
+local MAX_LEVELS = 60
+local definitions = {}
+
+function N.createObjectDefinition(kind, id, base)
+  if HAS_LEVELS[kind] == nil then N.compileError(("'%s' is no kind of object file"):format(kind)) end
+  local lines = {}
+  for level = 2, MAX_LEVELS do
+    local info = debug.getinfo(level, "Sl")
+    if not info then break end
+    if info.source == "=script" and info.currentline > 0 then lines[#lines + 1] = info.currentline end
   end
-  if id ~= base then defined[key], game.defined_objects[id] = true, true end
-  return key
+  if id ~= base then game.defined_objects[id] = true end
+  definitions[#definitions + 1] = { kind = kind, id = (">i4"):pack(id), base = (">i4"):pack(base), lines = lines }
+  return tostring(#definitions)
+end
+
+for name, code in pairs({ Int = 0, Real = 1, Unreal = 2, String = 3 }) do
+  local layout = ({ Int = "<i4xxxx", String = "<zxxxx" })[name] or "<fxxxx"
+  local function set(key, field, level, column, value)
+    local definition = definitions[tonumber(key or "")]
+    if not definition then N.compileError("this object definition is null") end
+    if not field or #field > 4 then N.compileError(("'%s' is no field id: it has over 4 bytes"):format(field)) end
+    local position = HAS_LEVELS[definition.kind] and ("<i4i4"):pack(level, column) or ""
+    definition[#definition + 1] = ("<c4i4"):pack(field, code) .. position .. layout:pack(value or "")
+  end
+  N["ObjectDefinition_set" .. name] = function(key, field, value) set(key, field, 1, 0, value) end
+  N["ObjectDefinition_setLvl" .. name] = function(key, field, level, value) set(key, field, level, 0, value) end
+  N["ObjectDefinition_setLvlData" .. name] = set
+end
+
+function N.__wurst_definitions()
+  for _, definition in ipairs(definitions) do
+    definition.fields = ("<i4"):pack(#definition) .. table.concat(definition)
+  end
+  return definitions
 end
 
 -- Compile-time code may ask no other question of a game that is not there. These have upstream's answers.

@@ -229,7 +229,7 @@ init
         ("show(1 div zero)", "divide by zero"),
         ('compileError("no good")', "no good"),
         ("show(GetTerrainType(0., 0.))", "GetTerrainType is not available"),
-        ("createObjectDefinition(\"w3u\", 'x001', 0)", "w3u x001 is defined more than once"),
+        ("createObjectDefinition(\"w3u\", 'x001', 0)", "unit 'x001' is defined more than once"),
         ("destroy alias", "already destroyed"),
     ],
 )

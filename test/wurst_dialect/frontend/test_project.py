@@ -37,8 +37,8 @@ def test_only_imported_dependencies_enter(tmp_path):
     assert names == [
         "common.j",
         "blizzard.j",
-        "Game.wurst",
         "war3map.j",
+        "Game.wurst",
         "Used.wurst",
         "Wurst.wurst",
         "Greeting.wurst",
@@ -95,12 +95,12 @@ def test_a_name_from_an_unread_library_suggests_its_import(tmp_path, line, hint)
                 "wurst.build": "dependencies:\n- https://example.org/a/other",
                 "wurst/B.wurst": "package B\nimport Gone",
             },
-            r"other is not installed\n.*--lib DIR",
+            r"(?s)wurst.build:2:3: .*other is not installed\n.*--lib DIR",
         ),
         ({"wurst.build": "a: b\n c: d"}, r"wurst.build:2:3: error: this is not valid YAML"),
         ({"wurst/B.wurst": "package B\nimport Unusde"}, "did you mean `Unused`"),
         ({"_build/common.j": None, "_build/blizzard.j": None}, r"needs the Jass API\n.*--jass-api"),
-        ({"wurst.build": "dependencies: 3"}, "must be a list of URLs"),
+        ({"wurst.build": "dependencies: {a: b}"}, "an entry of 'dependencies' must be text"),
         ({"_build/common.j": None}, r"common.j of the Jass API is not in this folder\n.*--jass-api"),
         ({"wurst/B.wurst": "package B".encode("utf-16")}, "this file is UTF-16"),
         ({"wurst/A.wurst": "package", "wurst/B.wurst": "package"}, r"(?s)A.wurst:1:8.*B.wurst:1:8"),
@@ -116,7 +116,7 @@ def test_missing_inputs(tmp_path):
         load_program([tmp_path / "nowhere.wurst"])
     with pytest.raises(CompileError, match=r"no \.wurst files here"):
         load_program([tmp_path])
-    with pytest.raises(CompileError, match="a map archive cannot be read"):
+    with pytest.raises(CompileError, match="a map is no source"):
         load_program([tmp_path / "Map.w3x"])
 
 
