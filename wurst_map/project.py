@@ -175,12 +175,14 @@ class Project:
         """What is compiled in place of `wurst/war3map.j`."""
         if (script := self.editor_script) is None:
             return []
-        is_configured = has_jass_api and applies(self.settings.map_data)
-        config = (
-            [Source(f"{self.root}/{BUILD_FILE}/config.j", write_config(self.info))] if is_configured else []
-        )
-        if self._editor_lua is None:
-            return [script._replace(text=without_config(script.text)) if config else script, *config]
+        config: list[Source] = []
+        is_lua, rest = self._editor_lua is not None, script.text
+        if has_jass_api and applies(self.settings.map_data):
+            rest = without_config(script.text)
+            if is_lua or rest != script.text:
+                config = [Source(f"{self.root}/{BUILD_FILE}/config.j", write_config(self.info))]
+        if not is_lua:
+            return [script._replace(text=rest), *config]
         triggers = self.base_files.read("war3map.wtg") or b""
         entries = jass_function("main", [f"{lua_mode.EDITOR_MAIN}()"])
         entries += "" if config else jass_function("config", [f"{lua_mode.EDITOR_CONFIG}()"])
