@@ -34,6 +34,7 @@ PASSES: dict[str, str] = {
     "wurst-inline": "calls.inline:InlinePass",
     "wurst-inline-deeply": "calls.inline_deeply:InlineDeeplyPass",
     "wurst-join-branches": "scalar.join_branches:JoinBranchesPass",
+    "wurst-keep-keys": "memory.keep_keys:KeepKeysPass",
     "wurst-loop-tail-calls": "calls.loop_tail_calls:LoopTailCallsPass",
     "wurst-lower-div-mod": "lowering.lower_div_mod:LowerDivModPass",
     "wurst-lower-hashtables": "lowering.lower_hashtables:LowerHashtablesPass",

@@ -49,6 +49,7 @@ PIPELINES: dict[str, list[str]] = {
         "wurst-unroll-loops",  # Before loads are forwarded from one iteration to the next.
         "wurst-cache-captures",  # For the closures that are left.
         # From here on calls are final, so the effect summaries are as exact as they get.
+        "wurst-keep-keys",  # With the wrappers gone, it can tell one hashtable from another.
         "wurst-lower-hashtables{split_globals=true}",  # The next steps share and hoist its rows.
         "wurst-forward-loads",
         "wurst-fold-conditions",

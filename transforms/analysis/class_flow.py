@@ -42,13 +42,14 @@ class Share(NamedTuple):
 
 
 class ClassFlow:
-    """The classes of every value that reaches a receiver or a class test. Null is always possible too.
+    """The classes of every value that reaches a receiver or a class test. `classes` leaves null out.
 
     Its answers stay true while calls are inlined and objects replaced. For a value made since, they
     are less exact.
     """
 
-    def __init__(self, graph: CallGraph) -> None:
+    def __init__(self, graph: CallGraph, more: Iterable[SSAValue] = ()) -> None:
+        """`more` are other values to find the classes of."""
         self.hierarchy = graph.hierarchy
         self.questions: list[ops.SymbolUser] = []
         """The invokes and class tests that the program had."""
@@ -56,6 +57,7 @@ class ClassFlow:
         self._graph = graph
         self._names = list(graph.program.classes)
         self._bits = {name: 1 << number for number, name in enumerate(self._names)}
+        self._null = 1 << len(self._names)
         self._inflow: dict[_Node, list[_Node]] = {}
         self._known: dict[_Node, _Classes] = {}
         self._targets: dict[tuple[Method, _Classes], dict[str, list[str]]] = {}
@@ -65,7 +67,7 @@ class ClassFlow:
                 self._callers.setdefault(callee, []).append(caller)
         for name, function in graph.program.functions.items():
             self._index(name, function)
-        self._solve([question.inputs[0] for question in self.questions])
+        self._solve([*(question.inputs[0] for question in self.questions), *more])
 
     def classes(self, value: SSAValue) -> list[str] | None:
         """The classes that the value can have, or None if it can have any."""
@@ -108,16 +110,23 @@ class ClassFlow:
         members = self._members(value)
         return self._names[members.bit_length() - 1] if members > 0 and members.bit_count() == 1 else None
 
+    def may_be_null(self, value: SSAValue) -> bool:
+        return bool(self._with_null(value) & self._null)
+
     def _members(self, value: SSAValue) -> _Classes:
+        members = self._with_null(value)
+        return _ANY if members == _ANY else members & ~self._null
+
+    def _with_null(self, value: SSAValue) -> _Classes:
         op = defining_op(value)
         if type(op) is ops.NewOp:
             return self._bits[op.symbol]
         members = self._known.get(value, _ANY)
         return members & self._known.get(op.symbol, _ANY) if type(op) is ops.GetOp else members
 
-    def assume(self, value: SSAValue, class_name: str) -> None:
+    def assume(self, value: SSAValue, class_name: str, may_be_null: bool) -> None:
         """Records a fact that the caller has made true."""
-        self._known[value] = self._bits[class_name]
+        self._known[value] = self._bits[class_name] | (self._null if may_be_null else 0)
 
     def targets(self, invoke: ops.InvokeOp) -> dict[str, list[str]]:
         """Each function that the call can run, and for which classes of its receiver."""
@@ -173,14 +182,14 @@ class ClassFlow:
             storage = self._graph.program.storage[node]
             if storage.is_open or (type(storage) is ops.GlobalOp and storage.initial_value):
                 return _ANY, []
-            return 0, self._inflow.get(node, [])
+            return self._null, self._inflow.get(node, [])
         if isinstance(node, _Passed):
             return self._passed_origins(node)
         op = owner(node)
         if type(op) is ops.NewOp:
             return self._bits[op.symbol], []
         if type(op) is ops.ConstantOp:
-            return (_ANY if op.value else 0), []
+            return (_ANY if op.value else self._null), []
         if type(op) is ops.GetOp:
             return 0, [op.symbol]
         if type(op) is ops.FuncOp:

@@ -60,7 +60,8 @@ class _Solver:
         self._invoked_as: defaultdict[str, dict[Hashable, None]] = defaultdict(dict)
         hidden = stored_before_read(graph)
         for name, storage in self.program.storage.items():
-            if storage.is_open or storage.has("hashtable_store") or not isinstance(storage.type, ScalarType):
+            is_table = storage.has("hashtable_store") or storage.has("hashtable_row")
+            if storage.is_open or is_table or not isinstance(storage.type, ScalarType):
                 self._storage[name].send((UNKNOWN,))
             elif name not in hidden:
                 first = storage.initial_value if type(storage) is ops.GlobalOp else storage.type.default

@@ -6,8 +6,8 @@
     %b = instance_of @Shell %m            %b = ne %m, null
 
 Here only a `Shell` is ever stored in `@first`. The whole program is in view, so the classes that are
-instantiated, and those that can reach each receiver, are all known. Null is always possible too: the
-call still fails on it, and a class test keeps its answer for it.
+instantiated, and those that can reach each receiver, are all known. Where null is possible too, the
+call still fails on it. A class test keeps its answer for null.
 """
 
 from collections.abc import Mapping, Sequence
@@ -54,7 +54,8 @@ def devirtualize(invoke: ops.InvokeOp, flow: ClassFlow) -> ops.CallOp | None:
     (function,) = targets
     remarks.done(invoke, f"{invoke.selector} can only run {function} here")
     b = Builder.before(invoke)
-    fail_on_null(b, invoke.inputs[0])
+    if flow.may_be_null(invoke.inputs[0]):
+        fail_on_null(b, invoke.inputs[0])
     call = b.call(function, invoke.inputs, invoke.result_types)
     replace(invoke, call.results)
     return call
@@ -62,14 +63,13 @@ def devirtualize(invoke: ops.InvokeOp, flow: ClassFlow) -> ops.CallOp | None:
 
 def fail_on_null(b: Builder, receiver: SSAValue) -> None:
     """What an invoke does before it picks a method."""
-    if type(defining_op(receiver)) is not ops.NewOp:
-        guard = b.if_(b.op(ops.EqOp, receiver, b.default(OBJECT)))
-        b.inside(guard.then_block).make(ops.AbortOp).attributes["null_call"] = attributes.UNIT
-        b.inside(guard.else_block).exit(ops.YieldOp)
+    guard = b.if_(b.op(ops.EqOp, receiver, b.default(OBJECT)))
+    b.inside(guard.then_block).make(ops.AbortOp).attributes["null_call"] = attributes.UNIT
+    b.inside(guard.else_block).exit(ops.YieldOp)
 
 
 def dispatch_by_tests(
-    invoke: ops.InvokeOp, targets: Mapping[str, Sequence[str]], program: Program
+    invoke: ops.InvokeOp, targets: Mapping[str, Sequence[str]], flow: ClassFlow
 ) -> list[ops.CallOp]:
     """Replaces an invoke by tests of the type id and a direct call of each target. Null reaches the last."""
     remarks.done(invoke, f"{invoke.selector} tests for each of its {len(targets)} targets")
@@ -78,7 +78,7 @@ def dispatch_by_tests(
     calls: list[ops.CallOp] = []
 
     def has_class(b: Builder, names: Sequence[str]) -> SSAValue:
-        first = b.op(ops.EqOp, type_id, b.constant(program.classes[names[0]].type_id, INT))
+        first = b.op(ops.EqOp, type_id, b.constant(flow.hierarchy.classes[names[0]].type_id, INT))
         if len(names) == 1:
             return first
         choice = b.if_(first, (BOOL,))
@@ -89,7 +89,8 @@ def dispatch_by_tests(
 
     def dispatch(b: Builder, functions: Sequence[str]) -> Sequence[SSAValue]:
         if len(functions) == 1:
-            fail_on_null(b, invoke.inputs[0])
+            if flow.may_be_null(invoke.inputs[0]):
+                fail_on_null(b, invoke.inputs[0])
             calls.append(b.call(functions[0], invoke.inputs, invoke.result_types))
             return calls[-1].results
         choice = b.if_(has_class(b, targets[functions[0]]), invoke.result_types)

@@ -14,7 +14,7 @@ that result, and spends a budget on the hottest calls. Each step is sound by its
 `inlining/inliner.py`, `devirtualize.py` and `replace_objects.py`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -113,7 +113,7 @@ class _Sweep:
         self.untidy = untidy
         self.is_last = heuristics.budget is not None
         self.reports = self.is_last and (self.inliner.log or remarks.wanted())
-        self.specialised: dict[str, dict[tuple[tuple[int, str], ...], ops.FuncOp]] = {}
+        self.specialised: dict[str, dict[Hashable, ops.FuncOp]] = {}
         self.nesting = 0
 
     def optimise(self, name: str) -> None:
@@ -206,7 +206,7 @@ class _Sweep:
         if (call := devirtualize(invoke, self.flow)) is not None:
             calls = [call]
         elif (targets := self.heuristics.targets_to_test(invoke, caller)) is not None:
-            calls = dispatch_by_tests(invoke, targets, self.program)
+            calls = dispatch_by_tests(invoke, targets, self.flow)
         else:
             return []
         for call in calls:
@@ -222,7 +222,8 @@ class _Sweep:
         known = self.heuristics.known_closures(call)
         if not known or callee.function.has("compiletime_native"):
             return False
-        copies, key = self.specialised.setdefault(name, {}), tuple(known.items())
+        may_be_null = any(self.flow.may_be_null(call.inputs[position]) for position in known)
+        copies, key = self.specialised.setdefault(name, {}), (may_be_null, *known.items())
         is_new = key not in copies or copies[key].parent is None
         if is_new:
             frequency = frequency_of(call, caller.entries)
@@ -236,6 +237,8 @@ class _Sweep:
                 return False
             budget.spend(callee.size)
             copies[key] = self.copy(callee.function, known, max(frequency, HOT * bool(callee.names[name])))
+            for position, class_name in known.items():
+                self.flow.assume(copies[key].parameters[position], class_name, may_be_null)
         remarks.done(call, f"{name} is specialised for {', '.join(known.values())}")
         call.properties["target"] = attributes.symbol(copies[key].symbol)
         inliner.count_call(caller.body, name, -1)
@@ -255,6 +258,4 @@ class _Sweep:
         copy.attributes["source_name"] = attributes.string(function.text("source_name") or function.symbol)
         self.inliner.add_copy(copy, function)
         self.heuristics.entries[name] = entries
-        for position, class_name in known.items():
-            self.flow.assume(copy.parameters[position], class_name)
         return copy

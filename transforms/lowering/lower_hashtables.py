@@ -7,20 +7,29 @@
 All three are inline table accesses in Lua, and later passes share and hoist them. Removing an entry
 makes no row. With `split_globals`, a global that holds a hashtable gets one more global for each store
 that is taken from it. They are all set together, so the store is one read away.
+
+If that global is constant, a row whose parent key is a constant, or an object that another global holds, gets
+a global as well. So a map that a global holds has a table of its own, and an access is one index.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple, cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Attribute, SSAValue
+from xdsl.ir import SSAValue
 from xdsl.passes import ModulePass
 
+from transforms.regions import owner
 from wurst_dialect import attributes, ops
-from wurst_dialect.builder import Builder, constant_op
+from wurst_dialect.builder import Builder
 from wurst_dialect.editing import defining_op, erase, replace, set_name, walk
+from wurst_dialect.evaluation import constant_of
 from wurst_dialect.program import Program
-from wurst_dialect.types import ANY
+from wurst_dialect.types import ANY, BOOL, HANDLE, INT, OBJECT
+
+MAX_OWN_ROWS = 16
+"""A hashtable with more constant parent keys is a table of data, and each global would cost a few lines."""
 
 
 @dataclass(frozen=True)
@@ -34,17 +43,22 @@ class LowerHashtablesPass(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         nested = walk(op)
         stores = _Stores(Program(op), self.split_globals)
-        for access in nested:
-            if type(access) is ops.HashtableLoadOp or type(access) is ops.HashtableSaveOp:
-                table = access.inputs[0]
-                _lower(access, stores.store_of(access))
-                if table.first_use is None and type(read := defining_op(table)) is ops.GetOp:
-                    erase(read)
-        for assignment in nested if stores.globals else ():
-            if type(assignment) is ops.SetOp:
-                b = Builder.before(assignment)
-                for store, name in stores.globals.get(assignment.symbol, {}).items():
-                    b.set(name, (), _take_store(b, assignment.inputs[0], attributes.string(store)))
+        accesses = [each for each in nested if type(each) in (ops.HashtableLoadOp, ops.HashtableSaveOp)]
+        for access in cast("list[ops.HashtableAccessOp]", accesses):
+            inputs = access.inputs[:2]
+            _lower(access, stores.own_row(access) or _row_in(stores.store_of(access), access))
+            for value in inputs:
+                _erase_unused_read(value)
+        for assignment in nested if stores.globals or stores.rows else ():
+            if type(assignment) is ops.SetOp and assignment.parent is not None:
+                stores.follow(assignment)
+
+
+class _OwnRow(NamedTuple):
+    table: str
+    store: str
+    parent: str | int
+    """A global, or a constant."""
 
 
 class _Stores:
@@ -53,36 +67,92 @@ class _Stores:
         self.split_globals = split_globals
         self.globals: dict[str, dict[str, str]] = {}
         """For each global hashtable, the global of each of its stores."""
+        self.rows: dict[str, dict[_OwnRow, str]] = {}
+        """For each global, the globals of the rows that depend on it."""
+
+    def holder(self, value: SSAValue) -> ops.StorageOp | None:
+        """The global that a value is read from, if only the stores in view change it."""
+        read = defining_op(value)
+        if not self.split_globals or type(read) is not ops.GetOp or read.inputs:
+            return None
+        holder = self.program.storage[read.symbol]
+        return None if holder.is_open or holder.has("initializer") else holder
 
     def store_of(self, access: ops.HashtableAccessOp) -> SSAValue:
-        read = defining_op(access.inputs[0])
-        if self.split_globals and type(read) is ops.GetOp and not read.inputs:
-            holder = self.program.storage[read.symbol]
-            if not holder.is_open and not holder.has("initializer"):
-                # Read where the hashtable was, since the global may change before the access.
-                return Builder.before(read).get(self.global_for(holder, access.store), (), ANY)
-        return _take_store(Builder.before(access), access.inputs[0], access.kind)
-
-    def global_for(self, holder: ops.StorageOp, store: str) -> str:
+        table = access.inputs[0]
+        if (holder := self.holder(table)) is None:
+            return _take_store(Builder.before(access), table, access.store)
         known = self.globals.setdefault(holder.symbol, {})
-        if store not in known:
-            known[store] = self.program.fresh_name(f"{holder.symbol}_{store}")
-            declared = self.program.add(ops.GlobalOp.of(known[store], ANY, (), holder.location), after=holder)
-            declared.attributes["hashtable_store"] = attributes.UNIT
-        return known[store]
+        if access.store not in known:
+            known[access.store] = self.declare(f"{holder.symbol}_{access.store}", holder, "hashtable_store")
+        # Read where the hashtable was, since the global may change before the access.
+        return Builder.before(owner(table)).get(known[access.store], (), ANY)
+
+    def own_row(self, access: ops.HashtableAccessOp) -> SSAValue | None:
+        table, parent = self.holder(access.inputs[0]), defining_op(access.inputs[1])
+        if table is None or not table.has("constant"):
+            return None
+        if type(parent) is ops.CastOp and (holder := self.holder(parent.inputs[0])) is not None:
+            row, place = _OwnRow(table.symbol, access.store, holder.symbol), owner(parent.inputs[0])
+        elif type(parent) is ops.ConstantOp:
+            row, place, holder = _OwnRow(table.symbol, access.store, cast(int, parent.value)), access, table
+        else:
+            return None
+        known = self.rows.setdefault(holder.symbol, {})
+        if row not in known:
+            if len(known) >= MAX_OWN_ROWS and holder is table:
+                return None
+            name = self.declare(f"{holder.symbol}_{access.store}_row", holder, "hashtable_row")
+            known[row] = self.rows.setdefault(table.symbol, {})[row] = name
+        return Builder.before(place).get(known[row], (), ANY)
+
+    def declare(self, wanted: str, after: ops.StorageOp, role: str) -> str:
+        name = self.program.fresh_name(wanted)
+        declared = self.program.add(ops.GlobalOp.of(name, ANY, (), after.location), after=after)
+        declared.attributes[role] = attributes.UNIT
+        return name
+
+    def follow(self, assignment: ops.SetOp) -> None:
+        """Sets the globals that depend on this one."""
+        b = Builder.after(assignment)
+        for store, name in self.globals.get(assignment.symbol, {}).items():
+            b.set(name, (), _take_store(b, assignment.inputs[0], store))
+        for (table, store, parent), name in self.rows.get(assignment.symbol, {}).items():
+            if isinstance(parent, str):
+                key = b.op(ops.CastOp, b.get(parent, (), OBJECT), to=INT)
+            else:
+                key = b.constant(parent, INT)
+            row = b.op(ops.RowCreateOp, _take_store(b, b.get(table, (), HANDLE), store), key)
+            # The mark that keeps the row in its store for good: see `support.lua`.
+            mark = b.op(ops.EraseOp, b.constant(True, BOOL))
+            b.make(ops.RowSaveOp, (row, b.op(ops.EnsureOp, mark, to=INT), mark))
+            b.set(name, (), row)
 
 
-def _take_store(b: Builder, table: SSAValue, kind: Attribute) -> SSAValue:
-    return b.make(ops.HashtableStoreOp, (table,), (ANY,), kind=kind).results[0]
+def _take_store(b: Builder, table: SSAValue, store: str) -> SSAValue:
+    return b.make(ops.HashtableStoreOp, (table,), (ANY,), kind=attributes.string(store)).results[0]
 
 
-def _lower(access: ops.HashtableAccessOp, store: SSAValue) -> None:
-    b = Builder.before(access)
-    _, parent, child, *saved = access.inputs
-    removes = bool(saved) and (constant := constant_op(saved[0])) is not None and constant.value is None
-    row = b.op(ops.RowCreateOp if saved and not removes else ops.RowOp, store, parent)
+def _row_in(store: SSAValue, access: ops.HashtableAccessOp) -> SSAValue:
+    adds = type(access) is ops.HashtableSaveOp and constant_of(access.inputs[-1]) is not None
     set_name(store, "store")
+    return Builder.before(access).op(ops.RowCreateOp if adds else ops.RowOp, store, access.inputs[1])
+
+
+def _lower(access: ops.HashtableAccessOp, row: SSAValue) -> None:
+    b = Builder.before(access)
     set_name(row, "row")
-    if saved:
-        b.make(ops.RowSaveOp, (row, child, *saved))
-    replace(access, [] if saved else [b.op(ops.RowLoadOp, row, child)])
+    if type(access) is ops.HashtableSaveOp:
+        b.make(ops.RowSaveOp, (row, *access.inputs[2:]))
+        erase(access)
+    else:
+        replace(access, [b.op(ops.RowLoadOp, row, access.inputs[2])])
+
+
+def _erase_unused_read(value: SSAValue) -> None:
+    op = defining_op(value)
+    if value.first_use is None and (type(op) is ops.GetOp or type(op) is ops.CastOp):
+        inputs = op.inputs
+        erase(op)
+        for operand in inputs if type(op) is ops.CastOp else ():
+            _erase_unused_read(operand)

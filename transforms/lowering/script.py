@@ -85,6 +85,8 @@ class _ScriptWriter:
             self.define(storage.symbol, b.table())
         elif storage.has("hashtable_store"):
             self.define(storage.symbol, self.symbols.refer(support.NULL_STORE))
+        elif storage.has("hashtable_row"):
+            self.define(storage.symbol, self.symbols.refer(support.EMPTY_ROW))
         elif lists := storage.text(ID_LISTS):
             with b.inside(b.new_block()) as body:
                 b.return_([self.symbols.refer(name) for name in lists.split("\n")])

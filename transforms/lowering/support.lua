@@ -69,6 +69,27 @@ __wurst_string_index = setmetatable({}, {__index = function(t, key)
 	return index
 end})
 
+-- After wurst-keep-keys an int may be a handle or string that stands for its own number.
+__wurst_number = setmetatable({}, {__index = function(t, key)
+	if not math.type(key) then
+		return (type(key) == "string" and __wurst_string_index or __wurst_handle_index)[key]
+	elseif key >= -1 and key < 8192 then
+		t[key] = key
+	end
+	return key
+end})
+
+function __wurst_handle_of(key)
+	if math.type(key) then
+		return __wurst_handles[key]
+	end
+	return type(key) ~= "string" and key or nil
+end
+
+function __wurst_string_of(key)
+	return type(key) == "string" and key or __wurst_strings[key]
+end
+
 -- A store is a table of rows. No key is a boolean, so store[true] counts down the rows that may be made before
 -- the next sweep, and store[false] marks a store that keeps nothing.
 function __wurst_new_hashtable()
@@ -116,18 +137,38 @@ function __wurst_new_row(store, parent)
 	return row
 end
 
-function __wurst_flush_row(h, parent)
-	if h then
-		h.int[parent], h.real[parent], h.bool[parent] = nil, nil, nil
-		h.string[parent], h.handle[parent], h.kind[parent] = nil, nil, nil
+-- A row that a global holds has row[true] set. It is never swept, and is emptied in place.
+function __wurst_drop_row(store, parent)
+	local row = store[parent]
+	if row[true] then
+		for key in pairs(row) do
+			row[key] = nil
+		end
+		row[true] = true
+	else
+		store[parent] = nil
 	end
 end
 
--- Code may hold on to a store, so they are emptied in place. The order of doing so shows nowhere.
+function __wurst_flush_row(h, parent)
+	if h then
+		if h.int[parent] then __wurst_drop_row(h.int, parent) end
+		if h.real[parent] then __wurst_drop_row(h.real, parent) end
+		if h.bool[parent] then __wurst_drop_row(h.bool, parent) end
+		if h.string[parent] then __wurst_drop_row(h.string, parent) end
+		if h.handle[parent] then __wurst_drop_row(h.handle, parent) end
+		if h.kind[parent] then __wurst_drop_row(h.kind, parent) end
+	end
+end
+
+-- Code may hold on to a store or a row, so they are emptied in place. The order of doing so shows nowhere.
 function __wurst_flush(hashtable)
 	for _, store in pairs(hashtable or {}) do
-		for key in pairs(store) do
-			store[key] = nil
+		store[true], store[false] = nil, nil
+		for parent, row in pairs(store) do
+			__wurst_drop_row(store, parent)
+			store[parent] = nil
+			setmetatable(row, getmetatable(__wurst_empty_row))
 		end
 		store[true], store[false] = 0, true
 	end

@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import cast
 
-from xdsl.dialects.builtin import IntegerAttr
+from xdsl.dialects.builtin import UNKNOWN_LOC, IntegerAttr
 from xdsl.ir import Attribute, SSAValue
 
 from lua_dialect.builder import LuaBuilder
 from lua_dialect.lexicon import ABORT
-from wurst_dialect import ops
+from wurst_dialect import attributes, ops
+from wurst_dialect.builder import Builder
+from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL, HANDLE, INT, OBJECT, REAL, STRING, ScalarType
 
 Refer = Callable[[str], SSAValue]
@@ -40,13 +42,28 @@ _DEFAULT_NAMES: dict[Attribute, str] = {
     BOOL: "bool",
     STRING: "string",
 }
+_NUMBERS: dict[Attribute, str] = {
+    HANDLE: "__wurst_handle_index",
+    STRING: "__wurst_string_index",
+    INT: "__wurst_number",
+}
+
+
+def library_call(
+    b: Builder, program: Program, name: str, arguments: Sequence[SSAValue], *results: Attribute
+) -> SSAValue:
+    """Calls a piece, or a function of Lua's library, whose one result depends on its arguments alone."""
+    if name not in program.natives:
+        native = program.add(ops.NativeOp.of(name, [value.type for value in arguments], results, UNKNOWN_LOC))
+        native.attributes = {"effect": attributes.string("pure"), "library": attributes.UNIT}
+    return b.call(name, arguments, results).results[0]
 
 
 def needed_by(op: ops.WurstOp) -> str:
     """The piece or library function that an op's Lua names each time that it runs; empty if none."""
     kind = type(op)
     if kind is ops.ToIndexOp:
-        return "__wurst_handle_index" if op.inputs[0].type is HANDLE else "__wurst_string_index"
+        return _NUMBERS[op.inputs[0].type]
     if kind is ops.FromIndexOp:
         return "__wurst_handles" if op.results[0].type is HANDLE else "__wurst_strings"
     if kind is ops.HashtableFlushOp:

@@ -23,9 +23,9 @@ from transforms.lowering.script import write_script
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.canonical.scalars import OPPOSITE
-from wurst_dialect.editing import clone, erase, replace, set_operand, users, walk
+from wurst_dialect.editing import clone, defining_op, erase, replace, set_operand, users, walk
 from wurst_dialect.program import Program
-from wurst_dialect.types import SlotType, TupleType
+from wurst_dialect.types import ANY, BOOL, CODE, HANDLE, SlotType, TupleType
 
 _LOWERED_BY: dict[type, str] = {
     **dict.fromkeys(
@@ -37,6 +37,7 @@ _LOWERED_BY: dict[type, str] = {
     SlotType: "wurst-promote-slots",
 }
 _COMPARISONS = frozenset({*OPPOSITE, ops.NotOp})
+_RETYPING = frozenset({ops.CastOp, ops.EraseOp, ops.RetypeOp})
 
 
 @dataclass(frozen=True)
@@ -60,13 +61,21 @@ class ToLuaPass(ModulePass):
         class_tables = lower_objects(program)
         for nested in reversed(walk(op)):
             # These change only a type, which Lua does not have.
-            if type(nested) is ops.CastOp or type(nested) is ops.EraseOp:
+            if type(nested) in _RETYPING or _ensures_nothing(nested):
                 replace(nested, nested.inputs)
             elif type(nested) in _COMPARISONS:
                 _repeat_at_tests(nested)
         script = write_script(program, class_tables, sleeping)
         op.detach_region(0)
         op.add_region(script.detach_region(0))
+
+
+def _ensures_nothing(op: ops.WurstOp) -> bool:
+    """Only a handle or an erased value can be nil."""
+    if type(op) is not ops.EnsureOp or op.results[0].type is BOOL:
+        return False
+    inner = defining_op(op.inputs[0])
+    return type(inner) is ops.EraseOp and inner.inputs[0].type not in (HANDLE, CODE, ANY)
 
 
 def _repeat_at_tests(comparison: ops.WurstOp) -> None:

@@ -214,10 +214,18 @@ def index_known(op: ops.WurstOp) -> SSAValue | None:
     """`from_index` of `to_index`, and either of null."""
     operand, type_ = op.inputs[0], op.results[0].type
     inner = defining_op(operand)
+    while type(inner) is ops.RetypeOp:
+        inner = defining_op(inner.inputs[0])
     if type(inner) is ops.ToIndexOp and inner.inputs[0].type is type_:
         return inner.inputs[0]
     is_null = type(inner) is ops.ConstantOp and not inner.value
     return Builder.before(op).default(type_) if is_null else None
+
+
+@fold(ops.RetypeOp)
+def retype_number(op: ops.WurstOp) -> SSAValue | None:
+    """A constant or an object's id stands for no handle or string."""
+    return op.inputs[0] if type(defining_op(op.inputs[0])) in (ops.ConstantOp, ops.CastOp) else None
 
 
 @fold(ops.IsLiveOp, ops.InstanceOfOp, ops.TypeIdOp)
@@ -239,5 +247,6 @@ PATTERNS = [
     ensure_known,
     extract_known,
     index_known,
+    retype_number,
     query_null,
 ]

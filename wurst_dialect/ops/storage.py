@@ -332,14 +332,17 @@ class RowSaveOp(IndexedOp, WriteOp):
 
 @irdl_op_definition
 class ToIndexOp(WriteOp):
-    """`%i = wurst.to_index %x`: the number of a handle or string, counted up on first sight. Null is 0."""
+    """`%i = wurst.to_index %x`: the number of a handle or string, counted up on first sight. Null is 0.
+
+    After `wurst-keep-keys` it also takes an int, which is its own number unless it is a handle or string.
+    """
 
     name = "wurst.to_index"
     READS: ClassVar[State] = State.INDEXES
     WRITES: ClassVar[State] = State.INDEXES
     RESULT_TYPE: ClassVar[Attribute | None] = INT
 
-    operand = operand_def(_INDEXABLE)
+    operand = operand_def(_INDEXABLE | base(IntType))
     result = result_def(IntType)
 
 
@@ -352,3 +355,36 @@ class FromIndexOp(ReadOp):
 
     operand = operand_def(IntType)
     result = result_def(_INDEXABLE)
+
+
+@irdl_op_definition
+class RetypeOp(PureOp):
+    """`%i = wurst.retype to_int %t`: the same int, where the source changes its type to or from an old `<T>`.
+
+    The way is `to_int` or `to_generic` for a `castTo`, and `converted` beside the `to_index` or `from_index`
+    by which a handle or string becomes a `T` or comes back. Only `wurst-keep-keys` reads it.
+    """
+
+    name = "wurst.retype"
+    RESULT_TYPE: ClassVar[Attribute | None] = INT
+    WAYS: ClassVar[tuple[str, ...]] = ("to_int", "to_generic", "converted")
+
+    kind = prop_def(StringAttr)
+    operand = operand_def(IntType)
+    result = result_def(IntType)
+
+    @property
+    def way(self) -> str:
+        return cast(StringAttr, self.properties["kind"]).data
+
+    @classmethod
+    def parse_inputs(cls, parser: Parser, properties: dict[str, Attribute]) -> Sequence[SSAValue]:
+        expected = f"expected one of {', '.join(cls.WAYS)}"
+        properties["kind"] = attributes.string(
+            parser.expect(lambda: parser.parse_optional_keyword_in(cls.WAYS), expected)
+        )
+        return [parse_value(parser)]
+
+    def print_inputs(self, printer: Printer) -> None:
+        printer.print_string(f" {self.way} ")
+        printer.print_operand(self.inputs[0])

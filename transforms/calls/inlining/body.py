@@ -24,6 +24,7 @@ _SIZES: dict[type, int] = {
     # These print as nothing, or as part of an operand.
     **dict.fromkeys((ops.ConstantOp, ops.YieldOp, ops.ReturnOp, ops.ContinueOp, ops.UnreachableOp), 0),
     **dict.fromkeys((ops.CastOp, ops.EraseOp, ops.TupleOp, ops.ExtractOp, ops.BlockOp, ops.NotOp), 0),
+    ops.RetypeOp: 0,
     # These become several statements.
     **dict.fromkeys((ops.DivOp, ops.ModOp, ops.HashtableLoadOp, ops.HashtableSaveOp), 3),
     ops.NewOp: 12,

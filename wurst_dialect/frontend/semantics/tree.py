@@ -137,6 +137,8 @@ class Call(Expr):
     args: list[Expr]
     bindings: Bindings
     is_virtual: bool = False
+    is_conversion: bool = False
+    """Whether the checker added it, to take a value into or out of old generics."""
 
 
 @node

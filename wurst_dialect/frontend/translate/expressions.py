@@ -196,9 +196,22 @@ class ExpressionTranslator:
         b.block = outer
         return choice.results
 
+    def _retyped(self, way: str, value: SSAValue) -> SSAValue:
+        return self.b.make(ops.RetypeOp, (value,), (ir.INT,), kind=attributes.string(way)).results[0]
+
     def _cast(self, expr: tree.Cast) -> SSAValue:
         b, value, target = self.b, self.value(expr.operand), self.type(expr.type)
         source = value.type
+        # A `<T:>` may stand for an old `<T>`.
+        if expr.is_written and source is ir.INT and isinstance(expr.operand.type, types.TypeParam):
+            value = self._retyped("to_int", value)
+        if (
+            expr.is_written
+            and source is ir.INT
+            and isinstance(expr.type, types.TypeParam)
+            and expr.type.is_erased
+        ):
+            value = self._retyped("to_generic", value)
         if source == target:
             return value
         # Only a `<T:>` that stands for one can bring a string, a handle or a boolean here.
@@ -274,6 +287,11 @@ class ExpressionTranslator:
         kind = intrinsics.magic(expr.function)
         if kind is not None and (rule := _MAGIC_RULES.get(kind)):
             return rule(self, expr)
+        if expr.is_conversion and (convert := intrinsics.replacement(expr.function)):
+            value = self.value(expr.args[0])
+            if value.type is ir.INT:
+                return convert(self.b, [self._retyped("converted", value)])
+            return self._retyped("converted", self.b.op(ops.ToIndexOp, value))
         if not self.owner.package.is_library and not self.declarations.is_jass_api(self.owner):
             self._warn_of_skipped_call(expr)
         return self._plain_call(expr)
@@ -336,10 +354,13 @@ class ExpressionTranslator:
         for function in self.declarations.annotated(argument.value.removeprefix("@").lower()):
             self.b.call(function.symbol, (), function.return_types)
 
+    def _counted_id(self, expr: tree.Call) -> SSAValue:
+        return self.b.op(ops.ToIndexOp, self.value(expr.args[0]))
+
     def _handle_id(self, expr: tree.Call) -> SSAValue | None:
         """The game's id of any other handle may differ between clients."""
         if types.specialise(expr.args[0].type, self.bindings) not in self.declarations.enum_like_handles:
-            return self.b.op(ops.ToIndexOp, self.value(expr.args[0]))
+            return self._counted_id(expr)
         native = self.declarations.handle_id_native or expr.function
         return self._plain_call(tree.Call(expr.pos, expr.type, native, expr.args, types.NO_BINDINGS))
 
@@ -398,5 +419,6 @@ _MAGIC_RULES: dict[Magic, Callable[[ExpressionTranslator, tree.Call], SSAValue |
     Magic.STACK_TRACE: _T._stack_trace,
     Magic.CALL_ANNOTATED: _T._call_annotated,
     Magic.HANDLE_ID: _T._handle_id,
+    Magic.COUNTED_ID: _T._counted_id,
     Magic.MAY_ABORT: _T._may_abort,
 }

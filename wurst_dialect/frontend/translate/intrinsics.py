@@ -31,6 +31,7 @@ class Magic(Enum):
     STACK_TRACE = auto()
     CALL_ANNOTATED = auto()
     HANDLE_ID = auto()
+    COUNTED_ID = auto()
     MAY_ABORT = auto()
     TYPE_NAME = auto()
     MAX_TYPE_ID = auto()
@@ -44,6 +45,7 @@ _MAGIC = {
     "native GetHandleId(handle)int": Magic.HANDLE_ID,
     "GetHandleIdBJ(handle)int": Magic.HANDLE_ID,
     "handle.getHandleId()int": Magic.HANDLE_ID,
+    "handle.getTCHandleId()int": Magic.COUNTED_ID,
     "native I2S(int)string": Magic.MAY_ABORT,
     "native typeIdToTypeName(int)string": Magic.TYPE_NAME,
     "native maxTypeId()int": Magic.MAX_TYPE_ID,

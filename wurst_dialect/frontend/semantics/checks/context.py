@@ -241,7 +241,9 @@ class Context:
         if is_index(type_):
             return tree.Cast(value.pos, INT, value)
         conversion = self.program.generics.conversion(type_, self.scope, value.pos)
-        return tree.Call(value.pos, INT, conversion.to_index, [value], NO_BINDINGS) if conversion else value
+        if conversion is None:
+            return value
+        return tree.Call(value.pos, INT, conversion.to_index, [value], NO_BINDINGS, is_conversion=True)
 
     def from_index(self, stored: tree.Expr, type_: Type) -> tree.Expr:
         """The value of `type_` behind a new node whose declared type is an old type parameter."""
@@ -252,7 +254,9 @@ class Context:
         if is_index(type_):
             value = tree.Cast(stored.pos, type_, stored)
         elif conversion := self.program.generics.conversion(type_, self.scope, stored.pos):
-            value = tree.Call(stored.pos, type_, conversion.from_index, [stored], NO_BINDINGS)
+            value = tree.Call(
+                stored.pos, type_, conversion.from_index, [stored], NO_BINDINGS, is_conversion=True
+            )
         else:
             return invalid(stored.pos)
         self.stored_forms[value] = stored
