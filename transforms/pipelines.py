@@ -61,6 +61,8 @@ PIPELINES: dict[str, list[str]] = {
         "wurst-hoist-invariants",
         "wurst-count-loops",  # Bounds and conditions now come from outside their loops.
         "wurst-remove-dead-stores",  # After the reads that kept a store alive are gone.
+        "wurst-find-substrings",  # Each search is a `for` by now, with its text outside.
+        "wurst-tabulate-characters",
         "wurst-lower-natives",  # Late, since a call is easier to share and move than its expansion.
         "wurst-lower-div-mod{percent=true}",
         "wurst-unswitch-loops",  # The test of a divisor's sign is one that it moves out.

@@ -116,6 +116,12 @@ class Builder:
             self.inside(arm).exit(ops.YieldOp)
         return Builder(choice.then_block, choice.then_block.last_op, self.location)
 
+    def guard(self, condition: SSAValue) -> "Builder":
+        """An `if` with no `else`, and a builder for its arm, which still needs its exit."""
+        choice = self.if_(condition)
+        self.inside(choice.else_block).exit(ops.YieldOp)
+        return self.inside(choice.then_block)
+
     def select(self, condition: SSAValue, if_true: SSAValue, if_false: SSAValue) -> SSAValue:
         choice = self.if_(condition, (if_true.type,))
         self.inside(choice.then_block).exit(ops.YieldOp, if_true)

@@ -1,7 +1,10 @@
 """What one op does, as far as it and the declaration that it names tell."""
 
+from xdsl.ir import SSAValue
+
 from wurst_dialect import ops
 from wurst_dialect.builder import constant_op
+from wurst_dialect.editing import defining_op
 from wurst_dialect.program import Program
 from wurst_dialect.types import REAL
 
@@ -20,3 +23,13 @@ def own_effect(op: ops.WurstOp, program: Program) -> ops.Effect:
     elif type(op) is ops.CallOp and (native := program.natives.get(op.symbol)) is not None:
         return _NATIVE_EFFECTS.get(native.text("effect"), effect)
     return effect
+
+
+def native_call(value: SSAValue, operation: str, program: Program) -> ops.CallOp | None:
+    """The call that gives a value, if it is of a native with this `operation`."""
+    op = defining_op(value)
+    if type(op) is ops.EnsureOp:
+        op = defining_op(op.inputs[0])
+    if type(op) is not ops.CallOp or (native := program.natives.get(op.symbol)) is None:
+        return None
+    return op if native.text("operation") == operation else None

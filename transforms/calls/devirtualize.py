@@ -63,9 +63,8 @@ def devirtualize(invoke: ops.InvokeOp, flow: ClassFlow) -> ops.CallOp | None:
 
 def fail_on_null(b: Builder, receiver: SSAValue) -> None:
     """What an invoke does before it picks a method."""
-    guard = b.if_(b.op(ops.EqOp, receiver, b.default(OBJECT)))
-    b.inside(guard.then_block).make(ops.AbortOp).attributes["null_call"] = attributes.UNIT
-    b.inside(guard.else_block).exit(ops.YieldOp)
+    null = b.guard(b.op(ops.EqOp, receiver, b.default(OBJECT)))
+    null.make(ops.AbortOp).attributes["null_call"] = attributes.UNIT
 
 
 def dispatch_by_tests(

@@ -85,9 +85,8 @@ def _wrap_counter(loop: ops.ForOp, program: Program) -> None:
     b = Builder.before(cast(ops.WurstOp, loop.body.first_op))
     counter = _narrow_uses(b, loop.counter, program)
     if abs(loop.step) > 1:
-        guard = b.if_(b.op(ops.GtOp if loop.step > 0 else ops.LtOp, counter, stop))
-        b.inside(guard.then_block).exit(ops.BreakOp, loop.label, *loop.carried)
-        b.inside(guard.else_block).exit(ops.YieldOp)
+        is_past = b.op(ops.GtOp if loop.step > 0 else ops.LtOp, counter, stop)
+        b.guard(is_past).exit(ops.BreakOp, loop.label, *loop.carried)
 
 
 def _narrow(op: ops.WurstOp, program: Program) -> None:

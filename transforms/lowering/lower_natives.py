@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import cast
 
-from xdsl.dialects.builtin import UNKNOWN_LOC
 from xdsl.ir import SSAValue
 
 from ir_support.int32 import INT_MAX
@@ -22,11 +21,12 @@ from transforms.analysis.call_graph import CallGraph
 from transforms.analysis.frequency import HOT, frequency_of, function_frequencies
 from transforms.analysis.ranges import Ranges
 from transforms.function_pass import FunctionPass, Rewrite
-from wurst_dialect import attributes, ops
+from transforms.lowering.support import library_call
+from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import clone, defining_op, replace, users, walk
 from wurst_dialect.program import Program
-from wurst_dialect.types import INT, REAL, STRING
+from wurst_dialect.types import BOOL, INT, REAL, STRING
 
 _ALWAYS_THE_SAME: dict[str | None, type[ops.WurstOp]] = {
     "to_real": ops.ToRealOp,
@@ -94,20 +94,12 @@ class _Lowering:
         replace(call, [value])
         return True
 
-    def library_call(self, b: Builder, path: str, call: ops.CallOp, *arguments: SSAValue) -> SSAValue:
-        if path not in self.program.natives:
-            native = self.program.add(
-                ops.NativeOp.of(path, call.operand_types, call.result_types, UNKNOWN_LOC)
-            )
-            native.attributes = {"effect": attributes.string("pure"), "library": attributes.UNIT}
-        return b.call(path, arguments, call.result_types).results[0]
-
     def square_root(self, b: Builder, call: ops.CallOp) -> SSAValue:
         """The game gives 0 for a negative number, and Lua a NaN."""
         (x,) = call.inputs
 
         def root(b: Builder) -> SSAValue:
-            return self.library_call(b, "math.sqrt", call, x)
+            return library_call(b, self.program, "math.sqrt", [x], REAL)
 
         return (
             root(b)
@@ -120,21 +112,21 @@ class _Lowering:
         text, start, stop = call.inputs
         _, starts, stops = self.ranges.operands(call)
         (base, offset), (stop_base, stop_offset) = base_and_offset(start), base_and_offset(stop)
-        is_ordered = starts.high <= stops.low or (base is stop_base and 0 <= stop_offset - offset <= 1)
+        is_next = base is stop_base and stop_offset == offset + 1
+        is_ordered = starts.high <= stops.low or is_next or start is stop
 
         def cut(b: Builder) -> SSAValue:
-            return self.library_call(
-                b, "string.sub", call, text, b.op(ops.AddOp, start, b.constant(1, INT)), stop
-            )
+            first = stop if is_next else b.op(ops.AddOp, start, b.constant(1, INT))
+            return library_call(b, self.program, "string.sub", [text, first, stop], STRING)
 
-        def in_order(b: Builder) -> SSAValue:
-            return cut(b) if is_ordered else _guarded(b, call, b.op(ops.LtOp, start, stop), cut)
-
-        return (
-            in_order(b)
-            if starts.low >= 0
-            else _guarded(b, call, b.op(ops.GeOp, start, b.constant(0, INT)), in_order)
+        is_inside = b.op(ops.GeOp, start, b.constant(0, INT)) if starts.low < 0 else b.constant(True, BOOL)
+        choice = b.if_(is_inside, (BOOL,))
+        inside, outside = map(b.inside, regions.bodies(choice))
+        inside.exit(
+            ops.YieldOp, inside.constant(True, BOOL) if is_ordered else inside.op(ops.LeOp, start, stop)
         )
+        outside.exit(ops.YieldOp, outside.constant(False, BOOL))
+        return _guarded(b, call, choice.results[0], cut)
 
 
 def _guarded(

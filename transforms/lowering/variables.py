@@ -105,7 +105,8 @@ class Variables:
             for value in flow:
                 numbers.setdefault(value, len(numbers))
         # Joining two merges spares all their exits a copy, and joining a plain value spares only one.
-        repeated.sort(key=lambda flow: not defining_statement(flow[1]).regions)
+        # Among those, a loop's next value comes first: a copy that is left then runs in one arm only.
+        repeated.sort(key=lambda flow: (not defining_statement(flow[1]).regions, bool(defining_op(flow[0]))))
         return repeated + once
 
     def _mask(self, values: Sequence[SSAValue]) -> int:

@@ -20,7 +20,7 @@ from wurst_dialect.editing import replace, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL, INT
 
-_IMPROVABLE = frozenset({ops.DivOp, ops.ModOp, *ORDERINGS})
+_IMPROVABLE = frozenset({ops.EqOp, ops.NeOp, ops.DivOp, ops.ModOp, *ORDERINGS})
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,9 @@ def _improved(b: Builder, op: ops.WurstOp, operands: list[Range]) -> SSAValue | 
         if left.low >= 0 and left.high < right.low:
             return op.inputs[0]
         return _raw(b, ops.FloorModOp, op, right) if right.low >= 0 else None
+    if type(op) is ops.EqOp or type(op) is ops.NeOp:
+        are_apart = left.high < right.low or right.high < left.low
+        return b.constant(type(op) is ops.NeOp, BOOL) if are_apart else None
     position, gap = ORDERINGS[type(op)]
     smaller, larger = operands[position], operands[1 - position]
     if smaller.high + gap <= larger.low or smaller.low + gap > larger.high:

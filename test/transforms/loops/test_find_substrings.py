@@ -1,0 +1,105 @@
+"""Searches in strings give what their slices gave, on every short input."""
+
+import pytest
+from support import run
+
+PROGRAM = """package Test
+@extern native println(int i)
+@extern native StringLength(string s) returns int
+@extern native StringHash(string s) returns int
+@extern native SubString(string s, int start, int stop) returns string
+@noinline function search(string s, string wanted, int first, int last, int n) returns int
+    var count = 0
+{body}
+    return count - 100
+string array texts = ["", "a", ".", "aa", "a.", "a.aa.", "aaa"]
+init
+    for text = 0 to 6
+        for wanted = 0 to 4
+            for first = -1 to 4
+                var sum = 0
+                for last = -1 to 6
+                    for n = 0 to 2
+                        sum = (sum * 7 + search(texts[text], texts[wanted], first, last, n)) mod 100003
+                println(sum)
+"""
+
+FINDS = {
+    "any bounds and width": """
+    for i = first to last
+        if SubString(s, i, i + n) == wanted
+            return i""",
+    "to the end": """
+    for i = first to StringLength(s) - StringLength(wanted)
+        if SubString(s, i, i + StringLength(wanted)) == wanted
+            return i""",
+    "every match, with overlaps": """
+    for i = 0 to last
+        if SubString(s, i, i + 2) == "aa"
+            count = count * 3 + i + 1""",
+    "a miss goes on": """
+    for i = 0 to last
+        if wanted != SubString(s, i, i + 1)
+            continue
+        count = i
+        if i > first
+            break""",
+    "in a constant": """
+    for i = 0 to 2
+        for j = 0 to last
+            if SubString("a.a.", j, j + 1) == wanted
+                count += j + i""",
+}
+STAYS = {
+    "a miss counts": """
+    for i = 0 to last
+        if SubString(s, i, i + 1) == wanted
+            return count
+        count++""",
+    "a miss does something": """
+    for i = 0 to last
+        if SubString(s, i, i + 1) == wanted
+            return i
+        else
+            println(i)""",
+    "something comes first": """
+    for i = 0 to last
+        println(i)
+        if SubString(s, i, i + 1) == wanted
+            return i""",
+    "a longer step": """
+    for i = 0 to last step 2
+        if SubString(s, i, i + 1) == wanted
+            return i""",
+    "the slice grows": """
+    for i = 0 to last
+        if SubString(s, i, i + i) == wanted
+            return i""",
+    "the slice starts elsewhere": """
+    for i = 0 to last
+        if SubString(s, first, i + 1) == wanted
+            return i""",
+    "the text to find changes": """
+    for i = 0 to last
+        if SubString(s, i, i + 1) == SubString(wanted, i, i + 1)
+            return i""",
+}
+
+
+@pytest.mark.parametrize("name", [*FINDS, *STAYS])
+def test_a_search_finds_the_same(name):
+    source = PROGRAM.format(body={**FINDS, **STAYS}[name])
+    seen = run(source, "release")
+    assert seen.output == run(source, "minimal").output
+    assert ("string.find" in seen.script) is (name in FINDS)
+
+
+@pytest.mark.parametrize(("stop", "is_tabulated"), [("i + 1", True), ("i + 2", False), ("last + 1", False)])
+def test_only_single_characters_are_tabulated(stop, is_tabulated):
+    source = PROGRAM.format(
+        body=f"    for i = first to last\n        count += StringHash(SubString(s, i, {stop}))"
+    )
+    natives = "function natives.StringHash(s) return (s:byte() or 7) + #s end"
+    seen = run(source, "release", natives=natives)
+    assert seen.output == run(source, "minimal", natives=natives).output
+    assert ("StringHash_of" in seen.script) is is_tabulated
