@@ -17,26 +17,37 @@ TRANSFORMS, TESTS = ROOT / "transforms", ROOT / "test"
 NOTICED = ROOT / ".pytest_cache" / "noticed_guards.json"
 TARGET = 0.9
 
+UNDER_THE_PASSES = (
+    "transforms/canonicalize.py",
+    "transforms/regions.py",
+    "wurst_dialect/canonical",
+    "wurst_dialect/evaluation.py",
+    "wurst_dialect/nullness.py",
+    "wurst_dialect/regions.py",
+)
+
 
 def sources(paths: list[Path]) -> list[Path]:
-    """By default every pass and analysis: the other files run passes, or play their results."""
+    """By default every pass and analysis. The rest of transforms/ runs passes or plays their results."""
     folders = [path for path in TRANSFORMS.iterdir() if path.is_dir() and path.name != "headless"]
-    paths = paths or [*folders, TRANSFORMS / "canonicalize.py", TRANSFORMS / "regions.py"]
+    paths = paths or [*folders, *(ROOT / name for name in UNDER_THE_PASSES)]
     found = {file for path in paths for file in (path.rglob("*.py") if path.is_dir() else [path])}
     return sorted(file.resolve() for file in found)
 
 
 def default_tests(files: list[Path]) -> list[Path]:
-    """The lit tests, and the other tests of the folders that the files are in."""
-    folders = {TESTS / "transforms" / file.relative_to(TRANSFORMS).parts[0] for file in files}
-    return [TESTS / "test_lit.py", *sorted(folder for folder in folders if folder.is_dir())]
+    """The lit tests, those of the passes' limits, and those that mirror the files or their folders."""
+    homes = {TESTS.joinpath(*file.relative_to(ROOT).parts[:2]) for file in files}
+    mirrors = sorted(home.with_name(f"test_{home.name}") if home.suffix else home for home in homes)
+    always = [TESTS / "test_lit.py", TESTS / "transforms" / "test_pass_limits.py"]
+    return [*always, *filter(Path.exists, mirrors)]
 
 
 def source_path(text: str) -> Path:
-    for path in (Path(text), ROOT / text, TRANSFORMS / text):
-        if path.exists() and path.resolve().is_relative_to(TRANSFORMS):
+    for path in (TRANSFORMS / text, ROOT / text, Path(text)):
+        if path.exists() and path.resolve().is_relative_to(ROOT):
             return path
-    raise argparse.ArgumentTypeError(f"{text} is not in {TRANSFORMS}")
+    raise argparse.ArgumentTypeError(f"{text} is not in this project")
 
 
 def name_of(switch: Switch) -> str:
@@ -47,7 +58,7 @@ def name_of(switch: Switch) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m mutation", description=__doc__)
     add = parser.add_argument
-    add("paths", metavar="FILE", nargs="*", type=source_path, help="files or folders of transforms/")
+    add("paths", metavar="FILE", nargs="*", type=source_path, help="source files or folders")
     add("--tests", metavar="PATH", nargs="+", help="in place of the lit tests and those of the same folder")
     add("-k", metavar="WORDS", default="", help="only the tests that pytest's -k picks")
     add("--again", action="store_true", help="only the guards that no earlier run saw a test notice")

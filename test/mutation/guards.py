@@ -76,11 +76,26 @@ def _operands(condition: ast.expr, forced: bool) -> list[tuple[ast.expr, bool]]:
         case ast.Call(ast.Name("any" | "all"), [ast.GeneratorExp(inner)]):
             found = _operands(inner, forced)
         case ast.BoolOp(operator, values):
-            each = [_operands(value, forced) for value in values]
+            each = [_operands(value, forced) for value in values if not _only_shields(value, values)]
+            if forced and isinstance(operator, ast.And) and _picks_a_kind(values[0]):
+                del each[0]
             # In `a and b`, forcing either to be false is one and the same change.
             are_separate = isinstance(operator, ast.And) == forced
             found = [part for parts in each if are_separate or len(parts) > 1 for part in parts]
+            if are_separate:
+                return found
     return found if len(found) > 1 else [(condition, forced)]
+
+
+def _only_shields(operand: ast.expr, operands: list[ast.expr]) -> bool:
+    """As in `op is None or op.regions`. It decides nothing: without it Python fails, or pyright does."""
+    match operand:
+        case ast.Compare(
+            ast.Name(name) | ast.NamedExpr(ast.Name(name)), [ast.Is() | ast.IsNot()], [ast.Constant(None)]
+        ):
+            later = operands[operands.index(operand) + 1 :]
+            return any(isinstance(n, ast.Name) and n.id == name for other in later for n in ast.walk(other))
+    return False
 
 
 def _gives_up(body: list[ast.stmt], gives: str) -> bool:
@@ -110,12 +125,10 @@ def _is_refusal(value: ast.expr, gives: str) -> bool:
 
 def _goes_ahead(test: ast.expr, body: list[ast.stmt], gives: str) -> bool:
     """It has several conditions, edits the IR, or gives a result where the function may also refuse."""
-    match test:
-        case ast.BoolOp(ast.And()):
-            return True
-        # This only picks the code for one kind of op. Counting so easy a crash would flatter the figure.
-        case ast.Compare(ast.Call(ast.Name("type")) | ast.Name("kind")) | ast.Call(ast.Name("isinstance")):
-            return False
+    if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And):
+        return True
+    if _picks_a_kind(test):
+        return False
     may_refuse = gives == "bool" or gives.strip("'").endswith("| None")
     last = body[-1]
     return (
@@ -123,6 +136,16 @@ def _goes_ahead(test: ast.expr, body: list[ast.stmt], gives: str) -> bool:
         or (may_refuse and isinstance(last, ast.Return))
         or ast.unparse(last).removeprefix("self.") == "changed = True"
     )
+
+
+def _picks_a_kind(test: ast.expr) -> bool:
+    """It chooses the code for one kind of op. So easy a crash would flatter the figure."""
+    match test:
+        case ast.Compare(ast.Call(ast.Name("type")) | ast.Name("kind"), [ast.Is() | ast.In()]):
+            return True
+        case ast.Call(ast.Name("isinstance")):
+            return True
+    return False
 
 
 def _calls(body: list[ast.stmt], names: re.Pattern[str]) -> bool:

@@ -27,6 +27,7 @@ class Switchboard:
         self.held: set[int] = set()
         """The guards that have held a pass back. Removing any other would have changed nothing."""
         self._code = {str(file): self._compile(file) for file in files}
+        self._stems = {Path(file).stem for file in self._code}
         sys.meta_path.insert(0, self)
 
     def _decide(self, number: int, forced: bool, value: object) -> object:
@@ -55,7 +56,7 @@ class Switchboard:
         return compile(ast.fix_missing_locations(Wire().visit(tree)), file, "exec", dont_inherit=True)
 
     def find_spec(self, name, path, target=None):
-        spec = PathFinder.find_spec(name, path, target) if name.startswith("transforms.") else None
+        spec = PathFinder.find_spec(name, path, target) if name.rpartition(".")[2] in self._stems else None
         if spec is None or (code := self._code.get(str(Path(spec.origin or "").resolve()))) is None:
             return None
         decide = self._decide

@@ -37,3 +37,21 @@ wurst.func @below_smallest_int(%first: int) {
   }
   wurst.return
 }
+
+// CHECK-LABEL: @below_ten
+// CHECK-NOT: wurst.if
+// CHECK: wurst.for
+wurst.func @below_ten(%first: int) {
+  %one = wurst.constant 1 : int
+  %n = wurst.constant 10 : int
+  wurst.loop %l (%i = %first) {
+    %done = wurst.ge %i, %n
+    wurst.if %done {
+      wurst.break %l
+    }
+    wurst.call @use(%i)
+    %next = wurst.add %i, %one : int
+    wurst.continue %l(%next)
+  }
+  wurst.return
+}

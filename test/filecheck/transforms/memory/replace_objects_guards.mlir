@@ -26,3 +26,33 @@ wurst.func @counted(%x: int) {
   wurst.set @Box_value[%box], %x
   wurst.return
 }
+
+wurst.field @Box_marks of @Box[int] : int
+
+wurst.func @merged_with_a_member_array(%c: bool, %k: int) -> int {
+  %either = wurst.if %c -> object {
+    %box = wurst.new @Box
+    wurst.set @Box_marks[%box, %k], %k
+    wurst.yield %box
+  } else {
+    %box = wurst.new @Box
+    wurst.yield %box
+  }
+  %mark = wurst.get @Box_marks[%either, %k] : int
+  wurst.return %mark
+}
+
+// A store through one name must be seen through the other.
+wurst.func @one_object_in_two_results(%c: bool, %x: int) -> int {
+  %a, %b = wurst.if %c -> object, object {
+    %box = wurst.new @Box
+    wurst.yield %box, %box
+  } else {
+    %one = wurst.new @Box
+    %two = wurst.new @Box
+    wurst.yield %one, %two
+  }
+  wurst.set @Box_value[%a], %x
+  %value = wurst.get @Box_value[%b] : int
+  wurst.return %value
+}

@@ -20,3 +20,66 @@ wurst.func @store_that_the_game_sees(%c: bool, %a: int) -> int {
   }
   wurst.return %y
 }
+
+wurst.global @count : int
+wurst.native @holds() -> bool attributes {effect = "reads"}
+
+wurst.func @other_test(%c: bool, %d: bool, %a: int) {
+  wurst.if %c {
+    wurst.call @use(%a)
+  }
+  wurst.if %d {
+    wurst.call @use(%a)
+  }
+  wurst.return
+}
+
+wurst.func @first_leaves(%c: bool, %a: int) {
+  wurst.if %c {
+    wurst.return
+  }
+  wurst.if %c {
+    wurst.call @use(%a)
+  }
+  wurst.return
+}
+
+// Lua's `and` is free only while it stays an expression.
+wurst.func @gives_a_bool(%c: bool, %a: int) -> bool {
+  %false = wurst.constant false : bool
+  wurst.if %c {
+    wurst.call @use(%a)
+  }
+  %both = wurst.if %c -> bool {
+    %d = wurst.call @holds() : bool
+    wurst.yield %d
+  } else {
+    wurst.yield %false
+  }
+  wurst.return %both
+}
+
+wurst.func @second_uses_what_is_between(%c: bool, %a: int) {
+  wurst.if %c {
+    wurst.call @use(%a)
+  }
+  %twice = wurst.add %a, %a : int
+  wurst.if %c {
+    wurst.call @use(%twice)
+  }
+  wurst.return
+}
+
+wurst.func @second_reads_what_is_stored_between(%c: bool, %a: int) -> int {
+  wurst.if %c {
+    wurst.call @use(%a)
+  }
+  wurst.set @count, %a
+  %y = wurst.if %c -> int {
+    %read = wurst.get @count : int
+    wurst.yield %read
+  } else {
+    wurst.yield %a
+  }
+  wurst.return %y
+}

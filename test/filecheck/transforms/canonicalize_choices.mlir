@@ -1,0 +1,154 @@
+// RUN: wurst-opt %s -p wurst-canonicalize | filecheck %s
+
+wurst.native @use(int) attributes {effect = "writes"}
+wurst.native @ask() -> int attributes {effect = "writes"}
+
+// CHECK-LABEL: @true_or_the_condition
+// CHECK-NEXT: wurst.return %c
+wurst.func @true_or_the_condition(%c: bool) -> bool {
+  %true = wurst.constant true : bool
+  %x = wurst.if %c -> bool {
+    wurst.yield %true
+  } else {
+    wurst.yield %c
+  }
+  wurst.return %x
+}
+
+// CHECK-LABEL: @false_or_the_condition
+// CHECK-NEXT: %[[FALSE:.*]] = wurst.constant false
+// CHECK-NEXT: wurst.return %[[FALSE]]
+wurst.func @false_or_the_condition(%c: bool) -> bool {
+  %false = wurst.constant false : bool
+  %x = wurst.if %c -> bool {
+    wurst.yield %false
+  } else {
+    wurst.yield %c
+  }
+  wurst.return %x
+}
+
+// CHECK-LABEL: @false_or_true
+// CHECK-NEXT: wurst.not %c
+wurst.func @false_or_true(%c: bool) -> bool {
+  %false = wurst.constant false : bool
+  %true = wurst.constant true : bool
+  %x = wurst.if %c -> bool {
+    wurst.yield %false
+  } else {
+    wurst.yield %true
+  }
+  wurst.return %x
+}
+
+// CHECK-LABEL: @reals_that_keep_their_order
+// CHECK-NEXT: %[[TRUE:.*]] = wurst.constant true
+// CHECK-NEXT: wurst.return %[[TRUE]], %[[TRUE]], %[[TRUE]]
+wurst.func @reals_that_keep_their_order() -> bool, bool, bool {
+  %tenth = wurst.constant 0.1 : real
+  %one = wurst.constant 1.0 : real
+  %next = wurst.constant 1.0000001192092896 : real
+  %last = wurst.constant 2147483647 : int
+  %below = wurst.constant 2147483646 : int
+  %a = wurst.eq %tenth, %tenth
+  %b = wurst.lt %one, %next
+  %c = wurst.lt %below, %last
+  wurst.return %a, %b, %c
+}
+
+// An erased handle may still be nil.
+// CHECK-LABEL: @erased_handle
+// CHECK: wurst.eq %h,
+wurst.func @erased_handle(%h: handle) -> bool {
+  %nil = wurst.constant null : any
+  %erased = wurst.erase %h
+  %missing = wurst.eq %erased, %nil
+  wurst.return %missing
+}
+
+// CHECK-LABEL: @id_of_null
+// CHECK: wurst.eq %o,
+wurst.func @id_of_null(%o: object) -> bool {
+  %zero = wurst.constant 0 : int
+  %id = wurst.cast %o : int
+  %missing = wurst.eq %id, %zero
+  wurst.return %missing
+}
+
+// CHECK-LABEL: @ensure_of_nil
+// CHECK-NEXT: wurst.constant 0 : int
+wurst.func @ensure_of_nil() -> int {
+  %nil = wurst.constant null : any
+  %x = wurst.ensure %nil : int
+  wurst.return %x
+}
+
+// Two carried values that start and change alike are one.
+// CHECK-LABEL: @twins
+// CHECK: wurst.loop %l (%{{[a-z]+}} = %a) {
+wurst.func @twins(%a: int, %c: bool) {
+  wurst.loop %l (%x = %a, %y = %a) {
+    wurst.call @use(%x)
+    wurst.call @use(%y)
+    wurst.if %c {
+      wurst.continue %l(%x, %y)
+    }
+    %n = wurst.call @ask() : int
+    wurst.continue %l(%n, %n)
+  }
+  wurst.return
+}
+
+// CHECK-LABEL: @joined_constants
+// CHECK-NEXT: wurst.constant "ab"
+wurst.func @joined_constants() -> string {
+  %a = wurst.constant "a" : string
+  %b = wurst.constant "b" : string
+  %both = wurst.concat %a, %b
+  wurst.return %both
+}
+
+// CHECK-LABEL: @only_the_break_of_a_bounded_loop_gives_it
+// CHECK: %[[RESULT:.*]] = wurst.for
+// CHECK: wurst.return %[[RESULT]]
+wurst.func @only_the_break_of_a_bounded_loop_gives_it(%a: int, %n: int, %c: bool) -> int {
+  %x = wurst.for %l %i = %a to %n (%last = %a) -> int {
+    wurst.if %c {
+      wurst.break %l(%n)
+    }
+    wurst.continue %l(%i)
+  }
+  wurst.return %x
+}
+
+// CHECK-LABEL: @loop_gives_its_own_value
+// CHECK: wurst.loop
+// CHECK-NEXT: wurst.call @ask
+wurst.func @loop_gives_its_own_value(%c: bool) {
+  %x = wurst.loop %l -> int {
+    %n = wurst.call @ask() : int
+    wurst.if %c {
+      wurst.break %l(%n)
+    }
+    wurst.continue %l
+  }
+  wurst.call @use(%x)
+  wurst.call @use(%x)
+  wurst.return
+}
+
+// Nothing needs the value that goes round.
+// CHECK-LABEL: @dead_carried_value
+// CHECK-NOT: wurst.mul
+// CHECK: wurst.return
+wurst.func @dead_carried_value(%a: int, %c: bool) {
+  %x = wurst.loop %l (%v = %a) -> int {
+    %square = wurst.mul %v, %v : int
+    wurst.if %c {
+      wurst.break %l(%square)
+    }
+    wurst.call @use(%a)
+    wurst.continue %l(%square)
+  }
+  wurst.return
+}
