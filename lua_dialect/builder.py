@@ -10,22 +10,20 @@
 A statement's expressions and bodies are built first, then the statement.
 """
 
-# pyright: reportPrivateUsage=false
-
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import TypeVar
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, IntAttr, LocationAttr, ModuleOp, StringAttr
-from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue
+from xdsl.ir import Attribute, Block, Operation, OpResult, Region, SSAValue
 
-from ir_support.links import insert, link_operands, new_region
+from ir_support.core import insert, new_block, new_region, set_name, set_results
 from lua_dialect import ops
 from lua_dialect.lexicon import Constant, constant_key, is_name
 from lua_dialect.syntax import VALUE, ConstantAttr
 
-_Op = TypeVar("_Op", bound=Operation)
+_Op = TypeVar("_Op", bound=ops.LuaOp)
 
 # Each piece of a `..` chain takes one of Lua's 200 nesting levels and one of its 255 registers.
 MAX_CONCAT_PIECES = 32
@@ -82,12 +80,9 @@ class LuaBuilder:
 
     def new_block(self, *variables: str | None) -> Block:
         """A body for a statement or function, with a parameter or loop variable for each name hint."""
-        block = Block.__new__(Block)
-        block._first_op = block._last_op = None
-        block._args = ()
-        for name in variables:
-            block._args += (argument := BlockArgument(VALUE, block, len(block._args), self.location),)
-            argument._name = as_hint(name)
+        block = new_block([VALUE] * len(variables), self.location)
+        for argument, name in zip(block.args, variables, strict=True):
+            set_name(argument, as_hint(name))
         return block
 
     def inside(self, block: Block, before: Operation | None = None) -> "_Inside":
@@ -100,21 +95,16 @@ class LuaBuilder:
         self.block, self.before, self.location = op.parent, op, op.location
 
     def _add(self, kind: type[_Op], operands: Sequence[SSAValue], properties: dict[str, Attribute]) -> _Op:
-        op = kind.__new__(kind)
-        link_operands(op, operands)
-        op.properties = properties
-        op.attributes = {}
-        op.location = self.location
+        op = kind.make(operands, (), properties, self.location)
         insert(op, self.block, self.before)
         return op
 
     def _value(
-        self, kind: type[Operation], operands: Sequence[SSAValue], properties: dict[str, Attribute]
+        self, kind: type[ops.LuaOp], operands: Sequence[SSAValue], properties: dict[str, Attribute]
     ) -> OpResult:
-        op = self._add(kind, operands, properties)
-        result = OpResult(VALUE, op, 0)
-        op.results = (result,)  # pyright: ignore[reportAttributeAccessIssue]
-        return result
+        op = kind.make(operands, (VALUE,), properties, self.location)
+        insert(op, self.block, self.before)
+        return op.results[0]
 
     def _with_bodies(self, op: _Op, blocks: Iterable[Block]) -> _Op:
         op.regions = tuple(map(new_region, blocks))
@@ -122,13 +112,13 @@ class LuaBuilder:
             region.parent = op
         return op
 
-    def _shared(self, kind: type[Operation], properties: dict[str, Attribute], hint: str | None) -> SSAValue:
+    def _shared(self, kind: type[ops.LuaOp], properties: dict[str, Attribute], hint: str | None) -> SSAValue:
         """An op at the top of the chunk, where every function can use it."""
         top, last = self.chunk.block, self._last_shared
         with self.inside(top, top.first_op if last is None else last.next_op):
             self.location = UNKNOWN_LOC
             value = self._value(kind, (), properties)
-        value._name = as_hint(hint)
+        set_name(value, as_hint(hint))
         self._last_shared = value.op
         return value
 
@@ -202,22 +192,20 @@ class LuaBuilder:
     def local_function(self, name: str | None, body: Block, variadic: bool = False) -> SSAValue:
         """Declares a function. To let it call itself, fill `body` afterwards."""
         variable = self._value(ops.LocalFunctionOp, (), {"variadic": ops.UNIT} if variadic else {})
-        variable._name = as_hint(name)
+        set_name(variable, as_hint(name))
         self._with_bodies(variable.op, (body,))
         return variable
 
     def locals(self, names: Sequence[str | None], values: Sequence[SSAValue] = ()) -> Sequence[SSAValue]:
         op = self._add(ops.LocalOp, values, {})
-        variables: list[OpResult] = []
-        for name in names:
-            variables.append(variable := OpResult(VALUE, op, len(variables)))
-            variable._name = as_hint(name)
-        op.results = tuple(variables)  # pyright: ignore[reportAttributeAccessIssue]
-        return variables
+        set_results(op, [VALUE] * len(names))
+        for variable, name in zip(op.results, names, strict=True):
+            set_name(variable, as_hint(name))
+        return list(op.results)
 
     def local(self, name: str | None, value: SSAValue | None = None) -> SSAValue:
         variable = self._value(ops.LocalOp, () if value is None else (value,), {})
-        variable._name = as_hint(name)
+        set_name(variable, as_hint(name))
         return variable
 
     def assign(self, targets: Sequence[SSAValue], values: Sequence[SSAValue]) -> ops.AssignOp:

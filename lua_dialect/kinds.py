@@ -1,14 +1,11 @@
 """The kinds of op in the lua dialect: base classes, each with the syntax that its ops share."""
 
-# pyright: reportPrivateUsage=false
-
 from collections.abc import Sequence
 from typing import Self
 
 from xdsl.dialects.builtin import StringAttr, UnitAttr
-from xdsl.ir import Attribute, Block, Region, SSAValue, SSAValues
+from xdsl.ir import Attribute, Block, Region, SSAValue
 from xdsl.irdl import (
-    IRDLOperation,
     opt_prop_def,
     prop_def,
     region_def,
@@ -20,6 +17,7 @@ from xdsl.printer import Printer
 from xdsl.traits import NoTerminator
 from xdsl.utils.exceptions import VerifyException
 
+from ir_support.core import Op, Operand, only_block
 from lua_dialect.syntax import (
     UNIT,
     VALUE,
@@ -34,32 +32,22 @@ from lua_dialect.syntax import (
 )
 
 
-class LuaOp(IRDLOperation):
+class LuaOp(Op):
     """Any op of the dialect. Unless it says otherwise, its syntax is `lua.name(%a, %b)`."""
 
     traits = traits_def(NoTerminator())
 
-    @property
-    def inputs(self) -> tuple[SSAValue, ...]:
-        """The operands as a plain tuple, which is several times faster to read than `operands`."""
-        return self._operands
+    def __init__(self, *operands: Operand) -> None:
+        self.construct(operands, self.own_result_types())
 
-    def wrap_values(self) -> None:
-        """The builder gives plain tuples, which are indexed in C. IRDL's checks need xDSL's own kind."""
-        self._operands, self.results = SSAValues(self._operands), SSAValues(self.results)
-
-    def verify(self, verify_nested_ops: bool = True) -> None:
-        self.wrap_values()
-        super().verify(verify_nested_ops)
+    @classmethod
+    def own_result_types(cls) -> list[Attribute]:
+        return [VALUE] if issubclass(cls, (Expression, Function)) else []
 
     @classmethod
     def of(cls, operands: Sequence[SSAValue] = (), *regions: Region, **properties: Attribute | None) -> Self:
-        return cls.create(
-            operands=operands,
-            result_types=[VALUE] if issubclass(cls, (Expression, Function)) else [],
-            regions=regions,
-            properties={key: value for key, value in properties.items() if value is not None},
-        )
+        given = {key: value for key, value in properties.items() if value is not None}
+        return cls.make(operands, cls.own_result_types(), given, regions=regions)
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
@@ -94,9 +82,13 @@ class Scope(LuaOp):
 
     body = region_def("single_block")
 
+    def __init__(self, *operands: Operand) -> None:
+        """Its body starts empty."""
+        self.construct(operands, (), (Region(Block()),))
+
     @property
     def block(self) -> Block:
-        return self.regions[0].block
+        return only_block(self.regions[0])
 
     @classmethod
     def parse_syntax(cls, parser: Parser) -> Self:
@@ -110,6 +102,10 @@ class Function(Scope):
     """`lua.function(%a, %b, ...) { ... }`"""
 
     variadic = opt_prop_def(UnitAttr)
+
+    def __init__(self, parameters: int = 0, variadic: bool = False) -> None:
+        body = Region(Block(arg_types=[VALUE] * parameters))
+        self.construct((), (VALUE,), (body,), variadic=UNIT if variadic else None)
 
     @classmethod
     def parse_syntax(cls, parser: Parser) -> Self:
@@ -137,6 +133,9 @@ class Named(LuaOp):
 
     identifier = prop_def(StringAttr)
 
+    def __init__(self, identifier: str) -> None:
+        self.construct((), self.own_result_types(), identifier=StringAttr(identifier))
+
     @classmethod
     def parse_syntax(cls, parser: Parser) -> Self:
         return cls.of(identifier=parse_text(parser))
@@ -150,6 +149,9 @@ class Operator(Expression):
 
     symbol = prop_def(StringAttr)
     raw = opt_prop_def(UnitAttr)
+
+    def __init__(self, symbol: str, *operands: Operand) -> None:
+        self.construct(operands, (VALUE,), symbol=StringAttr(symbol))
 
     @classmethod
     def parse_syntax(cls, parser: Parser) -> Self:
@@ -168,6 +170,9 @@ class Loop(Scope):
 
 class ForLoop(Loop):
     """`lua.for %i = %start, %stop, %step { ... }`, `lua.for_in %k, %v = %iterator { ... }`"""
+
+    def __init__(self, *operands: Operand, variables: int = 1) -> None:
+        self.construct(operands, (), (Region(Block(arg_types=[VALUE] * variables)),))
 
     @classmethod
     def parse_syntax(cls, parser: Parser) -> Self:

@@ -8,7 +8,9 @@ from xdsl.ir import Block, Operation, SSAValue
 from xdsl.utils.exceptions import VerifyException
 
 from ir_support.recursion import deep_recursion
-from lua_dialect import ops
+from ir_support.verification import InvalidOp
+from lua_dialect import inner_ops as ops
+from lua_dialect.kinds import ForLoop, Function, Loop, LuaOp, Scope
 from lua_dialect.lexicon import (
     FOR_STATE_LOCALS,
     MAX_DECLARATIONS,
@@ -21,16 +23,16 @@ from lua_dialect.lexicon import (
 )
 from lua_dialect.syntax import ValueType
 
-_INNER_OPS = frozenset(ops.Lua.operations) - {ops.ChunkOp}
+_INNER_OPS = frozenset(ops.INNER_OPS)
 
 
-class InvalidLua(VerifyException):
+class InvalidLua(InvalidOp):
     def __init__(self, op: Operation, message: str) -> None:
-        where = op.location
-        if isinstance(where, FileLineColLoc):
-            super().__init__(f"{where.filename.data}:{where.line.data}:{where.column.data}: {message}")
-        else:
-            super().__init__(message)
+        at = op.location
+        place = (
+            f"{at.filename.data}:{at.line.data}:{at.column.data}: " if isinstance(at, FileLineColLoc) else ""
+        )
+        VerifyException.__init__(self, place + message)
         self.op = op
         self.message = message
 
@@ -44,7 +46,7 @@ class _Function:
     upvalues: set[int] = field(default_factory=set[int])
 
 
-def verify_chunk(chunk: ops.ChunkOp) -> None:
+def verify_chunk(chunk: Scope) -> None:
     with deep_recursion():
         verifier = _Verifier()
         verifier.check_shape(chunk)
@@ -53,7 +55,7 @@ def verify_chunk(chunk: ops.ChunkOp) -> None:
         verifier.function(chunk, None)
 
 
-def _fault(op: ops.LuaOp) -> str | None:
+def _fault(op: LuaOp) -> str | None:
     """What is wrong with `op` on its own, beyond what its IRDL definition says."""
     kind, count = type(op), len(op.inputs)
     if type(op) is ops.ConstOp:
@@ -89,7 +91,7 @@ def _fault(op: ops.LuaOp) -> str | None:
     return None
 
 
-def _body_fault(op: ops.LuaOp) -> str | None:
+def _body_fault(op: LuaOp) -> str | None:
     kind, count = type(op), len(op.inputs)
     if kind is ops.IfOp and (count == 0 or len(op.regions) - count not in (0, 1)):
         return "lua.if needs an arm for each condition, and at most one more"
@@ -98,7 +100,7 @@ def _body_fault(op: ops.LuaOp) -> str | None:
         return None if variables == 1 else "lua.for needs one variable"
     if kind is ops.ForInOp:
         return None if variables and count else "lua.for_in needs a variable and a value"
-    if variables and not isinstance(op, ops.Function):
+    if variables and not isinstance(op, Function):
         return f"the body of {op.name} takes no arguments"
     if kind is ops.RepeatOp and type(op.regions[0].block.last_op) is not ops.UntilOp:
         return "the body of lua.repeat must end in lua.until"
@@ -110,7 +112,7 @@ class _Verifier:
         self.visible: dict[int, _Function] = {}
         self.shapes: set[tuple[object, ...]] = set()
 
-    def check_shape(self, op: ops.LuaOp) -> None:
+    def check_shape(self, op: LuaOp) -> None:
         """Checks an op against its IRDL definition. That is slow, so it is done once for each shape."""
         properties = op.properties
         shape = (
@@ -127,7 +129,6 @@ class _Verifier:
         if shape not in self.shapes:
             self.shapes.add(shape)
             try:
-                op.wrap_values()
                 op.verify_()
             except VerifyException as error:
                 raise InvalidLua(op, f"{op.name}: {error}") from None
@@ -135,7 +136,7 @@ class _Verifier:
             if type(result.type) is not ValueType:
                 raise InvalidLua(op, f"{op.name} must give a !lua.value")
 
-    def function(self, op: ops.Scope, parent: _Function | None) -> None:
+    def function(self, op: Scope, parent: _Function | None) -> None:
         function = _Function(parent, parent is None or "variadic" in op.properties)
         for goto in self.block(op, op.block, function, in_loop=False):
             raise InvalidLua(goto, f"no visible label '{goto.identifier.data}' for goto")
@@ -176,7 +177,7 @@ class _Verifier:
     def block(self, owner: Operation, block: Block, function: _Function, in_loop: bool) -> list[ops.GotoOp]:
         """Checks a block, and returns the gotos that leave it."""
         visible_before, locals_before = len(self.visible), function.locals
-        if isinstance(owner, ops.ForLoop):
+        if isinstance(owner, ForLoop):
             function.locals += FOR_STATE_LOCALS
             function.declarations += FOR_STATE_LOCALS
         self.declare(owner, block.args, function)
@@ -185,7 +186,7 @@ class _Verifier:
         for op in block.ops:
             if type(op) not in _INNER_OPS:
                 raise InvalidLua(op, f"{op.name} cannot be inside a lua.chunk")
-            op = cast(ops.LuaOp, op)
+            op = cast(LuaOp, op)
             self.check_shape(op)
             if fault := _fault(op):
                 raise InvalidLua(op, fault)
@@ -212,7 +213,7 @@ class _Verifier:
         if type(op) is ops.FunctionOp or type(op) is ops.LocalFunctionOp:
             self.function(op, function)
         elif op.regions:
-            in_loop = in_loop or isinstance(op, ops.Loop)
+            in_loop = in_loop or isinstance(op, Loop)
             return [goto for region in op.regions for goto in self.block(op, region.block, function, in_loop)]
         if kind in ops.EXPRESSIONS:
             if op.results[0].first_use is None and kind not in (ops.CallOp, ops.ConstOp, ops.GlobalOp):

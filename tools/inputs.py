@@ -27,11 +27,9 @@ def _read(path: Path, compiler: Compiler) -> ModuleOp:
     from tools.targets import is_lua
     from transforms.compiletime.library import keep_library
     from transforms.headless.script_api import api_of
-    from transforms.pass_lists import installed
+    from transforms.pass_lists import PassTable
 
-    context = Context()
-    for name, dialect in installed().all_dialects.items():
-        context.register_dialect(name, dialect)
+    context = PassTable(compiler.options.plugins).register_dialects(Context())
     if path.suffix.lower() == ".lua":
         module = readers.LuaFrontend().parse(context, BytesIO(path.read_bytes()), str(path))
     else:

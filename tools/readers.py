@@ -1,72 +1,18 @@
 """Reads IR, Wurst and Lua into a module, and verifies modules. Every fault becomes a positioned message."""
 
-import re
-import textwrap
-import traceback
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, ModuleOp
-from xdsl.ir import Operation
-from xdsl.parser import Parser
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.frontend import Frontend
-from xdsl.utils.mlir_lexer import MLIRLexer
 
-from wurst_dialect.attributes import source_location
+from ir_support.verification import located
+from tools.ir_parser import LocatingParser
 from wurst_dialect.diagnostics import CompileError, Diagnostic, SourceFile
-
-MESSAGE_WIDTH = 240
-"""Some of xDSL's messages end in an op with all that it holds."""
-
-# xDSL's own pattern takes exponential time on a string that is never closed. This one never backtracks.
-MLIRLexer._unescaped_characters_regex = re.compile(  # pyright: ignore[reportPrivateUsage]
-    r'"(?:[^"\\\n\v\f]++|\\(?:["nt\\]|[0-9A-Fa-f]{2}))*+"'
-)
-
-
-class _LocatingParser(Parser):
-    """Gives each op that has no `loc(…)` its place in the text."""
-
-    def __init__(self, ctx: Context, source: SourceFile) -> None:
-        super().__init__(ctx, source.text, source.name)
-        self.source = source
-        self._written_location: LocationAttr | None = None
-
-    def parse_optional_location(self) -> LocationAttr | None:
-        """The last thing that is parsed of every op."""
-        self._written_location = super().parse_optional_location()
-        return self._written_location
-
-    def parse_operation(self) -> Operation:
-        start = self.pos
-        try:
-            op = super().parse_operation()
-        except ParseError:
-            raise
-        except Exception as error:
-            # xDSL checks attributes and region shapes as it builds them, and raises whatever it meets.
-            self.raise_error(f"malformed op: {_one_line(error)}", start)
-        if self._written_location is None:
-            op.location = source_location(self.source.name, *self.source.line_and_column(start))
-        for end in (block.last_op for region in op.regions for block in region.blocks):
-            if end is not None and end.location is UNKNOWN_LOC:  # An exit that the text leaves out.
-                end.location = op.location
-        return op
-
-    def _get_op_by_name(self, name: str) -> type[Operation]:
-        try:
-            return super()._get_op_by_name(name)
-        except ParseError:
-            # xDSL points at the token after the name.
-            start = max(self.source.text.rfind(name, 0, self.pos), 0)
-            self.raise_error(f"there is no op named {name}", start)
-
-
-def _one_line(error: Exception) -> str:
-    return textwrap.shorten(str(error), MESSAGE_WIDTH)
+from wurst_dialect.verifier import Verifier
 
 
 def _positioned(error: ParseError) -> CompileError:
@@ -90,24 +36,22 @@ def read_ir(ctx: Context, data: bytes, name: str) -> ModuleOp:
     if not text.strip():
         raise CompileError(Diagnostic("the input is empty", name))
     try:
-        parser = _LocatingParser(ctx, SourceFile(name, text))
+        parser = LocatingParser(ctx, SourceFile(name, text))
         return ModuleOp([]) if parser.pos >= len(text) else parser.parse_module()
     except ParseError as error:
         raise _positioned(error) from None
 
 
-def first_fault(module: ModuleOp) -> Diagnostic | None:
-    """What the verifiers find. xDSL's own error holds the whole module and not the op."""
+def first_fault(module: ModuleOp, verifier: Verifier | None = None) -> Diagnostic | None:
+    """What the verifiers find. One that has seen the module before looks only at what has changed."""
     try:
-        module.verify()
+        if verifier is None:
+            module.verify()
+        else:
+            verifier.verify(module)
     except Exception as error:
-        op: object = getattr(error, "op", None)
-        if isinstance(op, Operation):
-            return Diagnostic.at_location(op.location, getattr(error, "message", str(error)))
-        # Only the stack says which op xDSL was checking.
-        receivers = [frame.f_locals.get("self") for frame, _ in traceback.walk_tb(error.__traceback__)]
-        op = [receiver for receiver in receivers if isinstance(receiver, Operation)][-1]
-        return Diagnostic.at_location(op.location, f"{op.name}: {_one_line(error)}")
+        fault = located(error, module)
+        return Diagnostic.at_location(fault.op.location, fault.message)
     return None
 
 

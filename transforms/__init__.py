@@ -1,5 +1,6 @@
 """The passes, one a file. A pass's module is imported when the pass is first asked for."""
 
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -69,6 +70,13 @@ PASSES: dict[str, str] = {
 """Each pass's name, and its module and class inside this package."""
 
 
+@cache
 def load_pass(name: str) -> "type[ModulePass]":
-    module, _, cls = PASSES[name].partition(":")
-    return getattr(import_module(f"{__name__}.{module}"), cls)
+    """Unless it says `takes_outside_ops`, a pass meets the ops of other dialects only as stand-ins."""
+    from transforms.outside_ops import with_stand_ins
+
+    module, _, class_name = PASSES[name].partition(":")
+    cls = getattr(import_module(f"{__name__}.{module}"), class_name)
+    if name.startswith("wurst-") and not getattr(cls, "takes_outside_ops", False):
+        cls.apply = with_stand_ins(cls.apply)
+    return cls

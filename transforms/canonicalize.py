@@ -8,11 +8,11 @@
 
 It folds constants, applies identities, brings control flow into one shape, removes dead code, and keeps one
 copy of each constant at the top of the function. No effect moves into or out of a branch. The patterns
-are in `wurst_dialect/canonical/`.
+are those that the ops carry as traits, from `wurst_dialect/canonical/` or an outside dialect.
 """
 
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -20,15 +20,16 @@ from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 from xdsl.pattern_rewriter import PatternRewriter
 
+from transforms.outside_ops import stand_ins
 from transforms.rewriting import Driver, Pattern
 from transforms.scalar.dead_code import remove_dead_code
 from wurst_dialect import ops
-from wurst_dialect.canonical import control, scalars
+from wurst_dialect.dialect import PATTERNS
 from wurst_dialect.editing import move
 from wurst_dialect.program import Program
 from wurst_dialect.types import REAL
 
-PATTERNS = [*scalars.PATTERNS, *control.PATTERNS]
+__all__ = ["PATTERNS", "CanonicalizePass", "simplify"]
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class CanonicalizePass(ModulePass):
     """Folds constants, simplifies control flow and removes dead code."""
 
     name = "wurst-canonicalize"
+    takes_outside_ops: ClassVar[bool] = True
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         program = Program(op)
@@ -70,7 +72,7 @@ class _ConstantPool(Pattern):
 
 
 _POOL = _ConstantPool()
-_DRIVER = Driver([_POOL, *PATTERNS])
+_DRIVER = Driver([_POOL], canonical=True)
 
 
 def simplify(function: ops.FuncOp, program: Program) -> bool:
@@ -80,8 +82,14 @@ def simplify(function: ops.FuncOp, program: Program) -> bool:
         _POOL.start(function)
         return _DRIVER.sweep(function)
 
+    def clear_away() -> bool:
+        if not _DRIVER.has_met_outside_ops:
+            return remove_dead_code(function, program)
+        with stand_ins(function):
+            return remove_dead_code(function, program)
+
     changed = sweep()
-    changed |= remove_dead_code(function, program)
+    changed |= clear_away()
     while changed and sweep():
-        remove_dead_code(function, program)
+        clear_away()
     return changed

@@ -11,6 +11,8 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
+from xdsl.context import Context
+from xdsl.ir import Dialect
 from xdsl.passes import ModulePass, get_pass_option_infos
 from xdsl.universe import Universe
 from xdsl.utils.arg_spec import ArgSpec, parse_pipeline
@@ -33,15 +35,30 @@ installed = cache(Universe.get_multiverse)
 
 
 class PassTable:
-    """Our passes, those that each Python file defines, and the installed ones."""
+    """Our passes, those that each Python file defines, and the installed ones. It has their dialects too."""
 
     def __init__(self, files: Iterable[str | Path] = ()) -> None:
         self._loaded: dict[str, type[ModulePass]] = {}
+        self._dialects: dict[str, Dialect] = {}
         for file in files:
-            for cls in _passes_in(Path(file)):
+            passes, dialects = _load(Path(file).resolve(), Path(file), Path(file).read_bytes())
+            for dialect in dialects:
+                if self._dialects.setdefault(dialect.name, dialect) is not dialect:
+                    raise CompileError(
+                        Diagnostic(f"there is already a dialect named '{dialect.name}'", str(file))
+                    )
+            for cls in passes:
                 if cls.name in self.names():
                     raise CompileError(Diagnostic(f"there is already a pass named '{cls.name}'", str(file)))
                 self._loaded[cls.name] = cls
+
+    def register_dialects(self, context: Context) -> Context:
+        for name, dialect in installed().all_dialects.items():
+            context.register_dialect(name, dialect)
+        for name, loaded in self._dialects.items():
+            if name not in installed().all_dialects:
+                context.load_dialect(loaded)
+        return context
 
     def names(self) -> set[str]:
         return {*PASSES, *self._loaded, *installed().all_passes}
@@ -97,12 +114,13 @@ class NamedPipeline(ModulePass):
         return _instantiate_all([*ahead, *_parse_specs(",".join(self.insert)), *behind], table)
 
 
-def _passes_in(file: Path) -> list[type[ModulePass]]:
+@cache
+def _load(place: Path, file: Path, source: bytes) -> tuple[list[type[ModulePass]], list[Dialect]]:
+    """A file runs once, so that its passes and the parser mean the same classes by its ops."""
     module = ModuleType(f"wurst_plugin_{file.stem}")
     module.__file__ = str(file)
     sys.modules[module.__name__] = module  # Dataclasses and rewrite patterns look their annotations up here.
-    source = file.read_bytes()
-    sys.path.append(str(file.resolve().parent))  # For the files beside it.
+    sys.path.append(str(place.parent))  # For the files beside it.
     try:
         exec(compile(source, file, "exec"), vars(module))
     except SyntaxError as error:
@@ -112,9 +130,13 @@ def _passes_in(file: Path) -> list[type[ModulePass]]:
         raise CompileError(crash_report(f"cannot load {file}", error)) from None
     classes = [item for item in vars(module).values() if inspect.isclass(item)]
     own = [cls for cls in classes if cls.__module__ == module.__name__ and "name" in vars(cls)]
-    if found := [cls for cls in dict.fromkeys(own) if issubclass(cls, ModulePass)]:
-        return found
-    raise CompileError(Diagnostic("this file defines no ModulePass with a name", str(file)))
+    passes = [cls for cls in dict.fromkeys(own) if issubclass(cls, ModulePass)]
+    dialects = [item for item in vars(module).values() if isinstance(item, Dialect)]
+    if not passes and not dialects:
+        raise CompileError(
+            Diagnostic("this file defines no ModulePass with a name, and no Dialect", str(file))
+        )
+    return passes, dialects
 
 
 def parse_passes(text: str, table: PassTable | None = None) -> list[ModulePass]:

@@ -5,13 +5,16 @@ from contextlib import AbstractContextManager, ExitStack
 from typing import NamedTuple, TypeAlias
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import Builtin, ModuleOp
 from xdsl.passes import ModulePass
 from xdsl.utils.exceptions import PassFailedException
 
 from ir_support.recursion import deep_recursion
+from transforms import PASSES
 from transforms.errors import InternalError, UsageError, crash_report
+from transforms.outside_ops import outside_ops
 from wurst_dialect.diagnostics import CompileError, Diagnostic
+from wurst_dialect.dialect import Wurst
 
 Instrument: TypeAlias = Callable[[ModulePass, ModuleOp], AbstractContextManager[object]]
 """Watches each pass: the pass runs inside the context that it gives."""
@@ -52,18 +55,31 @@ class PassManager:
         return PassManager(self.passes, [*self.instruments, instrument])
 
     def run(self, module: ModuleOp, context: Context | None = None) -> None:
-        context = context or Context()
+        context = context or _own_context()
+        is_plain = False  # Whether the module is known to hold no op of another dialect.
         with deep_recursion():
             for step in self.passes:
                 with ExitStack() as watching:
                     for instrument in self.instruments:
                         watching.enter_context(instrument(step, module))
-                    _apply(step, context, module)
+                    is_plain = step.name in PASSES and (is_plain or not outside_ops(module))
+                    _apply(step, context, module, is_plain)
 
 
-def _apply(step: ModulePass, context: Context, module: ModuleOp) -> None:
+def _own_context() -> Context:
+    """xDSL's folder asks it how to make a constant."""
+    context = Context()
+    context.load_dialect(Builtin)
+    context.load_dialect(Wurst)
+    return context
+
+
+def _apply(step: ModulePass, context: Context, module: ModuleOp, is_plain: bool) -> None:
     try:
-        step.apply(context, module)
+        if is_plain and (bare := getattr(step.apply, "bare", None)):
+            bare(step, context, module)  # It saves looking for them before every pass.
+        else:
+            step.apply(context, module)
     except (CompileError, OSError):
         raise
     except PassFailedException as error:

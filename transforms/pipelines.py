@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -108,6 +109,8 @@ OPTIMISATIONS = _names_in("wurst-spec", "wurst-release") - _names_in("wurst-mini
 @dataclass(frozen=True)
 class Pipeline(NamedPipeline):
     """A pass that is a row of the table."""
+
+    takes_outside_ops: ClassVar[bool] = True
 
     def steps(self) -> list[str]:
         return PIPELINES[self.name]

@@ -11,18 +11,22 @@ A pattern is an xDSL `RewritePattern`, so it also runs under `PatternRewriteWalk
 `Builder.before(op)`, erases through the rewriter, and calls `notify_op_modified` after any other edit.
 """
 
-# pyright: reportPrivateUsage=false
-
 from collections.abc import Iterable, Sequence
 
 from xdsl.dialects.builtin import UnknownLoc
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
 from xdsl.rewriter import InsertPoint
+from xdsl.traits import ConstantLike, HasCanonicalizationPatternsTrait, HasFolder
 
+from ir_support.core import first_op, only_block
+from transforms.outside_ops import is_outside
 from wurst_dialect import ops
+from wurst_dialect.builder import Builder
 from wurst_dialect.editing import erase, replace_uses
 from wurst_dialect.patterns import Pattern, Rewrite, fold, pattern
+from wurst_dialect.regions import CONSTRUCTS
+from wurst_dialect.types import ScalarType
 
 __all__ = ["Driver", "Pattern", "fold", "pattern"]
 
@@ -38,9 +42,9 @@ class _Rewriter(PatternRewriter):
         self.operation_replacement_handler = []
 
     def _locate(self, op: Operation) -> None:
-        if type(op.location) is UnknownLoc and (neighbour := op._next_op or op._prev_op) is not None:
-            while type(neighbour.location) is UnknownLoc and neighbour._next_op is not None:
-                neighbour = neighbour._next_op
+        if type(op.location) is UnknownLoc and (neighbour := op.next_op or op.prev_op) is not None:
+            while type(neighbour.location) is UnknownLoc and neighbour.next_op is not None:
+                neighbour = neighbour.next_op
             op.location = neighbour.location
 
     def erase(self, op: Operation, safe_erase: bool = True) -> None:
@@ -74,17 +78,47 @@ def _positioned(foreign: RewritePattern) -> Rewrite:
     return rewrite
 
 
-class _Table(dict[type, tuple[Rewrite, ...]]):
+def _folded(op: Operation, rewriter: PatternRewriter) -> None:
+    """Uses the folder of an outside op. A constant of another dialect's type is left to xDSL's pass."""
+    folder = op.get_trait(HasFolder)
+    if folder is None or (folded := folder.fold(op)) is None:
+        return
+    pairs = list(zip(folded, op.result_types, strict=True))
+    if all(isinstance(each, SSAValue) or isinstance(type_, ScalarType) for each, type_ in pairs):
+        builder = Builder.before(op)
+        values = [
+            each
+            if isinstance(each, SSAValue)
+            else builder.make(ops.ConstantOp, (), (type_,), literal=each).result
+            for each, type_ in pairs
+        ]
+        rewriter.replace(op, (), values)
+
+
+class _Table(dict[type[Operation], tuple[Rewrite, ...]]):
     """The rewrites for each class of op."""
 
-    def __init__(self, patterns: Iterable[RewritePattern]) -> None:
+    def __init__(self, patterns: Iterable[RewritePattern], canonical: bool) -> None:
         self.patterns = list(patterns)
+        self.canonical = canonical
+        self.has_outside_ops = False
 
-    def __missing__(self, cls: type) -> tuple[Rewrite, ...]:
-        self[cls] = tuple(
-            each.rewrite if isinstance(each, Pattern) else _positioned(each)
-            for each in self.patterns
-            if not isinstance(each, Pattern) or cls in each.op_types
+    def __missing__(self, cls: type[Operation]) -> tuple[Rewrite, ...]:
+        patterns, folders = self.patterns, list[Rewrite]()
+        if self.canonical:
+            traits = cls.get_traits_of_type(HasCanonicalizationPatternsTrait)
+            patterns = [*patterns, *(each for trait in traits for each in trait.get_patterns(cls))]
+        if is_outside(cls):
+            self.has_outside_ops = True
+            if self.canonical and cls.get_trait(HasFolder) and not cls.get_trait(ConstantLike):
+                folders.append(_folded)
+        self[cls] = (
+            *folders,
+            *(
+                each.rewrite if isinstance(each, Pattern) else _positioned(each)
+                for each in patterns
+                if not isinstance(each, Pattern) or cls in each.op_types
+            ),
         )
         return self[cls]
 
@@ -96,10 +130,15 @@ class Driver:
     put there. A construct is tried before its bodies, and again if they changed.
     """
 
-    def __init__(self, patterns: Iterable[RewritePattern]) -> None:
-        self._table = _Table(patterns)
+    def __init__(self, patterns: Iterable[RewritePattern], canonical: bool = False) -> None:
+        """`canonical` adds the patterns that each op carries, and leaves the regions of outside ops alone."""
+        self._table = _Table(patterns, canonical)
         self._rewriter = _Rewriter()
         self._entered: set[Operation] = set()
+
+    @property
+    def has_met_outside_ops(self) -> bool:
+        return self._table.has_outside_ops
 
     def rewrite(self, function: ops.FuncOp) -> bool:
         """Rewrites until no pattern applies, and tells whether any did."""
@@ -118,7 +157,7 @@ class Driver:
         table, rewriter = self._table, self._rewriter
         passed: list[Operation] = []
         changed = False
-        op = block._first_op
+        op = first_op(block)
         while op is not None:
             rewrites = table[type(op)]
             for rewrite in rewrites:
@@ -134,12 +173,12 @@ class Driver:
                             break
                 if not rewriter.has_done_action:
                     passed.append(op)
-                    op = op._next_op
+                    op = op.next_op
                     continue
             changed, rewriter.has_done_action = True, False
             while passed and passed[-1].parent is not block:
                 passed.pop()
-            op = passed[-1]._next_op if passed else block._first_op
+            op = passed[-1].next_op if passed else first_op(block)
         return changed
 
     def _sweep_bodies(self, construct: Operation) -> bool:
@@ -148,6 +187,11 @@ class Driver:
             return False
         self._entered.add(construct)
         changed = False
-        for region in construct.regions:
-            changed |= self._sweep(region._first_block)  # pyright: ignore[reportArgumentType]
+        if type(construct) in CONSTRUCTS:
+            for region in construct.regions:
+                changed |= self._sweep(only_block(region))
+        elif not self._table.canonical:
+            for region in construct.regions:
+                for block in list(region.blocks):
+                    changed |= self._sweep(block)
         return changed

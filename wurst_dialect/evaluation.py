@@ -135,6 +135,14 @@ EVALUATED = (*_EVALUATORS, ops.DivOp, ops.ModOp)
 """The ops that `evaluate` takes."""
 
 
+def constant_result(op: ops.WurstOp) -> Constant:
+    """What one of the `EVALUATED` ops gives if its operands are constants, or `UNKNOWN`."""
+    for operand in op.inputs:
+        if type(getattr(operand, "op", None)) is not ops.ConstantOp:
+            return UNKNOWN
+    return evaluate(type(op), [constant_of(operand) for operand in op.inputs])
+
+
 def evaluate(kind: type[ops.WurstOp], operands: Sequence[Constant]) -> Constant:
     """The result of an op, or `UNKNOWN` if it would fail or depends on the VM."""
     if kind is not ops.DivOp and kind is not ops.ModOp:

@@ -1,11 +1,11 @@
 """Reading and editing structured control flow: a construct's exits, its results and its carried values."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from operator import attrgetter
 from typing import cast
 
-from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, SSAValue
 
+from ir_support.core import only_block
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import (
@@ -23,6 +23,7 @@ from wurst_dialect.editing import (
 )
 
 JUMPS = (ops.BreakOp, ops.ContinueOp)
+EXITS = frozenset({*JUMPS, ops.YieldOp, ops.ReturnOp, ops.AbortOp, ops.UnreachableOp})
 BOUNDED_LOOPS = (ops.ForOp, ops.ForVarargsOp)
 LOOPS = (ops.LoopOp, *BOUNDED_LOOPS)
 CONSTRUCTS = (ops.IfOp, ops.BlockOp, *LOOPS)
@@ -31,12 +32,9 @@ Erase = Callable[[Operation], None]
 """Inside a pattern, pass `rewriter.erase`, so that xDSL's own driver learns of it."""
 
 
-_only_block: Callable[[Region], Block] = attrgetter("_first_block")
-
-
 def bodies(op: Operation) -> list[Block]:
     """The two arms of an `if`, the one body of another construct, and nothing for any other op."""
-    return list(map(_only_block, op.regions))
+    return list(map(only_block, op.regions))
 
 
 def block_of(op: Operation) -> Block:
@@ -45,7 +43,7 @@ def block_of(op: Operation) -> Block:
 
 def following(op: Operation) -> ops.WurstOp:
     """The next op. Only an exit has none."""
-    return op._next_op  # pyright: ignore[reportPrivateUsage, reportReturnType]
+    return op.next_op  # pyright: ignore[reportReturnType]
 
 
 def given(exit_: ops.WurstOp) -> Sequence[SSAValue]:
@@ -118,7 +116,7 @@ def defined_inside(value: SSAValue, construct: Operation) -> bool:
 def sources(value: SSAValue) -> list[SSAValue] | None:
     """The values that flow into a construct's result or a carried value. None for any other value."""
     op = owner(value)
-    if not op.regions or type(op) is ops.FuncOp:
+    if type(op) not in CONSTRUCTS:
         return None
     index = cast(OpResult, value).index
     if type(op) is ops.IfOp:

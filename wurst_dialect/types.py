@@ -193,15 +193,24 @@ TYPES: list[type[ParametrizedAttribute]] = [
 _BY_KEYWORD = {cls.name.removeprefix("wurst."): cls for cls in TYPES}
 
 
+def is_own(type_: Attribute) -> bool:
+    return type_.name.startswith("wurst.")
+
+
 def parse_type(parser: AttrParser) -> Attribute:
     keyword = parser.parse_optional_keyword_in(_BY_KEYWORD.keys())
     if keyword is None:
+        if (outside := parser.parse_optional_type()) is not None:
+            return outside
         parser.raise_error(f"expected a wurst type: one of {', '.join(_BY_KEYWORD)}")
     cls = _BY_KEYWORD[keyword]
     return cls() if issubclass(cls, ScalarType) else cls.new(cls.parse_parameters(parser))
 
 
 def print_type(printer: Printer, type_: Attribute) -> None:
+    if not is_own(type_):
+        printer.print_attribute(type_)
+        return
     printer.print_string(type_.name.removeprefix("wurst."))
     if isinstance(type_, TupleType | ContainerType):
         type_.print_parameters(printer)

@@ -2,48 +2,136 @@
 
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, SSAValue
-from xdsl.utils.exceptions import VerifyException
 
+from ir_support.core import operands_of, snapshot
+from ir_support.int32 import INT_MAX, INT_MIN
+from ir_support.verification import InvalidOp, name_of
 from wurst_dialect import ops
 from wurst_dialect.editing import ops_of, parent_of
+from wurst_dialect.facts import verify_facts
+from wurst_dialect.ops import WurstOp
 from wurst_dialect.program import Program
-from wurst_dialect.types import INT, LABEL, OBJECT, ScalarType, TupleType, VarargsType, type_text
+from wurst_dialect.types import (
+    BOOL,
+    HANDLE,
+    INT,
+    LABEL,
+    OBJECT,
+    REAL,
+    STRING,
+    ContainerType,
+    TupleType,
+    VarargsType,
+    type_text,
+)
 
 _T = TypeVar("_T")
 
 
-class InvalidOp(VerifyException):
-    """A rule is broken at `op`. Unlike xDSL's own errors, its text does not hold the whole module."""
+_OWN = frozenset(cls for name in ops.__all__ if "get_irdl_definition" in vars(cls := getattr(ops, name)))
 
-    def __init__(self, op: Operation, message: str) -> None:
-        super().__init__(f"{op.name}: {message}")
-        self.op = op
+_PLAIN = (INT, REAL, BOOL, STRING, HANDLE, OBJECT)
+
+_METHODS = object()
+"""Stands among the names that an op depends on, for every class and every method."""
+
+
+class _Passed(NamedTuple):
+    snapshot: object
+    depends_on: set[object]
+
+
+class Verifier:
+    """Verifies a module. Asked again, it skips each declaration that is as it was, with all that it names."""
+
+    def __init__(self) -> None:
+        self._passed: dict[Operation, _Passed] = {}
+        self._interfaces: dict[str, object] = {}
+
+    def verify(self, module: ModuleOp) -> None:
+        blocks = [block for region in module.regions for block in region.blocks]
+        declarations = ops_of(blocks[0]) if len(blocks) == 1 else []
+        if not declarations or not all(isinstance(op, ops.SymbolOp) for op in declarations):
+            module.verify()
+            return
+        passed, self._passed = self._passed, {}  # After an error nothing counts as passed.
+        snapshots = {op: snapshot(op) for op in declarations}
+        same = {op: old for op in declarations if (old := passed.get(op)) and old.snapshot == snapshots[op]}
+        changed = [cast(ops.SymbolOp, op) for op in declarations if op not in same]
+        if not changed and len(same) == len(passed):
+            self._passed = same
+            return
+        for op in changed:
+            WurstOp.verify(op)
+        checker = _ModuleChecker(module)
+        stale = self._note_interfaces(checker, changed)
+        again = [op for op, old in same.items() if not stale.isdisjoint(old.depends_on)]
+        for op, depends_on in checker.verify([*changed, *cast("list[ops.SymbolOp]", again)]).items():
+            same[op] = _Passed(object() if op in checker.holds_outside_ops else snapshots[op], depends_on)
+        self._passed = same
+
+    def _note_interfaces(self, checker: "_ModuleChecker", changed: list[ops.SymbolOp]) -> set[object]:
+        """The names that do not mean to their users what they meant."""
+        stale: set[object] = set(self._interfaces.keys() - checker.program.symbols.keys())
+        for name in stale:
+            del self._interfaces[cast(str, name)]
+        for op in changed:
+            takes = tuple(op.parameter_types) if isinstance(op, ops.CallableOp) else ()
+            interface = type(op), op.properties.copy(), takes
+            if self._interfaces.get(op.symbol) != interface:
+                self._interfaces[op.symbol] = interface
+                stale.add(op.symbol)
+        methods = {function.symbol for found in checker.implementations.values() for _, function in found}
+        if not (stale.isdisjoint(methods) and stale.isdisjoint(checker.program.classes)):
+            stale.add(_METHODS)
+        return stale
 
 
 def verify_references(module: ModuleOp) -> None:
     """Checks a module whose ops have each passed their own verifier."""
-    program = Program(module)
-    for op in module.ops:
-        if not isinstance(op, ops.SymbolOp):
-            raise InvalidOp(op, "only declarations stand at the top of a wurst module")
-        if program.symbols[op.symbol] is not op:
-            raise InvalidOp(op, f"@{op.symbol} is declared twice")
-        _verify_declaration(program, op)
-    try:
-        TopologicalSorter({name: cls.parents for name, cls in program.classes.items()}).prepare()
-    except CycleError as cycle:
-        raise InvalidOp(program.classes[cycle.args[1][0]], "this class extends itself") from None
-    implementations: dict[str, list[tuple[str, ops.FuncOp]]] = {}
-    for name, cls in program.classes.items():
-        for selector, function in cls.methods.items():
-            implementations.setdefault(selector, []).append((name, program.functions[function]))
-    valid_uses: set[object] = set()
-    for function in program.functions.values():
-        _FunctionVerifier(program, implementations, valid_uses, function).verify(function.body)
+    checker = _ModuleChecker(module)
+    checker.verify(list(checker.program.symbols.values()))
+
+
+class _ModuleChecker:
+    """Making one checks the list of declarations and the classes."""
+
+    def __init__(self, module: ModuleOp) -> None:
+        self.program = program = Program(module)
+        self.holds_outside_ops: set[ops.SymbolOp] = set()
+        self.valid_uses: set[object] = set()
+        """The ways of using a symbol that have passed, in any function."""
+        if len(everything := ops_of(module.body.block)) != len(program.symbols):
+            for op in everything:
+                if type(op) not in _OWN or not isinstance(op, ops.SymbolOp):
+                    raise InvalidOp(op, "only declarations stand at the top of a wurst module")
+                if program.symbols[op.symbol] is not op:
+                    raise InvalidOp(op, f"@{op.symbol} is declared twice")
+        self.implementations: dict[str, list[tuple[str, ops.FuncOp]]] = {}
+        for name, cls in program.classes.items():
+            if cls.type_id <= 0:
+                raise InvalidOp(cls, "a type id is positive, since 0 stands for null")
+            for parent in cls.parents:
+                _find(cls, parent, program.classes, "class")
+            for selector, method in cls.methods.items():
+                function = _find(cls, method, program.functions, "function")
+                self.implementations.setdefault(selector, []).append((name, function))
+        try:
+            TopologicalSorter({name: cls.parents for name, cls in program.classes.items()}).prepare()
+        except CycleError as cycle:
+            raise InvalidOp(program.classes[cycle.args[1][0]], "this class extends itself") from None
+
+    def verify(self, declarations: list[ops.SymbolOp]) -> dict[ops.SymbolOp, set[object]]:
+        """Gives the names that each depends on."""
+        depends_on = {op: _verify_declaration(self.program, op) for op in declarations}
+        for op in declarations:
+            if type(op) is ops.FuncOp:
+                _FunctionVerifier(self, op, depends_on[op]).verify(op.body)
+        return depends_on
 
 
 def _find(op: Operation, name: str, declared: Mapping[str, _T], kind: str) -> _T:
@@ -58,18 +146,27 @@ def _expect(op: Operation, what: str, found: Sequence[Attribute], wanted: Sequen
         raise InvalidOp(op, f"expected {what} ({want}), found ({have})")
 
 
+def _is_tied_to_its_place(type_: Attribute) -> bool:
+    return type_ is LABEL or isinstance(type_, ContainerType)
+
+
 def _expect_values(op: Operation, types: Sequence[Attribute]) -> None:
     for type_ in types:
+        if type_ in _PLAIN:
+            continue
         if isinstance(type_, TupleType):
             _expect_values(op, type_.elements.data)
-        elif not isinstance(type_, ScalarType) or type_ is LABEL:
+        elif _is_tied_to_its_place(type_):
             raise InvalidOp(op, f"a {type_text(type_)} cannot be passed on or stored")
 
 
-def _verify_declaration(program: Program, op: ops.SymbolOp) -> None:
+def _verify_declaration(program: Program, op: ops.SymbolOp) -> set[object]:
+    """Gives the symbols that it names."""
+    named: set[object] = set()
     for attribute in op.attributes.values():
-        if isinstance(attribute, SymbolRefAttr):
-            _find(op, attribute.string_value(), program.symbols, "symbol")
+        if type(attribute) is SymbolRefAttr:
+            named.add(_find(op, attribute.string_value(), program.symbols, "symbol").symbol)
+    verify_facts(op, program)
     if isinstance(op, ops.CallableOp):
         takes = list(op.parameter_types)
         if takes and isinstance(takes[-1], VarargsType):
@@ -80,14 +177,8 @@ def _verify_declaration(program: Program, op: ops.SymbolOp) -> None:
         if not op.is_keyed and (len(op.index_types) > 2 or not {INT, OBJECT}.issuperset(op.index_types)):
             raise InvalidOp(op, "storage has at most two indices, each an int or an object")
         if isinstance(op, ops.FieldOp):
-            _find(op, op.class_name, program.classes, "class")
-    elif isinstance(op, ops.ClassOp):
-        if op.type_id <= 0:
-            raise InvalidOp(op, "a type id is positive, since 0 stands for null")
-        for parent in op.parents:
-            _find(op, parent, program.classes, "class")
-        for function in op.methods.values():
-            _find(op, function, program.functions, "function")
+            named.add(_find(op, op.class_name, program.classes, "class").symbol)
+    return named
 
 
 def is_subclass(program: Program, name: str, ancestor: str) -> bool:
@@ -95,44 +186,72 @@ def is_subclass(program: Program, name: str, ancestor: str) -> bool:
 
 
 class _FunctionVerifier:
-    def __init__(
-        self,
-        program: Program,
-        implementations: dict[str, list[tuple[str, ops.FuncOp]]],
-        valid_uses: set[object],
-        function: ops.FuncOp,
-    ) -> None:
-        self.program = program
-        self.implementations = implementations
-        self.valid_uses = valid_uses
-        """The ways of using a symbol that have passed, in any function."""
+    def __init__(self, module: _ModuleChecker, function: ops.FuncOp, depends_on: set[object]) -> None:
+        self.module, self.program = module, module.program
         self.function = function
+        self.depends_on = depends_on
         self.in_scope: set[SSAValue] = set()
+        self.outside_op: Operation | None = None
+        """The innermost op of another dialect around the block that is being checked."""
 
     def verify(self, block: Block) -> None:
+        in_scope = self.in_scope
         defined: list[SSAValue] = list(block.args)
-        self.in_scope.update(defined)
+        in_scope.update(defined)
         for op in ops_of(block):
-            effect = getattr(op, "EFFECT", ops.Effect.DECLARES)
-            if effect is ops.Effect.DECLARES:
+            operands = operands_of(op)
+            if not in_scope.issuperset(operands):
+                position = [operand in in_scope for operand in operands].index(False)
+                where = (
+                    ""
+                    if self.outside_op is None
+                    else f", or is a label or a local from outside {name_of(self.outside_op)}"
+                )
+                raise InvalidOp(op, f"operand {position} is not defined before this use{where}")
+            if type(op) not in _OWN:
+                self._verify_outside_op(op)
+            elif (effect := op.EFFECT) is ops.Effect.DECLARES:
                 raise InvalidOp(op, "this op cannot stand in a wurst function")
-            if not self.in_scope.issuperset(op.inputs):
-                position = [operand in self.in_scope for operand in op.inputs].index(False)
-                raise InvalidOp(op, f"operand {position} is not defined before this use")
-            if effect is ops.Effect.EXITS:
+            elif effect is ops.Effect.EXITS:
                 self._verify_exit(cast(ops.ExitOp, op))
             elif op.regions:
                 self._verify_regions(cast(ops.RegionOp, op))
             elif "target" in op.properties:
-                user = cast(ops.SymbolUser, op)
-                use = type(op), user.symbol, op.properties.get("method"), op.operand_types, op.result_types
-                if use not in self.valid_uses:
-                    self._verify_symbol_use(user)
-                    self.valid_uses.add(use)
+                self._verify_symbol_user(cast(ops.SymbolUser, op))
+            if op.attributes:
+                verify_facts(op, self.program)
             if op.results:
                 defined += op.results
-                self.in_scope.update(op.results)
-        self.in_scope.difference_update(defined)
+                in_scope.update(op.results)
+        in_scope.difference_update(defined)
+
+    def _verify_outside_op(self, op: Operation) -> None:
+        """Passes see only its operands, results and effects, so control and variables may not cross it."""
+        if op.dialect_name() == "lua" or isinstance(op, ops.SymbolOp | ModuleOp):
+            raise InvalidOp(op, "this op cannot stand in a wurst function")
+        if op.next_op is None and type(parent_of(op)) in _OWN:
+            raise InvalidOp(op, "a block of a wurst op ends in one of this dialect's exits")
+        self.module.holds_outside_ops.add(self.function)
+        _expect_values(op, [*op.operand_types, *op.result_types])
+        around = self.in_scope, self.outside_op
+        for region in op.regions:
+            self.in_scope = {value for value in around[0] if not _is_tied_to_its_place(value.type)}
+            self.outside_op = op
+            for block in region.blocks:
+                self.verify(block)
+                # Dominance among its blocks is that dialect's business.
+                self.in_scope.update(block.args, *(nested.results for nested in block.ops))
+        self.in_scope, self.outside_op = around
+
+    def _verify_symbol_user(self, op: ops.SymbolUser) -> None:
+        symbol, method = op.symbol, op.properties.get("method")
+        self.depends_on.add(symbol)
+        if method is not None:
+            self.depends_on.add(_METHODS)
+        use = type(op), symbol, method, op.operand_types, op.result_types
+        if use not in self.module.valid_uses:
+            self._verify_symbol_use(op)
+            self.module.valid_uses.add(use)
 
     def _verify_regions(self, op: ops.RegionOp) -> None:
         _expect_values(op, op.result_types)
@@ -147,6 +266,8 @@ class _FunctionVerifier:
                 _expect(op, "results", op.result_types, carried)
             if isinstance(op, ops.ForOp) and op.step == 0:
                 raise InvalidOp(op, "the step is zero")
+            if isinstance(op, ops.ForOp) and not INT_MIN <= op.step <= INT_MAX:
+                raise InvalidOp(op, "the step is out of range for an int")
         for region in op.regions:
             block = region.block
             if wanted or block.args:
@@ -156,10 +277,14 @@ class _FunctionVerifier:
     def _verify_exit(self, op: ops.ExitOp) -> None:
         given = op.operand_types
         if type(op) is ops.YieldOp:
+            if parent_of(op) is self.outside_op:
+                return
             if type(parent_of(op)) is not ops.IfOp:
                 raise InvalidOp(op, "only an arm of wurst.if ends in a yield")
             _expect(op, "values", given, parent_of(op).result_types)
         elif type(op) is ops.ReturnOp:
+            if self.outside_op is not None:
+                raise InvalidOp(op, f"it cannot leave the function from inside {name_of(self.outside_op)}")
             _expect(op, "values", given, self.function.return_types)
         elif isinstance(op, ops.JumpOp):
             if not isinstance(op.label, BlockArgument):
@@ -186,7 +311,7 @@ class _FunctionVerifier:
         elif isinstance(op, ops.InvokeOp):
             _find(op, op.symbol, program.classes, "class")
             _expect(op, "a receiver", op.operand_types[:1], [OBJECT])
-            for class_name, function in self.implementations.get(op.selector, ()):
+            for class_name, function in self.module.implementations.get(op.selector, ()):
                 if is_subclass(program, class_name, op.symbol):
                     self._verify_call(op, function)
         else:

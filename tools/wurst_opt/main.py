@@ -36,8 +36,7 @@ class WurstOpt(xDSLOptMain):
         super().__init__("Runs passes on wurst IR, lua IR, Wurst source or Lua source.", args)
 
     def register_all_dialects(self) -> None:
-        for name, dialect in pass_lists.installed().all_dialects.items():
-            self.ctx.register_dialect(name, dialect)
+        """Left to `setup_pipeline`, which knows the files to load."""
 
     def register_all_frontends(self) -> None:
         self.available_frontends |= {k: pass_lists.installed().all_frontends[k] for k in _FORMATS.values()}
@@ -64,7 +63,7 @@ class WurstOpt(xDSLOptMain):
         add = arg_parser.add_argument_group("passes").add_argument
         add("-p", "--pass-pipeline", "--passes", dest="passes", metavar="PIPELINE", default="",
             help="a,b{k=v} or builtin.module(a,b{k=v})")  # fmt: skip
-        add("--load", metavar="FILE.py", action="append", default=[], help="add the passes of a Python file")
+        add("--load", metavar="FILE.py", action="append", default=[], help="add a file's passes and dialects")
         add("--list-passes", action="store_true", help="show each pass with its options, and stop")
         add("--print-pipeline", action="store_true", help="print the pipeline pass by pass, and stop")
         add("--disable-verify", action="store_true", help="verify neither the input nor each pass's result")
@@ -81,6 +80,7 @@ class WurstOpt(xDSLOptMain):
     def setup_pipeline(self) -> None:
         args = self.args
         self.table = pass_lists.PassTable(args.load)
+        self.table.register_dialects(self.ctx)
         for name in (*args.print_ir_before, *args.print_ir_after, *args.remarks_from):
             self.table[name]  # An unknown name is refused.
         self.pipeline = PassPipeline(tuple(pass_lists.parse_passes(args.passes, self.table)))
@@ -172,7 +172,7 @@ class WurstOpt(xDSLOptMain):
             module = readers.LuaFrontend().parse(self.ctx, BytesIO(data), name)
         else:
             module = readers.read_ir(self.ctx, data, name)
-        if not args.disable_verify and (fault := readers.first_fault(module)):
+        if not args.disable_verify and (fault := readers.first_fault(module, self.runner.verifier)):
             raise CompileError(fault)
         return module
 

@@ -20,6 +20,8 @@ from transforms.errors import InternalError
 from transforms.pass_manager import PassManager
 from wurst_dialect.attributes import frames
 from wurst_dialect.diagnostics import Diagnostic
+from wurst_dialect.editing import walk
+from wurst_dialect.verifier import Verifier
 
 if TYPE_CHECKING:
     from tools.wurst_opt.behaviour import BehaviourCheck, Player
@@ -62,6 +64,7 @@ class PassRunner:
         self.ctx = ctx
         self.args = args
         self.remarks: list[PassRemark] = []
+        self.verifier = Verifier()
         self.player: Player | None = None
         self._check: BehaviourCheck | None = None
         self._listens = bool(args.remarks or args.remarks_from or args.remarks_json or args.time_passes)
@@ -104,7 +107,7 @@ class PassRunner:
     @contextmanager
     def _verifying(self, step: ModulePass, module: ModuleOp) -> Generator[None]:
         yield
-        if not self.args.disable_verify and (fault := first_fault(module)):
+        if not self.args.disable_verify and (fault := first_fault(module, self.verifier)):
             raise InternalError(replace(fault, message=f"{step.name} left invalid IR: {fault.message}"))
 
     @contextmanager
@@ -124,7 +127,7 @@ class PassRunner:
         self._seconds += seconds
 
     def _size(self, module: ModuleOp) -> int:
-        return sum(1 for _ in module.walk()) - 1 if self.args.time_passes else 0
+        return len(walk(module)) if self.args.time_passes else 0
 
     def timing_table(self) -> str:
         head = f"{'seconds':>8} {'ops':>8} {'change':>8} {'done':>7} {'missed':>7}  pass"

@@ -22,7 +22,7 @@ from transforms.analysis.call_graph import RUN_TIME_CALLS, Callee
 from transforms.analysis.hierarchy import Hierarchy
 from transforms.regions import LOOPS, function_of
 from wurst_dialect import ops
-from wurst_dialect.editing import parent_of, walk
+from wurst_dialect.editing import parent_of, uses, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL
 
@@ -171,10 +171,8 @@ class Facts:
     def _spread(self) -> None:
         while self._new_values or self._new_runs:
             while self._new_values:
-                use = self._new_values.pop().first_use
-                while use is not None:
+                for use in uses(self._new_values.pop()):
                     self._flow(cast(ops.WurstOp, use.operation), use.index)
-                    use = use._next_use  # pyright: ignore[reportPrivateUsage]
             while self._new_runs:
                 op = self._new_runs.pop()
                 while op is not None and op not in self.controlled:

@@ -3,10 +3,8 @@
 from xdsl.ir import SSAValue
 
 from wurst_dialect import ops
-from wurst_dialect.builder import constant_op
 from wurst_dialect.editing import defining_op
 from wurst_dialect.program import Program
-from wurst_dialect.types import REAL
 
 _NATIVE_EFFECTS: dict[str | None, ops.Effect] = {"pure": ops.Effect.PURE, "reads": ops.Effect.READS}
 
@@ -15,8 +13,7 @@ def own_effect(op: ops.WurstOp, program: Program) -> ops.Effect:
     """Its declared effect, narrowed for a division that cannot fail and for a native that changes nothing."""
     effect = op.EFFECT
     if effect is ops.Effect.MAY_FAIL:
-        divisor = constant_op(op.inputs[-1]) if len(op.inputs) == 2 else None
-        if op.results[0].type is REAL or (divisor is not None and divisor.value != 0):
+        if isinstance(op, ops.DivisionOp) and not op.may_fail():
             return ops.Effect.PURE
     elif type(op) is ops.NewOp and op.is_counted:
         return ops.Effect.WRITES

@@ -15,14 +15,17 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
+from ir_support.verification import name_of
 from transforms import remarks
 from transforms.lowering.objects import lower_objects
 from transforms.lowering.releases import sleeping_ops
 from transforms.lowering.rows import share_rows
 from transforms.lowering.script import write_script
+from transforms.outside_ops import is_outside
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.canonical.scalars import OPPOSITE
+from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.editing import clone, defining_op, erase, replace, set_operand, users, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import ANY, BOOL, CODE, HANDLE, SlotType, TupleType
@@ -51,6 +54,11 @@ class ToLuaPass(ModulePass):
             return
         program = Program(op)
         for nested in walk(op):
+            if is_outside(type(nested)):
+                message = (
+                    f"{name_of(nested)} has no Lua: a pass of its dialect must first turn it into wurst ops"
+                )
+                raise CompileError.at_location(nested.location, message)
             first = _LOWERED_BY.get(type(nested))
             if nested.results and first is None:
                 first = _LOWERED_BY.get(type(nested.results[0].type))

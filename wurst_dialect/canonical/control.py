@@ -32,6 +32,7 @@ from wurst_dialect.patterns import pattern
 from wurst_dialect.regions import (
     BOUNDED_LOOPS,
     CONSTRUCTS,
+    EXITS,
     LOOPS,
     block_of,
     bodies,
@@ -137,10 +138,10 @@ def redundant_select(op: ops.IfOp, rewriter: PatternRewriter) -> None:
 def guard_before_same_exit(op: ops.IfOp, rewriter: PatternRewriter) -> None:
     """`if c { A; exit } exit` needs no first exit, and `if c { return true } return false` no branch."""
     second = following(op)
-    if second.EFFECT is not ops.Effect.EXITS or not is_guard(op):
+    if type(second) not in EXITS or not is_guard(op):
         return
     first = last_op(op.then_block)
-    if type(first) is not type(second):
+    if type(first) is not type(second) or first.attributes != second.attributes:
         return
     differing = [
         index for index, (a, b) in enumerate(zip(first.inputs, second.inputs, strict=False)) if a is not b
@@ -181,7 +182,7 @@ def _break_holders(op: ops.BlockOp, breaks: list[ops.WurstOp]) -> set[Operation]
         while holder is not op and holder not in holders:
             if type(holder) is not ops.IfOp:
                 return None
-            if following(holder).EFFECT is not ops.Effect.EXITS and not is_guard(holder):
+            if type(following(holder)) not in EXITS and not is_guard(holder):
                 return None
             holders.add(holder)
             holder = parent_of(holder)

@@ -9,7 +9,7 @@ from ir_support.int32 import wrap
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import defining_op
-from wurst_dialect.evaluation import EVALUATED, UNKNOWN, constant_of, evaluate
+from wurst_dialect.evaluation import EVALUATED, UNKNOWN, constant_of, constant_result
 from wurst_dialect.nullness import is_never_null
 from wurst_dialect.patterns import fold
 from wurst_dialect.types import ANY, BOOL, INT, REAL, Constant, ScalarType
@@ -39,10 +39,7 @@ def _with_constant(op: ops.WurstOp) -> tuple[SSAValue, Constant]:
 
 @fold(*EVALUATED)
 def fold_constants(op: ops.WurstOp) -> SSAValue | None:
-    for operand in op.inputs:
-        if type(getattr(operand, "op", None)) is not ops.ConstantOp:
-            return None
-    result = evaluate(type(op), [constant_of(operand) for operand in op.inputs])
+    result = constant_result(op)
     return None if result is UNKNOWN else _constant(op, result)
 
 

@@ -5,75 +5,34 @@
 Operand types are never written, since structured IR defines every value before its uses.
 """
 
-# xDSL's constructors cost three times what these do, and a real map has 300,000 ops.
-# pyright: reportPrivateUsage=false
-
 from collections.abc import Mapping, Sequence
-from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
-from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, SymbolRefAttr
-from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, SSAValues
-from xdsl.irdl import IRDLOperation, traits_def
+from xdsl.dialects.builtin import BytesAttr, FloatAttr, IntAttr, StringAttr, SymbolRefAttr
+from xdsl.ir import (
+    Attribute,
+    Operation,
+    Region,
+    SSAValue,
+)
+from xdsl.irdl import traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import MemoryAllocEffect, MemoryReadEffect, MemoryWriteEffect, Pure
+from xdsl.traits import EffectInstance, MemoryEffect, MemoryEffectKind, Pure
 
-from ir_support.links import link_operands
+from ir_support.core import Op, ops_of
+from ir_support.verification import InvalidOp, one_line
 from wurst_dialect.ops.effects import Effect, State
 from wurst_dialect.types import parse_type, print_type
 
-
-class Result(OpResult):
-    """An op's result, hashed and read in C: values are the keys of every analysis."""
-
-    if not TYPE_CHECKING:
-        type = property(attrgetter("_type"))
-
-    __hash__ = object.__hash__
-    __eq__ = object.__eq__  # pyright: ignore[reportAssignmentType]
-
-    def __init__(self, type_: Attribute, op: Operation, index: int) -> None:
-        self.first_use = None
-        self._name = None
-        self._type = type_
-        self.op = op
-        self.index = index
-
-
-class Argument(BlockArgument):
-    """A block's argument, hashed in C."""
-
-    __hash__ = object.__hash__
-    __eq__ = object.__eq__  # pyright: ignore[reportAssignmentType]
-
-    def __init__(self, type_: Attribute, block: Block, index: int) -> None:
-        self.first_use = None
-        self._name = None
-        self._type = type_
-        self.block = block
-        self.index = index
-        self.location = UNKNOWN_LOC
-
-
-class Values(SSAValues[SSAValue]):
-    """An op's results, indexed in C."""
-
-    __getitem__ = tuple.__getitem__  # pyright: ignore[reportAssignmentType, reportUnknownVariableType, reportUnknownMemberType]
-
-
-NO_VALUES = Values()
-
-
 _VALID_SHAPES: set[tuple[object, ...]] = set()
-_CHECKED_BY_CLASS = frozenset({"target", "sym_name", "literal", "initial"})
-"""Properties of which no `verify_` may read more than the class."""
+_CHECKED_BY_CLASS = frozenset({SymbolRefAttr, FloatAttr, BytesAttr})
+_NAMES_AND_TEXTS = frozenset({"sym_name", "literal", "initial"})
+"""No `verify_` of this dialect may read more than the class of these, or of a string under these names."""
 
-_type_of = attrgetter("_type")
 
-
-class WurstOp(IRDLOperation):
-    """An op of the wurst dialect. Test for one with `type(op) is X`, since `isinstance` is slow here."""
+class WurstOp(Op):
+    """An op of the wurst dialect, or one of another dialect that shares its syntax."""
 
     EFFECT: ClassVar[Effect]
     READS: ClassVar[State] = State.NONE
@@ -82,83 +41,28 @@ class WurstOp(IRDLOperation):
     RESULT_TYPE: ClassVar[Attribute | None] = None
     """The type of the one result, where it is always the same and so is not written."""
 
-    # A walk reads only these. Inside the object, they take half the time to reach.
-    __slots__ = ("_next_op", "regions")
-
-    __hash__ = object.__hash__
-    __eq__ = object.__eq__  # pyright: ignore[reportAssignmentType]
-
-    if TYPE_CHECKING:
-
-        @property
-        def inputs(self) -> tuple[SSAValue, ...]:
-            """The operands as a plain tuple: several times faster than `operands` or a named operand."""
-            ...
-
-    else:
-        inputs = property(attrgetter("_operands"))
-
-    @property
-    def operand_types(self) -> Sequence[Attribute]:
-        return tuple(map(_type_of, self._operands))
-
-    @property
-    def result_types(self) -> Sequence[Attribute]:
-        return tuple(map(_type_of, self.results))
-
-    @classmethod
-    def make(
-        cls,
-        operands: Sequence[SSAValue] = (),
-        result_types: Sequence[Attribute] = (),
-        properties: dict[str, Attribute] | None = None,
-        location: LocationAttr = UNKNOWN_LOC,
-        regions: tuple[Region, ...] = (),
-    ) -> Self:
-        """A detached op. It keeps `properties` itself, not a copy."""
-        op = object.__new__(cls)
-        link_operands(op, operands)
-        if not result_types:
-            results = NO_VALUES
-        elif len(result_types) == 1:
-            results = Values((Result(result_types[0], op, 0),))
-        else:
-            results = Values([Result(type_, op, index) for index, type_ in enumerate(result_types)])
-        op.results = results  # pyright: ignore[reportAttributeAccessIssue]
-        op.properties = {} if properties is None else properties
-        op.attributes = {}
-        op.location = location
-        op.regions = regions
-        op.parent = op._next_op = op._prev_op = None
-        for region in regions:
-            region.parent = op
-        return op
-
-    def __post_init__(self) -> None:
-        self._next_op = None  # xDSL's constructor leaves it to a default, which the slot hides.
-
     def verify(self, verify_nested_ops: bool = True) -> None:
         """xDSL's checks take 30 µs and depend only on an op's shape, so they run once for each shape."""
-        for region in self.regions if verify_nested_ops else ():
-            _verify_region(region)
-        if (shape := self._shape()) not in _VALID_SHAPES:
-            # IRDL slices these, and needs its own kind of tuple back.
-            fast = self._operands, self.results
-            self._operands, self.results = SSAValues(self._operands), SSAValues(self.results)
-            super().verify(verify_nested_ops=False)
-            self._operands, self.results = fast
-            _VALID_SHAPES.add(shape)
-
-    def _shape(self) -> tuple[object, ...]:
-        place = self.parent and self.parent.parent and type(self.parent.parent.parent), self._next_op is None
-        shape: list[object] = [type(self), place, self._successors, len(self._operands)]
-        shape += map(_type_of, self._operands)
-        shape += map(_type_of, self.results)
+        if self.regions and verify_nested_ops:
+            for region in self.regions:
+                _verify_region(region)
+        shape = self.shape()
         for name, value in self.properties.items():
-            shape += name, type(value) if name in _CHECKED_BY_CLASS else value
-        for region in self.regions:
-            shape.append(region._first_block is region._last_block is not None)
-        return tuple(shape)
+            kind = type(value)
+            if kind is IntAttr:
+                shape += name, cast(IntAttr, value).data
+            elif kind in _CHECKED_BY_CLASS or (kind is StringAttr and name in _NAMES_AND_TEXTS):
+                shape += name, kind
+            else:
+                shape += name, value
+        if (key := tuple(shape)) not in _VALID_SHAPES:
+            try:
+                self.verify_()  # Were it left to xDSL, an error would first print the whole module.
+                super().verify(verify_nested_ops=False)
+            except Exception as error:
+                raise InvalidOp(self, one_line(error)) from error
+            if self.name.startswith("wurst."):
+                _VALID_SHAPES.add(key)
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
@@ -187,6 +91,19 @@ class WurstOp(IRDLOperation):
             printer.print_list(self.inputs, printer.print_operand)
 
 
+class DeclaredEffects(MemoryEffect):
+    """An op's `READS` and `WRITES`, as xDSL's own passes ask for them."""
+
+    @classmethod
+    def get_effects(cls, op: Operation) -> set[EffectInstance]:
+        assert isinstance(op, WurstOp)
+        touched = {MemoryEffectKind.READ: op.READS, MemoryEffectKind.WRITE: op.WRITES}
+        effects = {EffectInstance(kind) for kind, state in touched.items() if state}
+        if op.EFFECT is Effect.ALLOCATES:
+            effects |= {EffectInstance(MemoryEffectKind.ALLOC, result) for result in op.results}
+        return effects
+
+
 class PureOp(WurstOp):
     EFFECT: ClassVar[Effect] = Effect.PURE
     traits = traits_def(Pure())
@@ -195,19 +112,19 @@ class PureOp(WurstOp):
 class ReadOp(WurstOp):
     EFFECT: ClassVar[Effect] = Effect.READS
     READS: ClassVar[State] = State.ANY
-    traits = traits_def(MemoryReadEffect())
+    traits = traits_def(DeclaredEffects())
 
 
 class WriteOp(WurstOp):
     EFFECT: ClassVar[Effect] = Effect.WRITES
     READS: ClassVar[State] = State.ANY
     WRITES: ClassVar[State] = State.ANY
-    traits = traits_def(MemoryReadEffect(), MemoryWriteEffect())
+    traits = traits_def(DeclaredEffects())
 
 
 class AllocateOp(WurstOp):
     EFFECT: ClassVar[Effect] = Effect.ALLOCATES
-    traits = traits_def(MemoryAllocEffect())
+    traits = traits_def(DeclaredEffects())
 
 
 class SymbolUser(WurstOp):
@@ -238,14 +155,13 @@ class SymbolUser(WurstOp):
 
 def _verify_region(region: Region) -> None:
     """What `Region.verify` does, without its slow iterators. It is left the regions that may be at fault."""
-    block = region._first_block
-    if block is None or block is not region._last_block or block.parent is not region or not block._first_op:
+    block = region.first_block
+    nested = [] if block is None else ops_of(block)
+    if block is None or not nested or block is not region.last_block or block.parent is not region:
         region.verify()
         return
-    op = block._first_op
-    while op is not None:
+    for op in nested:
         (op if op.parent is block else region).verify()
-        op = op._next_op
 
 
 def parse_optional_value(parser: Parser) -> SSAValue | None:
@@ -289,3 +205,9 @@ def print_types_after(printer: Printer, punctuation: str, types: Sequence[Attrib
     if types:
         printer.print_string(f" {punctuation} ")
         printer.print_list(types, lambda type_: print_type(printer, type_))
+
+
+def parse_attributes(parser: Parser) -> dict[str, Attribute]:
+    """`attributes {…}`, as an op with a body writes them."""
+    parsed = parser.parse_optional_attr_dict_with_keyword()
+    return {} if parsed is None else dict(parsed.data)

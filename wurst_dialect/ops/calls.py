@@ -9,16 +9,18 @@ from xdsl.irdl import irdl_op_definition, prop_def, result_def, var_operand_def,
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 
+from ir_support.core import Operand
 from wurst_dialect import attributes
 from wurst_dialect.ops.base import (
     PureOp,
     ReadOp,
     SymbolUser,
     WriteOp,
+    WurstOp,
     parse_values,
     print_values,
 )
-from wurst_dialect.ops.effects import Effect
+from wurst_dialect.ops.effects import Effect, State
 from wurst_dialect.types import BOOL, CODE, STRING, BoolType, CodeType, StringType
 
 
@@ -27,6 +29,11 @@ class CallingOp(SymbolUser):
 
     target = prop_def(SymbolRefAttr)
     arguments = var_operand_def()
+
+    def __init__(
+        self, symbol: str, arguments: Sequence[Operand] = (), types: Sequence[Attribute] = ()
+    ) -> None:
+        self.construct(arguments, types, target=attributes.symbol(symbol))
 
     @classmethod
     def parse_after_symbol(cls, parser: Parser, properties: dict[str, Attribute]) -> Sequence[SSAValue]:
@@ -60,6 +67,13 @@ class InvokeOp(CallingOp):
     method = prop_def(StringAttr)
     outputs = var_result_def()
 
+    def __init__(
+        self, class_name: str, selector: str, arguments: Sequence[Operand], types: Sequence[Attribute] = ()
+    ) -> None:
+        self.construct(
+            arguments, types, target=attributes.symbol(class_name), method=attributes.string(selector)
+        )
+
     @property
     def selector(self) -> str:
         return cast(StringAttr, self.properties["method"]).data
@@ -92,6 +106,9 @@ class FuncRefOp(SymbolUser, PureOp):
     target = prop_def(SymbolRefAttr)
     result = result_def(CodeType)
 
+    def __init__(self, symbol: str) -> None:
+        self.construct((), (CODE,), target=attributes.symbol(symbol))
+
 
 @irdl_op_definition
 class CompiletimeOp(CallingOp):
@@ -108,6 +125,9 @@ class CompiletimeStateOp(WriteOp):
 
     name = "wurst.compiletime_state"
 
+    def __init__(self) -> None:
+        self.construct()
+
 
 @irdl_op_definition
 class IsCompiletimeOp(ReadOp):
@@ -118,12 +138,21 @@ class IsCompiletimeOp(ReadOp):
 
     result = result_def(BoolType)
 
+    def __init__(self) -> None:
+        self.construct((), (BOOL,))
+
 
 @irdl_op_definition
-class StackTraceOp(ReadOp):
+class StackTraceOp(WurstOp):
     """`%s = wurst.stack_trace`: the chain of Wurst calls as text; empty unless stack traces are on."""
 
     name = "wurst.stack_trace"
+    # It tells xDSL's passes no effect, since they would merge two that stand on different lines.
+    EFFECT: ClassVar[Effect] = Effect.READS
+    READS: ClassVar[State] = State.ANY
     RESULT_TYPE: ClassVar[Attribute | None] = STRING
 
     result = result_def(StringType)
+
+    def __init__(self) -> None:
+        self.construct((), (STRING,))

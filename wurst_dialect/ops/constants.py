@@ -1,19 +1,23 @@
 """`wurst.constant`, and the forms of a constant: a Python value, an attribute, and text."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, Self, cast
 
 from xdsl.dialects.builtin import BytesAttr, FloatAttr, IntAttr, StringAttr, UnitAttr
-from xdsl.ir import Attribute
+from xdsl.ir import Attribute, Operation
 from xdsl.irdl import (
     irdl_op_definition,
     prop_def,
     result_def,
+    traits_def,
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
+from xdsl.traits import ConstantLike, HasFolder
 from xdsl.utils.exceptions import VerifyException
 
+from ir_support.int32 import INT_MAX, INT_MIN
 from wurst_dialect import attributes
 from wurst_dialect.ops.base import PureOp
 from wurst_dialect.types import (
@@ -53,6 +57,11 @@ def constant_value(attribute: Attribute, type_: Attribute) -> Constant:
 def verify_constant(attribute: Attribute, type_: Attribute) -> None:
     if not isinstance(type_, ScalarType) or not isinstance(attribute, _HOLDERS.get(type_, UnitAttr)):
         raise VerifyException(f"this is not a constant of type {type_text(type_)}")
+    if type(attribute) is IntAttr:
+        number = cast(IntAttr, attribute).data
+        low, high = (0, 1) if type_ is BOOL else (INT_MIN, INT_MAX)
+        if not low <= number <= high:
+            raise VerifyException(f"{number} is out of range: {type_text(type_)} is from {low} to {high}")
 
 
 def parse_constant(parser: Parser) -> Constant:
@@ -84,14 +93,24 @@ def print_constant(printer: Printer, value: Constant, type_: Attribute) -> None:
         printer.print_string(text.replace("e", ".0e") if type_ is REAL and "." not in text else text)
 
 
+class _Literal(HasFolder):
+    @classmethod
+    def fold(cls, op: Operation) -> Sequence[Attribute]:
+        return (op.properties["literal"],)
+
+
 @irdl_op_definition
 class ConstantOp(PureOp):
     """`%c = wurst.constant 1.5 : real`. A string is UTF-8, with other bytes as lone surrogates."""
 
     name = "wurst.constant"
+    traits = traits_def(ConstantLike(), _Literal())
 
     literal = prop_def()
     result = result_def(ScalarType)
+
+    def __init__(self, value: Constant, type_: Attribute) -> None:
+        self.construct((), (type_,), literal=typed_constant(value, type_))
 
     @property
     def value(self) -> Constant:
@@ -103,12 +122,16 @@ class ConstantOp(PureOp):
     @classmethod
     def parse(cls, parser: Parser) -> Self:
         value = parse_constant(parser)
+        own = parser.parse_optional_attr_dict()
         parser.parse_punctuation(":")
         type_ = parse_type(parser)
-        return cls.make((), (type_,), {"literal": typed_constant(value, type_)})
+        op = cls.make((), (type_,), {"literal": typed_constant(value, type_)})
+        op.attributes = own
+        return op
 
     def print(self, printer: Printer) -> None:
         printer.print_string(" ")
-        print_constant(printer, self.value, self.result.type)
+        print_constant(printer, self.value, self.results[0].type)
+        printer.print_op_attributes(self.attributes)
         printer.print_string(" : ")
-        print_type(printer, self.result.type)
+        print_type(printer, self.results[0].type)

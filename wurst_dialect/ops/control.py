@@ -5,7 +5,7 @@ scope by dominance alone, cloning needs no renaming, and the label's uses are th
 """
 
 from collections.abc import Sequence
-from typing import ClassVar, Self, cast
+from typing import Any, ClassVar, Self, cast
 
 from xdsl.dialects.builtin import IntAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Region, SSAValue
@@ -20,11 +20,13 @@ from xdsl.irdl import (
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import IsTerminator
+from xdsl.traits import IsTerminator, NoMemoryEffect, RecursiveMemoryEffect
 
+from ir_support.core import Operand, only_block
 from wurst_dialect import attributes
 from wurst_dialect.ops.base import (
     WurstOp,
+    parse_attributes,
     parse_types_after,
     parse_value,
     parse_values,
@@ -36,10 +38,13 @@ from wurst_dialect.types import INT, LABEL, BoolType, IntType, LabelType, Vararg
 
 
 class ExitOp(WurstOp):
-    """Ends a block. It declares no memory effect, so xDSL's generic passes never delete one."""
+    """Ends a block. Only `yield` declares its effects, so xDSL's passes keep what holds any other."""
 
     EFFECT: ClassVar[Effect] = Effect.EXITS
     traits = traits_def(IsTerminator())
+
+    def __init__(self, *operands: Operand) -> None:
+        self.construct(operands)
 
 
 @irdl_op_definition
@@ -47,6 +52,7 @@ class YieldOp(ExitOp):
     """`wurst.yield %a`: ends an arm of an `if` and gives its results. A bare one may be left out."""
 
     name = "wurst.yield"
+    traits = traits_def(NoMemoryEffect())
 
     values = var_operand_def()
 
@@ -89,7 +95,8 @@ class JumpOp(ExitOp):
 
     @property
     def target(self) -> "LabelledOp":
-        return cast(LabelledOp, cast(BlockArgument, self.inputs[0]).block.parent_op())
+        label: Any = self.inputs[0]
+        return label.block.parent.parent
 
     @classmethod
     def parse_inputs(cls, parser: Parser, properties: dict[str, Attribute]) -> Sequence[SSAValue]:
@@ -125,37 +132,46 @@ class IfOp(RegionOp):
     """`%r = wurst.if %c -> int { wurst.yield %a } else { wurst.yield %b }`. An empty `else` is left out."""
 
     name = "wurst.if"
+    traits = traits_def(RecursiveMemoryEffect())
 
     condition = operand_def(BoolType)
     outputs = var_result_def()
     then_region = region_def("single_block")
     else_region = region_def("single_block")
 
+    def __init__(self, condition: Operand, types: Sequence[Attribute] = ()) -> None:
+        """Its arms start empty, and each needs its exit."""
+        self.construct((condition,), types, (Region(Block()), Region(Block())))
+
     @property
     def then_block(self) -> Block:
-        return self.regions[0].block
+        return only_block(self.regions[0])
 
     @property
     def else_block(self) -> Block:
-        return self.regions[1].block
+        return only_block(self.regions[1])
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
         condition = parse_value(parser)
         types = parse_types_after(parser, "->")
+        own = parse_attributes(parser)
         arms = [parser.parse_region(())]
         arms.append(parser.parse_region(()) if parser.parse_optional_keyword("else") else Region(Block()))
         for arm in arms:
             if not isinstance(arm.blocks[0].last_op, ExitOp):
                 arm.blocks[0].add_op(YieldOp.make())
-        return cls.make((condition,), types, regions=tuple(arms))
+        op = cls.make((condition,), types, regions=tuple(arms))
+        op.attributes = own
+        return op
 
     def print(self, printer: Printer) -> None:
         self.print_inputs(printer)
         print_types_after(printer, "->", self.result_types)
+        printer.print_op_attributes(self.attributes, print_keyword=True)
         for keyword, arm in zip((" ", " else "), self.regions, strict=True):
             last = arm.block.last_op
-            implicit = type(last) is YieldOp and not last.inputs
+            implicit = type(last) is YieldOp and not last.inputs and not last.attributes
             if not (implicit and last is arm.block.first_op and arm is self.regions[1]):
                 printer.print_string(keyword)
                 printer.print_region(arm, print_block_terminators=not implicit)
@@ -174,9 +190,22 @@ class LabelledOp(RegionOp):
     outputs = var_result_def()
     region = region_def("single_block")
 
+    def construct_labelled(
+        self,
+        head: Sequence[Operand],
+        counters: Sequence[Attribute],
+        initial: Sequence[Operand],
+        types: Sequence[Attribute] | None = None,
+        **properties: Attribute,
+    ) -> None:
+        """The body starts empty. With no `types`, the results are those of the carried values."""
+        carried = [SSAValue.get(value).type for value in initial]
+        body = Region(Block(arg_types=[LABEL, *counters, *carried]))
+        self.construct((*head, *initial), carried if types is None else types, (body,), **properties)
+
     @property
     def body(self) -> Block:
-        return self.regions[0].block
+        return only_block(self.regions[0])
 
     @property
     def label(self) -> BlockArgument:
@@ -213,7 +242,10 @@ class LabelledOp(RegionOp):
 
         parser.parse_optional_comma_separated_list(parser.Delimiter.PAREN, carried)
         types = parse_types_after(parser, "->")
-        return cls.make(operands, types, properties, regions=(parser.parse_region(arguments),))
+        own = parse_attributes(parser)
+        op = cls.make(operands, types, properties, regions=(parser.parse_region(arguments),))
+        op.attributes = own
+        return op
 
     def print(self, printer: Printer) -> None:
         def carried(pair: tuple[SSAValue, SSAValue]) -> None:
@@ -227,6 +259,7 @@ class LabelledOp(RegionOp):
             with printer.in_parens():
                 printer.print_list(zip(self.carried, self.initial_values, strict=False), carried)
         print_types_after(printer, "->", self.result_types)
+        printer.print_op_attributes(self.attributes, print_keyword=True)
         printer.print_string(" ")
         printer.print_region(self.regions[0], print_entry_block_args=False)
 
@@ -237,6 +270,9 @@ class BlockOp(LabelledOp):
 
     name = "wurst.block"
 
+    def __init__(self, types: Sequence[Attribute] = ()) -> None:
+        self.construct_labelled((), (), (), types)
+
 
 @irdl_op_definition
 class LoopOp(LabelledOp):
@@ -245,6 +281,9 @@ class LoopOp(LabelledOp):
     name = "wurst.loop"
 
     initial = var_operand_def()
+
+    def __init__(self, initial: Sequence[Operand] = (), types: Sequence[Attribute] = ()) -> None:
+        self.construct_labelled((), (), initial, types)
 
 
 class BoundedLoopOp(LabelledOp):
@@ -268,6 +307,9 @@ class ForOp(BoundedLoopOp):
     stop = operand_def(IntType)
     initial = var_operand_def()
     stride = prop_def(IntAttr)
+
+    def __init__(self, start: Operand, stop: Operand, step: int = 1, initial: Sequence[Operand] = ()) -> None:
+        self.construct_labelled((start, stop), (INT,), initial, stride=attributes.integer(step))
 
     @property
     def step(self) -> int:
@@ -304,6 +346,9 @@ class ForVarargsOp(BoundedLoopOp):
 
     varargs = operand_def(VarargsType)
     initial = var_operand_def()
+
+    def __init__(self, varargs: Operand, initial: Sequence[Operand] = ()) -> None:
+        self.construct_labelled((varargs,), (cast(VarargsType, SSAValue.get(varargs).type).element,), initial)
 
     @classmethod
     def parse_head(

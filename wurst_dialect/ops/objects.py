@@ -6,6 +6,8 @@ from xdsl.dialects.builtin import SymbolRefAttr
 from xdsl.ir import Attribute
 from xdsl.irdl import irdl_op_definition, operand_def, prop_def, result_def
 
+from ir_support.core import Operand
+from wurst_dialect import attributes
 from wurst_dialect.ops.base import AllocateOp, ReadOp, SymbolUser, WriteOp
 from wurst_dialect.ops.effects import State
 from wurst_dialect.types import BOOL, INT, OBJECT, BoolType, IntType, ObjectType
@@ -13,6 +15,11 @@ from wurst_dialect.types import BOOL, INT, OBJECT, BoolType, IntType, ObjectType
 
 class ClassUser(SymbolUser):
     target = prop_def(SymbolRefAttr)
+
+    def __init__(self, symbol: str, *operands: Operand) -> None:
+        self.construct(
+            operands, [self.RESULT_TYPE] if self.RESULT_TYPE else [], target=attributes.symbol(symbol)
+        )
 
 
 @irdl_op_definition

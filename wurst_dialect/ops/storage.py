@@ -18,6 +18,7 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
+from ir_support.core import Operand
 from wurst_dialect import attributes
 from wurst_dialect.ops.base import (
     AllocateOp,
@@ -31,6 +32,7 @@ from wurst_dialect.ops.base import (
     print_values,
 )
 from wurst_dialect.ops.effects import State
+from wurst_dialect.ops.values import ConversionOp, UnaryOp
 from wurst_dialect.types import (
     ANY,
     BOOL,
@@ -100,6 +102,9 @@ class GetOp(AccessOp, ReadOp):
     indices = var_operand_def()
     result = result_def()
 
+    def __init__(self, symbol: str, indices: Sequence[Operand], type_: Attribute) -> None:
+        self.construct(indices, (type_,), target=attributes.symbol(symbol))
+
 
 @irdl_op_definition
 class SetOp(AccessOp, WriteOp):
@@ -112,6 +117,9 @@ class SetOp(AccessOp, WriteOp):
     indices = var_operand_def()
     value = operand_def()
 
+    def __init__(self, symbol: str, indices: Sequence[Operand], value: Operand) -> None:
+        self.construct((*indices, value), target=attributes.symbol(symbol))
+
 
 @irdl_op_definition
 class ClearOp(AccessOp, WriteOp):
@@ -122,6 +130,9 @@ class ClearOp(AccessOp, WriteOp):
     WRITES: ClassVar[State] = State.STORAGE
 
     row = operand_def()
+
+    def __init__(self, symbol: str, row: Operand) -> None:
+        self.construct((row,), target=attributes.symbol(symbol))
 
     def print_after_symbol(self, printer: Printer) -> None:
         _print_access(printer, self.inputs, False)
@@ -135,11 +146,17 @@ class LocalOp(AllocateOp):
 
     result = result_def(_LOCAL)
 
+    def __init__(self, type_: ContainerType) -> None:
+        self.construct((), (type_,))
+
 
 class IndexedOp(WurstOp):
     """An access through a value: `%base[%i], %value`."""
 
     HAS_VALUE: ClassVar[bool] = False
+
+    def __init__(self, *operands: Operand) -> None:
+        self.construct(operands, [self.RESULT_TYPE] if self.RESULT_TYPE else [])
 
     @classmethod
     def parse_inputs(cls, parser: Parser, properties: dict[str, Attribute]) -> Sequence[SSAValue]:
@@ -168,6 +185,10 @@ class LoadOp(IndexedOp, ReadOp):
     variable = operand_def(_LOCAL)
     index = opt_operand_def(IntType)
     result = result_def()
+
+    def __init__(self, variable: Operand, *index: Operand) -> None:
+        element = cast(ContainerType, SSAValue.get(variable).type).element
+        self.construct((variable, *index), (element,))
 
     def verify_(self) -> None:
         _verify_local_access(self.variable, self.index, self.result)
@@ -199,11 +220,19 @@ class HashtableNewOp(AllocateOp):
 
     result = result_def(HandleType)
 
+    def __init__(self) -> None:
+        self.construct((), (HANDLE,))
+
 
 class HashtableAccessOp(IndexedOp):
     """Names one of a hashtable's stores: int, real, bool, string, handle or kind."""
 
     kind = prop_def(StringAttr)
+
+    def __init__(self, store: str, *operands: Operand) -> None:
+        self.construct(
+            operands, [self.RESULT_TYPE] if self.RESULT_TYPE else [], kind=attributes.string(store)
+        )
 
     @property
     def store(self) -> str:
@@ -331,7 +360,7 @@ class RowSaveOp(IndexedOp, WriteOp):
 
 
 @irdl_op_definition
-class ToIndexOp(WriteOp):
+class ToIndexOp(UnaryOp, WriteOp):
     """`%i = wurst.to_index %x`: the number of a handle or string, counted up on first sight. Null is 0.
 
     After `wurst-keep-keys` it also takes an int, which is its own number unless it is a handle or string.
@@ -347,7 +376,7 @@ class ToIndexOp(WriteOp):
 
 
 @irdl_op_definition
-class FromIndexOp(ReadOp):
+class FromIndexOp(ConversionOp, ReadOp):
     """`%x = wurst.from_index %i : handle`: what `to_index` gave this number to, or null."""
 
     name = "wurst.from_index"
@@ -372,6 +401,9 @@ class RetypeOp(PureOp):
     kind = prop_def(StringAttr)
     operand = operand_def(IntType)
     result = result_def(IntType)
+
+    def __init__(self, way: str, operand: Operand) -> None:
+        self.construct((operand,), (INT,), kind=attributes.string(way))
 
     @property
     def way(self) -> str:

@@ -20,10 +20,11 @@ from xdsl.ir import Attribute, Block, BlockArgument, Operation, Region
 from xdsl.irdl import irdl_op_definition, opt_prop_def, prop_def, region_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import HasParent, IsolatedFromAbove, SymbolOpInterface
+from xdsl.traits import HasParent, IsolatedFromAbove, OpTrait, SymbolOpInterface
 
+from ir_support.core import only_block
 from wurst_dialect import attributes
-from wurst_dialect.ops.base import WurstOp, parse_types_after, print_types_after
+from wurst_dialect.ops.base import WurstOp, parse_attributes, parse_types_after, print_types_after
 from wurst_dialect.ops.constants import (
     constant_value,
     parse_constant,
@@ -35,6 +36,13 @@ from wurst_dialect.ops.effects import Effect
 from wurst_dialect.types import ANY, INT, OBJECT, Constant, ScalarType, parse_type, print_type
 
 
+class ModuleRules(OpTrait):
+    """Rules on the whole module around a declaration. xDSL has no hook for them, so the last one asks."""
+
+    def verify_module(self, module: ModuleOp) -> None:
+        raise NotImplementedError
+
+
 class SymbolOp(WurstOp):
     """`wurst.KIND @name … attributes {…}`"""
 
@@ -42,6 +50,9 @@ class SymbolOp(WurstOp):
     traits = traits_def(SymbolOpInterface(), HasParent(ModuleOp))
 
     sym_name = prop_def(StringAttr)
+
+    def construct_like(self, model: "SymbolOp") -> None:
+        self.construct((), (), (), **model.properties)
 
     @classmethod
     def declare(
@@ -70,16 +81,17 @@ class SymbolOp(WurstOp):
 
     def verify(self, verify_nested_ops: bool = True) -> None:
         super().verify(verify_nested_ops)
-        # xDSL has no hook for a dialect's rules on a whole module. By the last op, all have their shape.
-        if self.next_op is None and verify_nested_ops:
-            from wurst_dialect.verifier import verify_references
-
-            verify_references(cast(ModuleOp, self.parent_op()))
+        later = self.next_op
+        while later is not None and not isinstance(later, SymbolOp):
+            later = later.next_op
+        if later is None and verify_nested_ops:
+            for rules in self.get_traits_of_type(ModuleRules):
+                rules.verify_module(cast(ModuleOp, self.parent_op()))
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
         op = cls.parse_declaration(parser, parser.parse_symbol_name().data)
-        op.attributes |= _parse_attributes(parser)
+        op.attributes |= parse_attributes(parser)
         return op
 
     def print(self, printer: Printer) -> None:
@@ -97,11 +109,6 @@ class SymbolOp(WurstOp):
 
     def print_declaration(self, printer: Printer) -> None:
         raise NotImplementedError
-
-
-def _parse_attributes(parser: Parser) -> dict[str, Attribute]:
-    parsed = parser.parse_optional_attr_dict_with_keyword()
-    return {} if parsed is None else dict(parsed.data)
 
 
 class CallableOp(SymbolOp):
@@ -137,6 +144,11 @@ class FuncOp(CallableOp):
 
     region = region_def("single_block")
 
+    def __init__(self, name: str, takes: Sequence[Attribute] = (), returns: Sequence[Attribute] = ()) -> None:
+        """Its body starts empty."""
+        body = Region(Block(arg_types=takes))
+        self.construct((), (), (body,), sym_name=attributes.string(name), returns=ArrayAttr(returns))
+
     @staticmethod
     def of(name: str, body: Block, returns: Sequence[Attribute], location: LocationAttr) -> "FuncOp":
         """The arguments of `body` are the parameters."""
@@ -144,7 +156,7 @@ class FuncOp(CallableOp):
 
     @property
     def body(self) -> Block:
-        return self.regions[0]._first_block  # pyright: ignore[reportPrivateUsage, reportReturnType]
+        return only_block(self.regions[0])
 
     @property
     def parameters(self) -> Sequence[BlockArgument]:
@@ -163,7 +175,7 @@ class FuncOp(CallableOp):
 
         parameters = parser.parse_comma_separated_list(parser.Delimiter.PAREN, parameter)
         returns = ArrayAttr(parse_types_after(parser, "->"))
-        facts = _parse_attributes(parser)
+        facts = parse_attributes(parser)
         op = cls.declare(name, regions=(parser.parse_region(parameters),), returns=returns)
         op.attributes = facts
         return op
@@ -186,6 +198,9 @@ class NativeOp(CallableOp):
     name = "wurst.native"
 
     takes = prop_def(ArrayAttr[Attribute])
+
+    def __init__(self, name: str, takes: Sequence[Attribute] = (), returns: Sequence[Attribute] = ()) -> None:
+        self.construct_like(self.of(name, takes, returns, UNKNOWN_LOC))
 
     @staticmethod
     def of(
@@ -247,6 +262,9 @@ class GlobalOp(StorageOp):
 
     initial = opt_prop_def()
 
+    def __init__(self, name: str, type_: Attribute, indices: Sequence[Attribute] = ()) -> None:
+        self.construct_like(self.of(name, type_, indices, UNKNOWN_LOC))
+
     @staticmethod
     def of(name: str, type_: Attribute, indices: Sequence[Attribute], location: LocationAttr) -> "GlobalOp":
         return GlobalOp.declare(name, location, element_type=type_, indexed_by=attributes.array(*indices))
@@ -293,6 +311,9 @@ class FieldOp(StorageOp):
 
     owner = prop_def(SymbolRefAttr)
 
+    def __init__(self, name: str, owner: str, type_: Attribute, is_array: bool = False) -> None:
+        self.construct_like(self.of(name, owner, type_, is_array, UNKNOWN_LOC))
+
     @staticmethod
     def of(name: str, owner: str, type_: Attribute, is_array: bool, location: LocationAttr) -> "FieldOp":
         indices = ArrayAttr[Attribute]((OBJECT, INT) if is_array else (OBJECT,))
@@ -335,6 +356,11 @@ class ClassOp(SymbolOp):
     number = prop_def(IntAttr)
     extends = prop_def(ArrayAttr[SymbolRefAttr])
     vtable = prop_def(DictionaryAttr)
+
+    def __init__(
+        self, name: str, type_id: int, parents: Sequence[str] = (), methods: dict[str, str] | None = None
+    ) -> None:
+        self.construct_like(self.of(name, type_id, parents, methods or {}, UNKNOWN_LOC))
 
     @staticmethod
     def of(

@@ -19,6 +19,7 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
+from ir_support.core import Operand
 from wurst_dialect import attributes
 from wurst_dialect.ops.base import PureOp, parse_value
 from wurst_dialect.types import (
@@ -35,6 +36,9 @@ class TupleOp(PureOp):
 
     elements = var_operand_def(AnyAttr())
     result = result_def(TupleType)
+
+    def __init__(self, elements: Sequence[Operand], type_: TupleType) -> None:
+        self.construct(elements, (type_,))
 
     def verify_(self) -> None:
         if tuple(self.operand_types) != self.result.type.elements.data:
@@ -82,6 +86,10 @@ class ExtractOp(TupleAccessOp):
     source = operand_def(TupleType)
     result = result_def()
 
+    def __init__(self, source: Operand, index: int) -> None:
+        type_ = cast(TupleType, SSAValue.get(source).type).elements.data[index]
+        self.construct((source,), (type_,), position=attributes.integer(index))
+
     def verify_(self) -> None:
         self.verify_element(self.result)
 
@@ -96,6 +104,9 @@ class InsertOp(TupleAccessOp):
     source = operand_def(T)
     element = operand_def()
     result = result_def(T)
+
+    def __init__(self, source: Operand, index: int, element: Operand) -> None:
+        self.construct((source, element), (SSAValue.get(source).type,), position=attributes.integer(index))
 
     def verify_(self) -> None:
         self.verify_element(self.element)

@@ -1,18 +1,22 @@
 """Ops that compute values from values: arithmetic, comparisons and conversions."""
 
-from typing import ClassVar
+from typing import ClassVar, cast
 
-from xdsl.ir import Attribute
+from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.irdl import (
     VarConstraint,
     base,
     irdl_op_definition,
     operand_def,
     result_def,
+    traits_def,
 )
+from xdsl.traits import EffectInstance, MemoryEffect
 from xdsl.utils.exceptions import VerifyException
 
+from ir_support.core import Operand
 from wurst_dialect.ops.base import PureOp, WurstOp
+from wurst_dialect.ops.constants import ConstantOp
 from wurst_dialect.ops.effects import Effect
 from wurst_dialect.types import (
     ANY,
@@ -33,7 +37,30 @@ from wurst_dialect.types import (
 _NUMBER = base(IntType) | base(RealType)
 
 
-class ArithmeticOp(WurstOp):
+class BinaryOp(WurstOp):
+    def __init__(self, lhs: Operand, rhs: Operand) -> None:
+        self.construct((lhs, rhs), (self.RESULT_TYPE or SSAValue.get(lhs).type,))
+
+
+class ConversionOp(WurstOp):
+    """Its one operand does not tell the type of its result."""
+
+    def __init__(self, operand: Operand, type_: Attribute) -> None:
+        self.construct((operand,), (type_,))
+
+
+class UnaryOp(WurstOp):
+    def __init__(self, operand: Operand) -> None:
+        self.construct((operand,), (self.RESULT_TYPE or SSAValue.get(operand).type,))
+
+
+class _UnlessItFails(MemoryEffect):
+    @classmethod
+    def get_effects(cls, op: Operation) -> set[EffectInstance] | None:
+        return None if cast(DivisionOp, op).may_fail() else set()
+
+
+class ArithmeticOp(BinaryOp):
     """Two ints or two reals give one of the same type."""
 
     T: ClassVar = VarConstraint("T", _NUMBER)
@@ -68,6 +95,11 @@ class DivisionOp(ArithmeticOp):
     """Fails when it divides an int by zero."""
 
     EFFECT: ClassVar[Effect] = Effect.MAY_FAIL
+    traits = traits_def(_UnlessItFails())
+
+    def may_fail(self) -> bool:
+        divisor = self.inputs[1].owner
+        return self.results[0].type is INT and not (type(divisor) is ConstantOp and divisor.value)
 
 
 @irdl_op_definition
@@ -110,7 +142,7 @@ class RemainderOp(DivisionOp):
 
 
 @irdl_op_definition
-class RealDivOp(PureOp):
+class RealDivOp(BinaryOp, PureOp):
     """`%c = wurst.real_div %a, %b`: `/` on two reals."""
 
     name = "wurst.real_div"
@@ -122,7 +154,7 @@ class RealDivOp(PureOp):
 
 
 @irdl_op_definition
-class NegOp(PureOp):
+class NegOp(UnaryOp, PureOp):
     """`%b = wurst.neg %a : real`"""
 
     name = "wurst.neg"
@@ -132,7 +164,7 @@ class NegOp(PureOp):
     result = result_def(T)
 
 
-class BitwiseOp(PureOp):
+class BitwiseOp(BinaryOp, PureOp):
     RESULT_TYPE: ClassVar[Attribute | None] = INT
 
     lhs = operand_def(IntType)
@@ -161,7 +193,7 @@ class BitXorOp(BitwiseOp):
     name = "wurst.bit_xor"
 
 
-class EqualityOp(PureOp):
+class EqualityOp(BinaryOp, PureOp):
     """Compares two scalars, or two tuples element by element."""
 
     RESULT_TYPE: ClassVar[Attribute | None] = BOOL
@@ -186,7 +218,7 @@ class NeOp(EqualityOp):
     name = "wurst.ne"
 
 
-class OrderOp(PureOp):
+class OrderOp(BinaryOp, PureOp):
     """Compares two ints or two reals. With a NaN all four are false, so on reals none negates another."""
 
     RESULT_TYPE: ClassVar[Attribute | None] = BOOL
@@ -226,7 +258,7 @@ class GeOp(OrderOp):
 
 
 @irdl_op_definition
-class NotOp(PureOp):
+class NotOp(UnaryOp, PureOp):
     """`%b = wurst.not %a`. There is no `and` or `or`: each is an `if` with a result."""
 
     name = "wurst.not"
@@ -237,7 +269,7 @@ class NotOp(PureOp):
 
 
 @irdl_op_definition
-class ConcatOp(PureOp):
+class ConcatOp(BinaryOp, PureOp):
     """`%c = wurst.concat %a, %b`: `+` on strings."""
 
     name = "wurst.concat"
@@ -249,7 +281,7 @@ class ConcatOp(PureOp):
 
 
 @irdl_op_definition
-class ToRealOp(PureOp):
+class ToRealOp(UnaryOp, PureOp):
     """`%r = wurst.to_real %i`. Every int that becomes a real goes through one."""
 
     name = "wurst.to_real"
@@ -260,7 +292,7 @@ class ToRealOp(PureOp):
 
 
 @irdl_op_definition
-class FloorOp(WurstOp):
+class FloorOp(UnaryOp):
     """`%i = wurst.floor %r`: rounds down. It fails unless the result is an int."""
 
     name = "wurst.floor"
@@ -272,7 +304,7 @@ class FloorOp(WurstOp):
 
 
 @irdl_op_definition
-class IntToStringOp(PureOp):
+class IntToStringOp(UnaryOp, PureOp):
     """`%s = wurst.int_to_string %i`: in decimal."""
 
     name = "wurst.int_to_string"
@@ -283,7 +315,7 @@ class IntToStringOp(PureOp):
 
 
 @irdl_op_definition
-class LengthOp(PureOp):
+class LengthOp(UnaryOp, PureOp):
     """`%n = wurst.length %s`: in bytes."""
 
     name = "wurst.length"
@@ -294,7 +326,7 @@ class LengthOp(PureOp):
 
 
 @irdl_op_definition
-class CastOp(PureOp):
+class CastOp(ConversionOp, PureOp):
     """`%i = wurst.cast %o : int`: an object's id as an int, or the reverse."""
 
     name = "wurst.cast"
@@ -304,7 +336,7 @@ class CastOp(PureOp):
 
 
 @irdl_op_definition
-class EraseOp(PureOp):
+class EraseOp(UnaryOp, PureOp):
     """`%a = wurst.erase %x`: a scalar as an erased value."""
 
     name = "wurst.erase"
@@ -315,7 +347,7 @@ class EraseOp(PureOp):
 
 
 @irdl_op_definition
-class EnsureOp(PureOp):
+class EnsureOp(ConversionOp, PureOp):
     """`%i = wurst.ensure %a : int`: the operand, or the type's default if it is nil.
 
     Erased values can be nil, and so can a string that a native has just returned.

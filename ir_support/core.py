@@ -1,0 +1,492 @@
+"""Ops, values and blocks that are cheap to make, walk and edit. Only this module uses xDSL's private fields.
+
+It keeps xDSL's own links and use lists, so xDSL's methods work on all that it makes, and these functions on
+any op. It skips xDSL's checks on each step, which cost more than the edits: a real map has 300,000 ops.
+For the same reason it avoids `typing.cast`, which is a call.
+"""
+
+# pyright: reportPrivateUsage=false, reportAttributeAccessIssue=false, reportAssignmentType=false
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import chain
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, SSAValues, Use
+from xdsl.irdl import IRDLOperation, VariadicDef
+
+Operand: TypeAlias = SSAValue | Operation
+"""What a constructor takes: a value, or an op with one result."""
+
+_new = object.__new__
+_type_of: Callable[[SSAValue], Attribute] = attrgetter("_type")
+
+only_block: Callable[[Region], Block] = attrgetter("_first_block")
+"""`region.block`, for a region that is known to have one."""
+
+
+class _Result(OpResult):
+    """Hashed and read in C: values are the keys of every analysis."""
+
+    __slots__ = ("_name", "_type", "first_use", "index", "op")
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__
+
+
+class _Argument(BlockArgument):
+    __slots__ = ("_name", "_type", "first_use", "index")
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__
+
+
+class _Use(Use):
+    __slots__ = ("_index", "_next_use", "_operation", "_prev_use")
+
+
+class _Block(Block):
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__
+
+    if not TYPE_CHECKING:
+        args = property(attrgetter("_args"))
+        first_op = property(attrgetter("_first_op"))
+        last_op = property(attrgetter("_last_op"))
+
+
+class _OneResult(SSAValues[OpResult]):
+    """Indexed in C. A slice of it is a plain tuple, so it is not for results that xDSL takes slices of."""
+
+    __getitem__ = tuple.__getitem__  # pyright: ignore[reportUnknownVariableType, reportUnknownMemberType]
+
+
+class _ResultLists(dict[type["Op"], type[SSAValues[OpResult]]]):
+    """What holds the one result of an op of each class."""
+
+    def __missing__(self, cls: type["Op"]) -> type[SSAValues[OpResult]]:
+        results = cls.get_irdl_definition().results if "get_irdl_definition" in vars(cls) else ()
+        self[cls] = SSAValues if any(isinstance(each, VariadicDef) for _, each in results) else _OneResult
+        return self[cls]
+
+
+_RESULT_LISTS = _ResultLists()
+_NO_RESULTS = SSAValues[OpResult]()
+
+
+class Op(IRDLOperation):
+    """An op of either dialect. Test for one with `type(op) is X`, since `isinstance` is slow here."""
+
+    # A walk reads only these. Inside the object, they take half the time to reach.
+    __slots__ = ("_next_op", "regions")
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__
+
+    if TYPE_CHECKING:
+        _inputs: tuple[SSAValue, ...]
+
+        @property
+        def inputs(self) -> tuple[SSAValue, ...]:
+            """All the operands as a plain tuple: several times faster than `operands` or a named operand."""
+            ...
+
+    else:
+        inputs = property(attrgetter("_inputs"))
+        prev_op = property(attrgetter("_prev_op"))
+
+        @property
+        def _operands(self):
+            return SSAValues(self._inputs)
+
+        @_operands.setter
+        def _operands(self, values):
+            self._inputs = tuple(values)
+
+    def __new__(cls, *arguments: object, **named: object) -> Self:
+        op = _new(cls)
+        op._inputs, op._next_op = (), None
+        return op
+
+    def construct(
+        self,
+        operands: Iterable[Operand] = (),
+        result_types: Sequence[Attribute] = (),
+        regions: Sequence[Region] = (),
+        **properties: Attribute | None,
+    ) -> None:
+        """The body of an `__init__`. Under an `ImplicitBuilder`, this inserts the op."""
+        Operation.__init__(
+            self,
+            operands=[SSAValue.get(operand) for operand in operands],
+            result_types=result_types,
+            properties={name: value for name, value in properties.items() if value is not None},
+            regions=regions,
+        )
+
+    @classmethod
+    def make(
+        cls,
+        operands: Sequence[SSAValue] = (),
+        result_types: Sequence[Attribute] = (),
+        properties: dict[str, Attribute] | None = None,
+        location: LocationAttr = UNKNOWN_LOC,
+        regions: tuple[Region, ...] = (),
+    ) -> Self:
+        """A detached op, at a tenth of a constructor's cost. It keeps `properties` itself, not a copy."""
+        op = _new(cls)
+        if operands:
+            _link_operands(op, operands)
+        else:
+            op._inputs = op._operand_uses = ()
+        if not result_types:
+            op.results = _NO_RESULTS
+        elif len(result_types) == 1:
+            result = _new(_Result)
+            result.first_use = result._name = None
+            result._type, result.op, result.index = result_types[0], op, 0
+            op.results = _RESULT_LISTS[cls]((result,))
+        else:
+            set_results(op, result_types)
+        op.properties = {} if properties is None else properties
+        op.attributes = {}
+        op.location = location
+        op.regions = regions
+        op.parent = op._next_op = op._prev_op = None
+        for region in regions:
+            region.parent = op
+        return op
+
+    @property
+    def operand_types(self) -> Sequence[Attribute]:
+        return tuple(map(_type_of, self._inputs))
+
+    @property
+    def result_types(self) -> Sequence[Attribute]:
+        return tuple(map(_type_of, self.results))
+
+    def shape(self) -> list[object]:
+        """All that xDSL's own checks of the op depend on, apart from its properties and attributes."""
+        block = self.parent
+        holder = None if block is None or block.parent is None else block.parent.parent
+        shape: list[object] = [type(self), type(holder), self._next_op is None, self._successors]
+        for value in self._inputs:
+            shape.append(value._type if type(value) in _LIVE_VALUES else (type(value), value._type))
+        shape.append(None)
+        for value in self.results:
+            shape.append(value._type)
+        for region in self.regions:
+            shape.append(region._first_block is region._last_block is not None)
+        return shape
+
+
+_LIVE_VALUES = frozenset({_Result, _Argument, OpResult, BlockArgument})
+
+if not TYPE_CHECKING:
+    # xDSL's public names for these fields, without the call of a property.
+    _Result.type, _Result.owner, _Argument.type = _Result._type, _Result.op, _Argument._type
+    _Use.operation, _Use.index = _Use._operation, _Use._index
+    Op.next_op = Op._next_op
+
+
+def new_block(argument_types: Sequence[Attribute] = (), location: LocationAttr = UNKNOWN_LOC) -> Block:
+    block = _new(_Block)
+    block.first_use = block._name = block.parent = None
+    block._first_op = block._last_op = block._next_block = block._prev_block = None
+    block._args = ()
+    if argument_types:
+        set_arguments(block, argument_types, location)
+    return block
+
+
+def new_region(block: Block) -> Region:
+    region = _new(Region)
+    region.parent = None
+    region._first_block = region._last_block = block
+    block.parent = region
+    return region
+
+
+def ops_of(block: Block) -> list[Any]:
+    """The ops of a block, in a list that stays as it is while they are edited."""
+    found: list[Operation] = []
+    op = block._first_op
+    while op is not None:
+        found.append(op)
+        op = op._next_op
+    return found
+
+
+def walk(root: Operation) -> list[Any]:
+    """The ops nested in `root`, each before those nested in it, in a list that stays as it is."""
+    found: list[Operation] = []
+    _collect(root, found)
+    return found
+
+
+def _collect(root: Operation, found: list[Operation]) -> None:
+    for region in root.regions:
+        block = region._first_block
+        while block is not None:
+            op = block._first_op
+            while op is not None:
+                found.append(op)
+                if op.regions:
+                    _collect(op, found)
+                op = op._next_op
+            block = block._next_block
+
+
+def uses(value: SSAValue) -> list[Use]:
+    """In a list that stays as it is."""
+    found: list[Use] = []
+    use = value.first_use
+    while use is not None:
+        found.append(use)
+        use = use._next_use
+    return found
+
+
+def users(value: SSAValue) -> list[Any]:
+    """The op of each use; one that uses the value twice is listed twice."""
+    found: list[Operation] = []
+    use = value.first_use
+    while use is not None:
+        found.append(use._operation)
+        use = use._next_use
+    return found
+
+
+first_op: Callable[[Block], Any] = attrgetter("_first_op")
+last_op: Callable[[Block], Any] = attrgetter("_last_op")
+parent_of: Callable[[Operation], Any] = attrgetter("parent.parent.parent")
+name_of: Callable[[SSAValue], str | None] = attrgetter("_name")
+
+
+def set_name(value: SSAValue, name: str | None) -> None:
+    """Sets a name hint that is known to be valid, such as an identifier or another value's hint."""
+    value._name = name
+
+
+def set_type(value: SSAValue, type_: Attribute) -> None:
+    value._type = type_
+
+
+def insert(op: Operation, block: Block, before: Operation | None = None) -> None:
+    """Puts a detached op into `block`, before an op or at the end."""
+    previous = block._last_op if before is None else before._prev_op
+    op.parent, op._prev_op, op._next_op = block, previous, before
+    if previous is None:
+        block._first_op = op
+    else:
+        previous._next_op = op
+    if before is None:
+        block._last_op = op
+    else:
+        before._prev_op = op
+
+
+def detach(op: Operation) -> None:
+    block, previous, following = op.parent, op._prev_op, op._next_op
+    assert block is not None
+    if previous is None:
+        block._first_op = following
+    else:
+        previous._next_op = following
+    if following is None:
+        block._last_op = previous
+    else:
+        following._prev_op = previous
+    op.parent = op._prev_op = op._next_op = None
+
+
+def move(op: Operation, block: Block, before: Operation | None = None) -> None:
+    detach(op)
+    insert(op, block, before)
+
+
+def erase(op: Operation) -> None:
+    """Removes an op with all that it holds. Each erased op has no parent afterwards."""
+    if op.parent is not None:
+        detach(op)
+    if op._operand_uses:
+        _unlink_operands(op)
+    if op.regions:
+        for nested in walk(op):
+            if nested._operand_uses:
+                _unlink_operands(nested)
+            nested.parent = None
+
+
+def _link_operands(op: Op, operands: Sequence[SSAValue]) -> None:
+    linked: list[Use] = []
+    for value in operands:
+        use = _new(_Use)
+        use._operation, use._index, use._prev_use = op, len(linked), None
+        use._next_use = following = value.first_use
+        if following is not None:
+            following._prev_use = use
+        value.first_use = use
+        linked.append(use)
+    op._inputs = tuple(operands)
+    op._operand_uses = tuple(linked)
+
+
+def _unlink_operands(op: Operation) -> None:
+    for use in op._operand_uses:
+        previous, following = use._prev_use, use._next_use
+        if previous is None:
+            operands_of(op)[use._index].first_use = following
+        else:
+            previous._next_use = following
+        if following is not None:
+            following._prev_use = previous
+    op._operand_uses = ()
+
+
+def operands_of(op: Operation) -> tuple[SSAValue, ...]:
+    """`inputs`, for an op of any dialect."""
+    try:
+        return op._inputs  # pyright: ignore[reportUnknownMemberType, reportUnknownVariableType]
+    except AttributeError:
+        return op._operands
+
+
+def set_operands(op: Operation, operands: Sequence[SSAValue]) -> None:
+    if hasattr(op, "_inputs"):
+        _unlink_operands(op)
+        _link_operands(op, operands)  # pyright: ignore[reportArgumentType]
+    else:
+        op.operands = operands
+
+
+def set_operand(op: Any, index: int, value: SSAValue) -> None:
+    try:
+        operands = list(op._inputs)
+    except AttributeError:
+        op.operands[index] = value
+        return
+    use = op._operand_uses[index]
+    operands[index].remove_use(use)
+    value.add_use(use)
+    operands[index] = value
+    op._inputs = tuple(operands)
+
+
+def drop_operands(op: Op, positions: Collection[int], offset: int = 0) -> None:
+    """Removes the operands at `positions`, which count from `offset`."""
+    set_operands(op, [value for index, value in enumerate(op._inputs, -offset) if index not in positions])
+
+
+def replace_uses(old: SSAValue, new: SSAValue) -> None:
+    """The new value takes the old one's name if it has none."""
+    if old is new:
+        return
+    while (use := old.first_use) is not None:
+        set_operand(use._operation, use._index, new)
+    if new._name is None:
+        new._name = old._name
+
+
+def replace(op: Operation, values: Sequence[SSAValue]) -> None:
+    """Erases an op, with `values` in place of its results."""
+    for result, value in zip(op.results, values, strict=True):
+        replace_uses(result, value)
+    erase(op)
+
+
+def set_results(op: Operation, results: Sequence[OpResult | Attribute]) -> None:
+    """Changes an op's results in place: each is one that it has, or the type of a new one."""
+    changed: list[OpResult] = []
+    for item in results:
+        if type(item) in _LIVE_VALUES:
+            result: Any = item
+        else:
+            result = _new(_Result)
+            result.first_use = result._name = None
+            result._type, result.op = item, op
+        result.index = len(changed)
+        changed.append(result)
+    op.results = SSAValues(changed)
+
+
+def set_arguments(
+    block: Block, arguments: Sequence[BlockArgument | Attribute], location: LocationAttr = UNKNOWN_LOC
+) -> None:
+    """Changes a block's arguments in place: each is one that it has, or the type of a new one."""
+    changed: list[BlockArgument] = []
+    for item in arguments:
+        if type(item) in _LIVE_VALUES:
+            argument: Any = item
+        else:
+            argument = _new(_Argument)
+            argument.first_use = argument._name = None
+            argument._type, argument.block, argument.location = item, block, location
+        argument.index = len(changed)
+        changed.append(argument)
+    block._args = tuple(changed)
+
+
+Relocate: TypeAlias = Callable[[LocationAttr], LocationAttr]
+
+
+def clone(op: Any, values: dict[SSAValue, SSAValue], relocate: Relocate | None = None) -> Any:
+    """A detached copy. `values` maps its operands, and gains each value that the copy defines."""
+    try:
+        operands = op._inputs
+    except AttributeError:
+        return op.clone(values)
+    copy = op.make(
+        list(map(values.get, operands, operands)) if operands else (),
+        list(map(_type_of, op.results)),
+        op.properties.copy(),
+        op.location if relocate is None else relocate(op.location),
+        tuple([_clone_region(region, values, relocate) for region in op.regions]) if op.regions else (),
+    )
+    if op.attributes:
+        copy.attributes = op.attributes.copy()
+    for result in op.results:
+        values[result] = new_result = copy.results[result.index]
+        new_result._name = result._name
+    return copy
+
+
+def _clone_region(region: Region, values: dict[SSAValue, SSAValue], relocate: Relocate | None) -> Region:
+    source = region._first_block
+    if source is None or source._next_block is not None:
+        region.clone_into(copy := Region(), 0, values)
+        return copy
+    block = new_block(list(map(_type_of, source._args)))
+    for old, new in zip(source._args, block._args, strict=True):
+        values[old] = new
+        new._name = old._name
+    op = source._first_op
+    while op is not None:
+        insert(clone(op, values, relocate), block)
+        op = op._next_op
+    return new_region(block)
+
+
+_op_links = attrgetter("__class__", "_inputs", "results", "regions", "_successors")
+_block_links = attrgetter("_args", "parent", "_next_block", "_prev_block")
+_parent, _results, _arguments = attrgetter("parent"), attrgetter("results"), attrgetter("_args")
+_properties, _attributes = attrgetter("properties"), attrgetter("attributes")
+
+
+def snapshot(root: Op) -> object:
+    """Equals a later one only if no edit by any means came between, to anything but names and locations.
+
+    It compares what the ops hold, since no hook hears of an edit to a property. An op of another
+    dialect may hold more, so a snapshot with one equals no other.
+    """
+    try:
+        own = _op_links(root), root.properties.copy(), root.attributes.copy()
+        if not root.regions:
+            return own
+        nested = walk(root)
+        links = list(map(_op_links, nested))
+    except AttributeError:
+        return object()
+    parents = list(map(_parent, nested))
+    blocks = dict.fromkeys(parents)
+    values = chain.from_iterable(chain(map(_results, nested), map(_arguments, blocks)))
+    held = list(map(dict[str, Attribute].copy, chain(map(_properties, nested), map(_attributes, nested))))
+    return own, nested, links, parents, list(map(_block_links, blocks)), list(map(_type_of, values)), held
