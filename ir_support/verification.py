@@ -33,6 +33,8 @@ def located(error: Exception, root: Operation) -> InvalidOp:
         return error
     for op in root.walk(region_first=True):
         try:
+            for block in (block for region in op.regions for block in region.blocks if block.is_empty):
+                block.verify()
             op.verify(verify_nested_ops=False)
         except InvalidOp as own:
             return own
