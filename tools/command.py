@@ -6,9 +6,11 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable
-from typing import NoReturn
+from contextlib import redirect_stderr
+from typing import NoReturn, TextIO, cast
 
 from ir_support.recursion import deep_recursion
+from tools.json_messages import JsonMessages
 from transforms.errors import InternalError, UsageError, crash_report
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 from wurst_dialect.frontend.project import diagnostic_of
@@ -21,7 +23,10 @@ INTERRUPTED = 130
 def report(diagnostics: Iterable[Diagnostic]) -> None:
     colour = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
     for diagnostic in diagnostics:
-        print(diagnostic.render(colour), file=sys.stderr)
+        if isinstance(sys.stderr, JsonMessages):
+            sys.stderr.send(diagnostic)
+        else:
+            print(diagnostic.render(colour), file=sys.stderr)
 
 
 class _ClosedStream(io.BytesIO):
@@ -51,11 +56,18 @@ def _drop_unwritten_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def run_command(body: Callable[[], int]) -> int:
+def run_command(body: Callable[[], int], *, as_json: bool = False) -> int:
     """Runs a command and gives its exit status. Every failure becomes a message on stderr."""
+    _stand_in_for_closed_streams()
+    if not as_json:
+        return _status_of(body)
+    with JsonMessages(sys.stderr) as messages, redirect_stderr(cast(TextIO, messages)):
+        return _status_of(body)
+
+
+def _status_of(body: Callable[[], int]) -> int:
     # The cyclic collector would double the time to build large IR, and then walk all of it at exit.
     gc.disable()
-    _stand_in_for_closed_streams()
     try:
         with deep_recursion():
             status = body()

@@ -5,7 +5,7 @@ result = build(["MyMap"], Options(pipeline="release"))
 
 import dataclasses
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -24,11 +24,14 @@ from transforms.whole_script import names_in_other_lua, whole_script
 from wurst_dialect.attributes import RESERVED_NAMES, frames
 from wurst_dialect.diagnostics import CompileError, Diagnostic, SourceFile
 from wurst_dialect.frontend import compile_program
+from wurst_dialect.frontend.files import read_source
 from wurst_dialect.frontend.project import Input, diagnostic_of, map_errors
 from wurst_dialect.program import Program
+from wurst_dialect.warning_policy import Level, WarningPolicy, levels_in
 from wurst_map.errors import MapError
 from wurst_map.objects import ObjectData
 from wurst_map.project import Project
+from wurst_map.settings import ARGUMENTS_FILE
 
 SHORT_NAMES = ("minimal", "spec", "release")
 """The pipelines that need no `wurst-` before their name."""
@@ -52,6 +55,10 @@ class Options:
     """With None, `wurst_run.args` decides."""
     production: bool = True
     """What `isProductionBuild()` gives."""
+    warning_levels: Mapping[str, Level] = dataclasses.field(default_factory=dict[str, Level])
+    """By the name of a warning, or `all`. They go before those of `wurst_run.args`."""
+    counts_warnings: bool = False
+    """Whether one note stands for the warnings."""
     desync_check: bool = True
     inliner_log: bool = False
 
@@ -92,9 +99,23 @@ class Compiler:
         self._instruments = list(instruments)
 
     def say(self, messages: Sequence[Diagnostic]) -> None:
-        self.messages += messages
+        """Raises `CompileError` for the warnings that are denied."""
+        if denied := self._show(self._warning_policy.apply(messages)):
+            raise CompileError(denied)
+
+    def _show(self, messages: Sequence[Diagnostic]) -> list[Diagnostic]:
+        """All but the errors, which it gives."""
+        shown = [message for message in messages if message.severity != "error"]
+        self.messages += shown
         if self._report is not None:
-            self._report(messages)
+            self._report(shown)
+        return [message for message in messages if message.severity == "error"]
+
+    @cached_property
+    def _warning_policy(self) -> WarningPolicy:
+        path = self.project.root and self.project.root / ARGUMENTS_FILE
+        levels = levels_in(read_source(path)) if path and path.is_file() else {}
+        return WarningPolicy({**levels, **self.options.warning_levels}, self.options.counts_warnings)
 
     @cached_property
     def project(self) -> Project:
@@ -121,10 +142,13 @@ class Compiler:
                 jass_api=options.jass_api,
                 tests=tests,
                 game_only=game_only,
+                slips=True,
                 warnings=warnings,
             )
-        finally:
-            self.say(warnings)
+        except CompileError:
+            self._show(self._warning_policy.apply(warnings, has_errors=True))
+            raise
+        self.say(warnings)
         name_locations(Program(module))
         if names := names_in_other_lua(project):
             module.attributes[RESERVED_NAMES] = StringAttr(" ".join(names))

@@ -112,6 +112,7 @@ class Diagnostic:
 
         place = "".join(f"{part}:" for part in (self.file, self.line, self.column) if part)
         head = paint(f"{self.severity}:", _COLOURS[self.severity]) + " " + paint(self.message, "1")
+        head += f" [{self.name}]" if self.name else ""
         lines = [f"{paint(place, '1')} {head}" if place else head]
         gutter = " " * (len(str(self.line)) + 1)
         if self.source_line is not None:

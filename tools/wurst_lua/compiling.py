@@ -1,12 +1,16 @@
 """The options of every subcommand that compiles, and the compiler that they describe."""
 
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Generator
 from contextlib import contextmanager
+from functools import partial
 
 from tools.command import report
 from tools.wurst_lua.progress import Progress
 from transforms.driver import Compiler, Options
+from wurst_dialect.warning_policy import Level, unknown_name
+
+_LEVELS: dict[Level, str] = {"allow": "hide", "warn": "show in full", "deny": "make errors of"}
 
 
 def add_compiler_options(parser: ArgumentParser) -> None:
@@ -29,7 +33,24 @@ def add_compiler_options(parser: ArgumentParser) -> None:
         help="keep the chain of calls for error reports (default: as in wurst_run.args, or no)",
     )
     add("--inliner-log", action="store_true", help="print each of the inliner's decisions")
+    for level, effect in _LEVELS.items():
+        add(
+            f"--{level}",
+            metavar="NAME",
+            dest="warning_levels",
+            action="extend",
+            default=[],
+            type=partial(_with_level, level),
+            help=f"{effect} the warnings of these names, with commas between them, or all",
+        )
     parser.set_defaults(no_desync_check=False)
+
+
+def _with_level(level: Level, names: str) -> list[tuple[str, Level]]:
+    for name in names.split(","):
+        if error := unknown_name(name):
+            raise ArgumentTypeError("; ".join(error))
+    return [(name, level) for name in names.split(",")]
 
 
 def add_desync_options(parser: ArgumentParser) -> None:
@@ -53,6 +74,8 @@ def compiling(args: Namespace, *, production: bool = True) -> Generator[Compiler
         plugins=args.load,
         stack_traces=args.stacktraces,
         production=production,
+        warning_levels=dict(args.warning_levels),
+        counts_warnings=not production,
         desync_check=not args.no_desync_check,
         inliner_log=args.inliner_log,
     )

@@ -31,16 +31,17 @@ def compile_program(
     jass_api: Folder | None = None,
     tests: bool = False,
     game_only: bool = False,
+    slips: bool = False,
     warnings: list[Diagnostic] | None = None,
 ) -> ModuleOp:
     """The reachable part of a program. With `tests`, its `@Test` functions are the roots.
 
     `game_only` leaves out the compile-time code whose results the game does not read. Such a module is for
-    analysis: it must not be built.
+    analysis: it must not be built. `slips` adds the warnings about unused code and lost assignments.
     """
     from wurst_dialect.frontend.translate.roots import translate_program
 
-    with _checked(inputs, libs, jass_api, warnings, tests) as (program, files):
+    with _checked(inputs, libs, jass_api, warnings, tests, slips) as (program, files):
         module = translate_program(program, files, tests, game_only)
     if (name := map_name(inputs)) is not None:
         module.attributes[MAP_NAME] = StringAttr(name)
@@ -87,10 +88,11 @@ def _checked(
     jass_api: Folder | None,
     warnings: list[Diagnostic] | None,
     tests: bool = False,
+    slips: bool = False,
 ) -> Generator[tuple[CheckedProgram, list[ast.File]]]:
     with _collector_off(), deep_recursion():
         sources = load_program(inputs, libs, jass_api)
-        program = CheckedProgram(sources, needs_map=not tests)
+        program = CheckedProgram(sources, needs_map=not tests, finds_slips=slips)
         try:
             program.check()
             yield program, sources.files

@@ -6,7 +6,7 @@ The user's own sources all enter. Libraries are indexed by file name, and only i
 import os
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -63,7 +63,7 @@ def load_program(
         raise CompileError(layout.not_installed)
     if loader.errors:
         raise CompileError(loader.errors)
-    warnings = [replace(missing, severity="warning") for missing in layout.not_installed]
+    warnings = [missing.as_warning("missing-dependency") for missing in layout.not_installed]
     return Sources(loader.files, library, loader.has_jass_api, warnings)
 
 

@@ -176,5 +176,6 @@ def _converter(name: str, source: Type, target: Type, scope: Scope) -> Function 
     hidden = scope.namespace.hidden(scope.program.indexes.functions, name)
     for function in (*scope.namespace.functions(name), *hidden):
         if [param.type for param in function.params] == [source] and function.returns is target:
+            scope.namespace.used.add(function.scope.namespace)
             return function
     return None

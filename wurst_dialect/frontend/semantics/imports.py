@@ -20,6 +20,14 @@ def check_imports(namespace: Namespace) -> None:
         scope.error(line.pos, f"cannot find package `{line.name}`", *hints)
     if namespace.package.is_library:
         return
+    if hidden := namespace.hidden_file:
+        namespace.program.messages.warning(
+            "hidden-package",
+            decl.pos,
+            f"package `{decl.name}` hides the library's package of that name, from the library too",
+            f"note: the hidden one is {hidden}",
+            "help: rename this one, unless it is meant to replace that",
+        )
     seen: set[str] = set()
     for line, imported in namespace.imports:
         if imported is namespace and line.name != "Wurst":
@@ -52,13 +60,25 @@ def after_their_imports(roots: Iterable[Namespace]) -> list[Package]:
     return [namespace.package for namespace in _post_order(roots, with_config=True)]
 
 
+def _is_misled(importer: Namespace, target: Namespace) -> bool:
+    """Whether a library's import closes a cycle only because the user's package hides the one it means."""
+    if not importer.package.is_library or target.hidden_file is None:
+        return False
+    reached, pending = {target}, [target]
+    while pending:
+        found = {other for line, other in pending.pop().imports if not line.initlater} - reached
+        reached |= found
+        pending += found
+    return importer in reached
+
+
 def _post_order(roots: Iterable[Namespace], *, with_config: bool) -> Iterator[Namespace]:
     """Reports the cycles among imports. One through a config package is allowed."""
     path: dict[Namespace, Iterator[tuple[ast.Import | None, Namespace]]] = {}
 
     def imports(namespace: Namespace, passed: set[Namespace]) -> Iterator[tuple[ast.Import, Namespace]]:
         for line, target in namespace.imports:
-            if not line.initlater and target is not namespace:
+            if not line.initlater and target is not namespace and not _is_misled(namespace, target):
                 yield line, target
                 # An import that is itself waiting cannot go first, but what it imports still does.
                 if with_config and target in path and target not in passed:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from wurst_dialect.diagnostics import CompileError, Diagnostic, Pos
+from wurst_dialect.warning_policy import SLIPS
 
 Note: TypeAlias = str | Diagnostic
 
@@ -44,13 +45,15 @@ class Messages:
         for error in errors:
             self._errors.setdefault((error.file, error.line, error.column), error)
 
-    def warning(self, pos: Pos, message: str, *notes: Note) -> None:
+    def warning(self, name: str, pos: Pos, message: str, *notes: Note) -> None:
+        """Keeps the first warning for a place."""
         if pos not in self._warnings:
-            self._warnings[pos] = Diagnostic.at(pos, message, *notes, severity="warning")
+            self._warnings[pos] = Diagnostic.at(pos, message, *notes).as_warning(name)
 
-    @property
-    def warnings(self) -> list[Diagnostic]:
-        return _in_source_order(self._warnings.values())
+    def warnings(self, with_slips: bool) -> list[Diagnostic]:
+        """Beside errors there are no slips: code in error can hide uses."""
+        left_out = () if with_slips and not self._errors else SLIPS
+        return _in_source_order(found for found in self._warnings.values() if found.name not in left_out)
 
     def raise_errors(self) -> None:
         if self._errors:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+import os
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 
 from wurst_dialect.frontend.semantics.relations import Inference, same
@@ -84,6 +86,8 @@ class Namespace:
         self.scope = Scope(self)
         self.types: list[TypeDefinition] = []
         self.instance_decls: list[ast.InstanceDecl] = []
+        self.used: set[Namespace] = set()
+        """Those that declare something which its code names."""
         self._functions: dict[str, list[Function]] = {}
         self._extensions: dict[str, dict[Class | Type | None, list[Function]]] = {}
         self._applicable: dict[tuple[str, Type], list[Function]] = {}
@@ -135,7 +139,15 @@ class Namespace:
     @cached_property
     def imported(self) -> Collection[Namespace]:
         """What it imports, and what those pass on with `import public`."""
-        found = dict.fromkeys(namespace for _, namespace in self.imports)
+        return self._and_passed_on(namespace for _, namespace in self.imports)
+
+    @cached_property
+    def passed_on(self) -> Collection[Namespace]:
+        """What importing it gives besides itself."""
+        return self._and_passed_on(namespace for line, namespace in self.imports if line.public)
+
+    def _and_passed_on(self, imported: Iterable[Namespace]) -> Collection[Namespace]:
+        found = dict.fromkeys(imported)
         pending = list(found)
         for passing_on in pending:
             for line, namespace in passing_on.imports:
@@ -144,6 +156,14 @@ class Namespace:
                     pending.append(namespace)
         found.pop(self, None)
         return found
+
+    @cached_property
+    def hidden_file(self) -> Path | None:
+        """The file of a library that has a package of this one's name, if this one is the user's."""
+        decl, path = self.package.decl, self.program.sources.library.unread.get(self.package.name)
+        if decl is None or path is None or self.package.is_library:
+            return None
+        return None if os.path.realpath(path) == os.path.realpath(decl.pos[0].name) else path
 
     @cached_property
     def config(self) -> Namespace | None:
@@ -171,6 +191,9 @@ class Namespace:
     def hidden(self, index: Index[_Item], name: str) -> list[_Item]:
         """What its imports declare under that name without `public`."""
         return [e.item for e in index.among(self.imported, name) if "public" not in e.decl.modifiers.words]
+
+    def note_use_of(self, index: Index[_Item], name: str) -> None:
+        self.used.update(index.by_name.get(name, ()))
 
     def own(self, index: Index[_Item], name: str) -> list[_Item]:
         return [entry.item for entry in index.among((self,), name)]

@@ -12,6 +12,7 @@ from wurst_dialect.frontend.semantics.checks.constants import array_size
 from wurst_dialect.frontend.semantics.checks.declarations import check_namespace, check_symbol
 from wurst_dialect.frontend.semantics.checks.instances import check_instance
 from wurst_dialect.frontend.semantics.checks.state import Checking
+from wurst_dialect.frontend.semantics.checks.unused import warn_of_unused_declarations
 from wurst_dialect.frontend.semantics.imports import check_imports, initialisation_order
 from wurst_dialect.frontend.semantics.scopes import Scope
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Package, Variable
@@ -34,12 +35,15 @@ class CheckedProgram(Checking):
             if not instance.scope.package.is_library:
                 check_instance(instance)
                 for method in instance.methods:
+                    self.in_overrides.add(method.decl)
                     check_symbol(self, method)
         self.raise_errors()
+        if self.finds_slips:
+            warn_of_unused_declarations(self)
 
     @property
     def warnings(self) -> list[Diagnostic]:
-        return self.messages.warnings
+        return self.messages.warnings(self.finds_slips)
 
     @cached_property
     def packages(self) -> list[Package]:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 class Local:
     """A local variable, a parameter, `this`, or a temporary. Names need not be unique in a function."""
 
-    __slots__ = ("depth", "is_constant", "is_reassigned", "name", "pos", "role", "type")
+    __slots__ = ("depth", "is_constant", "is_read", "is_reassigned", "name", "pos", "role", "type")
 
     def __init__(
         self,
@@ -43,6 +43,7 @@ class Local:
         self.type = type_
         self.role = role
         self.is_constant = False
+        self.is_read = False
         self.is_reassigned = False
         """Whether an `Assign` writes it or one of its tuple fields. Final once its body is checked."""
         self.depth = 0

@@ -306,7 +306,7 @@ class ExpressionTranslator:
                 message = (
                     f"`{function.name}` is not called, since its `{function.params[index].name}` is null"
                 )
-                self.declarations.program.messages.warning(argument.pos, message)
+                self.declarations.program.messages.warning("null-argument", argument.pos, message)
 
     def _plain_call(self, expr: tree.Call) -> SSAValue | None:
         arguments = self.values(expr.args)

@@ -100,7 +100,7 @@ def _statements(ctx: Context, nodes: Sequence[ast.Stmt], out: list[tree.Stmt]) -
 def _report_unreachable(ctx: Context, pos: Pos) -> None:
     # Wurst asks for a `return` after `while true`, and forgives dead code wherever a `switch` is near.
     if ctx.in_jass or re.search(r"(?m)^\s*switch\b", pos[0].text):
-        ctx.warning(pos, "unreachable code")
+        ctx.warning("unreachable-code", pos, "unreachable code")
     elif not ctx.has_endless_loop:
         ctx.error(pos, "unreachable code", "note: every path before it returns, breaks or continues")
 
@@ -225,6 +225,7 @@ def _local_var(ctx: Context, node: ast.LocalVar, out: list[tree.Stmt]) -> bool:
     else:
         type_, values = initial_values(ctx, node, ctx.scope.resolve_type(node.type) if node.type else None)
         local = ctx.locals[node.name] = declare(ctx, node, type_)
+        ctx.variables.append(local)
         out.append(
             tree.Declare(node.pos, local, values[0] if values and not isinstance(type_, ArrayType) else None)
         )

@@ -11,9 +11,10 @@ from wurst_dialect.frontend.semantics.checks import statements
 from wurst_dialect.frontend.semantics.checks.blocks import assign_elements, check_block, initial_values
 from wurst_dialect.frontend.semantics.checks.calls import call_candidates
 from wurst_dialect.frontend.semantics.checks.context import Context, Frame
-from wurst_dialect.frontend.semantics.checks.flow import FlowAnalysis
+from wurst_dialect.frontend.semantics.checks.flow import DoubtfulReads
 from wurst_dialect.frontend.semantics.checks.overloads import Candidate, abandon, arguments
 from wurst_dialect.frontend.semantics.checks.state import Checking
+from wurst_dialect.frontend.semantics.checks.unread_values import warn_of_unread_locals
 from wurst_dialect.frontend.semantics.members import Members, signature_in, view
 from wurst_dialect.frontend.semantics.relations import is_erased
 from wurst_dialect.frontend.semantics.symbols import Class, Function, FunctionKind, Local, Symbol, Variable
@@ -62,9 +63,17 @@ def _check_function(program: Checking, function: Function) -> list[tree.Stmt]:
         body += written
         if falls_off and function.returns not in (VOID, ERROR):
             _report_missing_return(ctx, function, is_empty=not nodes)
-        if ctx.needs_flow_analysis and not ctx.is_library:
-            FlowAnalysis(ctx).block(written, 0)
+        _check_flow(ctx, written, body)
     return body
+
+
+def _check_flow(ctx: Context, written: list[tree.Stmt], whole: list[tree.Stmt]) -> None:
+    if ctx.is_library:
+        return
+    if ctx.needs_flow_analysis:
+        DoubtfulReads(ctx).block(written, 0)
+    if ctx.program.finds_slips and not ctx.in_jass and not ctx.errors:
+        warn_of_unread_locals(ctx, whole)
 
 
 def _report_missing_return(ctx: Context, function: Function, *, is_empty: bool) -> None:
@@ -105,8 +114,8 @@ def check_variable(
     result: tuple[Type, list[tree.Expr]] = declared or ERROR, []
     with _checking(program, variable, this, Frame(VOID, may_return=False)) as ctx:
         result = initial_values(ctx, variable.decl, declared)
-        if ctx.needs_flow_analysis and not ctx.is_library:
-            FlowAnalysis(ctx).block([tree.Evaluate(value.pos, value) for value in result[1]], 0)
+        body: list[tree.Stmt] = [tree.Evaluate(value.pos, value) for value in result[1]]
+        _check_flow(ctx, body, body)
     return result
 
 

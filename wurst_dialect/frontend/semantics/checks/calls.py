@@ -149,6 +149,7 @@ def _call(ctx: Context, node: ast.Call, wanted: Type | None) -> tree.Expr:
     name, pos = node.name, node.pos
     candidates = function_candidates(ctx, name)
     if name in _BUILT_IN_CALLS:
+        ctx.scope.namespace.note_use_of(ctx.program.indexes.functions, name)
         candidates = [c for c in candidates if not c.function.modifiers.annotation("compilerintrinsic")]
         if built_in := _built_in_call(ctx, node, candidates):
             return built_in
@@ -166,7 +167,8 @@ def _call(ctx: Context, node: ast.Call, wanted: Type | None) -> tree.Expr:
         ctx.error(first.pos, f"`{name}` takes a string literal, since the compiler makes the calls")
     elif name == "TriggerRegisterVariableEvent" and candidates[0].function.kind == "native":
         hint = "help: run the trigger where the variable is set"
-        ctx.warning(pos, "this event never fires: the game cannot watch the script's variables", hint)
+        message = "this event never fires: the game cannot watch the script's variables"
+        ctx.warning("variable-event", pos, message, hint)
     return call_candidates(ctx, pos, candidates, None, args, _type_arguments(ctx, node.type_args))
 
 

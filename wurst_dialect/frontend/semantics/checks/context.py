@@ -126,6 +126,13 @@ class Context:
         """What stands before the `[` at hand."""
         self.needs_flow_analysis = False
         self.has_endless_loop = False
+        self.variables: list[Local] = []
+        """Those of `let`, `var` and the like, but not those of loops."""
+        self.counters: set[Local] = set()
+        self.assigns_locals = False
+        self.has_deferred_code = False
+        self.only_written: tuple[Pos, ...] = ()
+        """The names in the assignment at hand that make no use of their variable."""
         self.overload_choices: dict[Pos, Symbol] = {}
         self.stored_forms: dict[tree.Expr, tree.Expr] = {}
         """For each result of `from_index`, the int that it was made from."""
@@ -140,16 +147,19 @@ class Context:
         self.errors.append(Diagnostic.at(pos, message, *notes))
         return invalid(pos)
 
-    def warning(self, pos: Pos, message: str, *notes: Note) -> None:
+    def warning(self, name: str, pos: Pos, message: str, *notes: Note) -> None:
         if not self.is_library:
-            self.program.messages.warning(pos, message, *notes)
+            self.program.messages.warning(name, pos, message, *notes)
 
     def note_use(self, symbol: Symbol, pos: Pos) -> None:
+        self.scope.namespace.used.add(symbol.scope.namespace)
+        if pos not in self.only_written:
+            self.program.used.add(symbol.decl)
         if self.in_jass and pos[0].name.endswith(".j") and symbol.pos[0].name.endswith(".wurst"):
             self.error(pos, f"a Jass file cannot use `{symbol.name}`, which a Wurst file declares")
         if symbol.modifiers.annotations and (annotation := symbol.modifiers.annotation("deprecated")):
             advice = (f"note: {arg.value}" for arg in annotation.args if isinstance(arg, ast.StringLiteral))
-            self.warning(pos, f"`{symbol.name}` is deprecated", *advice)
+            self.warning("deprecated", pos, f"`{symbol.name}` is deprecated", *advice)
 
     # Locals
 
@@ -159,6 +169,7 @@ class Context:
         return local
 
     def use(self, local: Local, pos: Pos) -> tree.LocalRef:
+        local.is_read = True
         if local.depth + 1 < len(self.frames):
             if isinstance(local.type, ArrayType | VarargType):
                 kind = "local array" if isinstance(local.type, ArrayType) else "vararg parameter"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from wurst_dialect.frontend.semantics import tree
 from wurst_dialect.frontend.semantics.checks.blocks import check_name
@@ -59,6 +60,7 @@ def check_namespace(program: Checking, namespace: Namespace) -> None:
 
 
 def check_symbol(program: Checking, symbol: Symbol) -> None:
+    program.own_symbols.append(symbol)
     check_name(symbol.scope, symbol.name, symbol.pos)
     for annotation in symbol.modifiers.annotations:
         _check_annotation(annotation, symbol.scope)
@@ -75,9 +77,12 @@ def check_symbol(program: Checking, symbol: Symbol) -> None:
 def _check_annotation(annotation: ast.Annotation, scope: Scope) -> None:
     """A misspelt `@compiletime` or `@Test` would silently not run."""
     known, messages = scope.program.annotations, scope.program.messages
-    if "annotation" in known and annotation.name.lower() not in known:
+    if (name := known.get(annotation.name.lower())) is not None:
+        scope.namespace.note_use_of(scope.program.indexes.functions, name)
+    elif "annotation" in known:
         hints = messages.suggest(annotation.name, known.values())
-        messages.warning(annotation.pos, f"annotation `@{annotation.name}` is not defined", *hints)
+        message = f"annotation `@{annotation.name}` is not defined"
+        messages.warning("unknown-annotation", annotation.pos, message, *hints)
 
 
 def _check_modifiers(decl: ast.Decl, scope: Scope, what: str, allowed: Sequence[str]) -> None:
@@ -86,7 +91,11 @@ def _check_modifiers(decl: ast.Decl, scope: Scope, what: str, allowed: Sequence[
         if word not in allowed:
             hints = ["note: members are public unless marked otherwise"] if word == "public" else []
             # vJass puts `private` and `public` everywhere.
-            report = scope.program.messages.warning if is_jurst_file(decl.pos[0]) else scope.error
+            report = (
+                partial(scope.program.messages.warning, "ignored-modifier")
+                if is_jurst_file(decl.pos[0])
+                else scope.error
+            )
             report(decl.pos, f"{what} cannot be `{word}`", *hints)
         elif word in words[:index] and word != "constant":
             scope.error(decl.pos, f"`{word}` is written twice")
@@ -271,12 +280,12 @@ def _check_class(program: Checking, cls: Class) -> None:
         if not scope.is_library(body.decl.pos):
             for symbol in body.symbols:
                 check_symbol(program, symbol)
-    _check_members(cls.members)
+    _check_members(program, cls.members)
     if not cls.is_abstract and not any(ancestor.is_incomplete for ancestor in cls.type.ancestors):
         _check_complete(cls)
 
 
-def _check_members(members: Members) -> None:
+def _check_members(program: Checking, members: Members) -> None:
     cls, scope = members.cls, members.scope
     _check_overloads(members.constructors)
     _check_unique([use for use in members.decl.members if isinstance(use, ast.ModuleUse)], scope)
@@ -286,7 +295,7 @@ def _check_members(members: Members) -> None:
         _check_overloads(functions)
         _check_unique([symbol.decl for symbol in symbols if not isinstance(symbol, Function)], scope)
         for function in functions:
-            _check_override(function, members)
+            _check_override(program, function, members)
     for variable in (symbol for symbol in members.symbols if isinstance(symbol, Variable)):
         for other in cls.superclass.cls.members.lookup(variable.name) if cls.superclass else ():
             if isinstance(other, Variable) and not other.is_private and other.home and not other.home.user:
@@ -294,12 +303,14 @@ def _check_members(members: Members) -> None:
                 scope.error(variable.pos, message, note(other.pos, "declared here"))
 
 
-def _check_override(function: Function, members: Members) -> None:
+def _check_override(program: Checking, function: Function, members: Members) -> None:
     cls, scope, name = members.cls, members.scope, function.name
     inherited = [
         other for parent in members.parents for other in parent.lookup(name) if isinstance(other, Function)
     ]
     overridden = [other for other in inherited if overrides(function, other, cls)]
+    if overridden:
+        program.in_overrides.update(other.decl for other in (function, *overridden))
     if "override" not in function.modifiers.words:
         for other in overridden:
             if other.owner and not other.owner.is_interface:
@@ -365,4 +376,5 @@ def _check_config(symbol: Symbol) -> None:
         original = None
         scope.error(symbol.pos, "only the globals and functions of a package can be configured")
     if original is not None and not original.modifiers.annotation("configurable"):
-        program.messages.warning(symbol.pos, f"`{name}` is not marked `@configurable` in `{target.package}`")
+        message = f"`{name}` is not marked `@configurable` in `{target.package}`"
+        program.messages.warning("not-configurable", symbol.pos, message)

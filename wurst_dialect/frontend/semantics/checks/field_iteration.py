@@ -46,15 +46,20 @@ def expand_field_iteration(ctx: Context, node: ast.Call) -> tree.Expr:
     return tree.Block(node.pos, VOID, out, None)
 
 
-def _defer(
-    ctx: Context, node: ast.Call, callback: ast.Closure, target: Local, written: tree.Expr | None
-) -> tree.Expr:
-    """The fields of a `<T:>` are known only in each copy of the function."""
-    # One round with an unknown field finds what the body captures and assigns, which all copies share.
+def _check_without_fields(ctx: Context, callback: ast.Closure) -> None:
+    """One round with an unknown field finds what the body reads and assigns, which all copies share."""
+    ctx.has_deferred_code = True
     with _parameters(ctx, callback, "", invalid):
         errors, ctx.errors = ctx.errors, []
         ctx.expr(callback.body)
         ctx.errors = errors
+
+
+def _defer(
+    ctx: Context, node: ast.Call, callback: ast.Closure, target: Local, written: tree.Expr | None
+) -> tree.Expr:
+    """The fields of a `<T:>` are known only in each copy of the function."""
+    _check_without_fields(ctx, callback)
     target.is_reassigned = True
     if isinstance(written, tree.LocalRef):
         written.local.is_reassigned = True
@@ -80,6 +85,7 @@ def _expand(
         return tree.LocalRef(pos, type_, ctx.use(target, pos).local)
 
     if type_ is ERROR or (isinstance(type_, ClassType) and type_.cls.decl.kind == "module"):
+        _check_without_fields(ctx, callback)
         return invalid(node.pos)  # a module's fields are known in each class that uses it
     fields: list[tuple[str, Callable[[Pos], tree.Expr]]]
     if isinstance(type_, TupleType):

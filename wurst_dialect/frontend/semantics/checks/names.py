@@ -182,7 +182,10 @@ def _qualifier(ctx: Context, node: ast.Name) -> Qualifier | tree.Expr | None:
     found = scope.definition(name, node.pos)
     if found is None and (private := scope.namespace.hidden(ctx.program.indexes.types, name)):
         found = private[0]  # Wurst lets this pass before a dot, and maps depend on that
-        ctx.warning(node.pos, f"`{name}` is private to its package", "help: declare it `public`")
+        scope.namespace.note_use_of(ctx.program.indexes.types, name)
+        ctx.warning(
+            "private-access", node.pos, f"`{name}` is private to its package", "help: declare it `public`"
+        )
     if not isinstance(found, Class):
         return found and Qualifier(name, found)
     if found.decl.kind == "module":

@@ -251,5 +251,12 @@ def _destroy(ctx: Context, node: ast.Destroy, wanted: Type | None) -> tree.Expr:
         return ctx.error(node.pos, f"cannot destroy `{operand.name}` itself, only an object")
     if not isinstance(operand.type, ClassType) and operand.type is not ERROR:
         return ctx.error(node.pos, f"cannot destroy `{operand.type}`, only an object of a class")
+    if (
+        isinstance(node.operand, ast.This)
+        and isinstance(ctx.symbol.decl, ast.ConstructorDecl)
+        and len(ctx.frames) == 1
+    ):
+        message = "after `destroy this` in a constructor, `new` gives a destroyed object"
+        ctx.warning("destroy-in-constructor", node.pos, message, "help: decide before the `new`")
     ctx.needs_flow_analysis = ctx.needs_flow_analysis or isinstance(operand, tree.LocalRef)
     return tree.Destroy(node.pos, VOID, operand)

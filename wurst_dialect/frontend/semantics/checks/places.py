@@ -48,7 +48,10 @@ def check_writable(ctx: Context, target: tree.Expr) -> None:
 
 
 def _check_local(ctx: Context, local: Local, target: tree.Expr) -> None:
-    local.is_reassigned = True
+    local.is_reassigned = ctx.assigns_locals = True
+    if local in ctx.counters:
+        hint = "help: copy it into a `var`, or loop with `while`"
+        ctx.warning("changed-loop-variable", target.pos, f"changing `{local.name}` steers the loop", hint)
     if local is ctx.frames[-1].closure:
         ctx.error(target.pos, "cannot assign to `it`, which is the closure itself and not a variable")
     elif local.role == "this":
@@ -76,6 +79,24 @@ def check_readonly(ctx: Context, place: tree.Expr) -> None:
         allowed, owner = variable.home in inside, f"{variable.home.decl.kind} `{variable.home.decl.name}`"
     if not allowed:
         ctx.error(place.pos, f"`{variable.name}` is readonly, and only {owner} may assign to it")
+
+
+def is_same_place(first: tree.Expr, second: tree.Expr) -> bool:
+    match first, second:
+        case tree.LocalRef(), tree.LocalRef():
+            return first.local is second.local
+        case tree.GlobalRef(), tree.GlobalRef():
+            return first.variable is second.variable and first.bindings == second.bindings
+        case tree.FieldRef(), tree.FieldRef():
+            return first.field is second.field and is_same_place(first.object, second.object)
+        case tree.TupleField(), tree.TupleField():
+            return first.index == second.index and is_same_place(first.tuple, second.tuple)
+        case tree.Element(), tree.Element():
+            return is_same_place(first.array, second.array) and is_same_place(first.index, second.index)
+        case tree.Constant(), tree.Constant():
+            return first.value == second.value
+        case _:
+            return False
 
 
 def pin(ctx: Context, target: tree.Expr, out: list[tree.Stmt]) -> tree.Expr:

@@ -6,14 +6,16 @@ from wurst_dialect.frontend.project import Sources
 from wurst_dialect.frontend.semantics import tree
 from wurst_dialect.frontend.semantics.declared import DeclaredProgram
 from wurst_dialect.frontend.semantics.generics import Generics
-from wurst_dialect.frontend.semantics.symbols import Class, Function, Variable
+from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, Variable
+from wurst_dialect.frontend.syntax import ast
 
 
 class Checking(DeclaredProgram):
-    def __init__(self, sources: Sources, needs_map: bool = True) -> None:
+    def __init__(self, sources: Sources, needs_map: bool = True, finds_slips: bool = False) -> None:
         super().__init__(sources)
         self.needs_map = needs_map
         """Without it, the things placed in the editor are null, as they are in any test."""
+        self.finds_slips = finds_slips
         self.generics = Generics(self)
         self.bodies: dict[Function, list[tree.Stmt]] = {}
         self.body_makers: dict[Function, Callable[[], list[tree.Stmt]]] = {}
@@ -23,6 +25,12 @@ class Checking(DeclaredProgram):
         self.initialisations: dict[Class, list[tree.Stmt]] = {}
         self.destructors: dict[Class, Function | None] = {}
         self.bridges: dict[tuple[Function, Function], Function] = {}
+        self.own_symbols: list[Symbol] = []
+        """Those in the user's files."""
+        self.used: set[ast.Decl] = set()
+        """What is called or read. All copies of a module's member have one declaration."""
+        self.in_overrides: set[ast.Decl] = set()
+        """The functions that override or implement another, or are overridden."""
 
     def raise_errors(self) -> None:
         self.generics.check_uses()

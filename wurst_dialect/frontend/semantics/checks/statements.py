@@ -14,7 +14,13 @@ from wurst_dialect.frontend.semantics.checks.context import Context, Loop, Upcom
 from wurst_dialect.frontend.semantics.checks.names import Qualifier, element, is_incomplete, receiver
 from wurst_dialect.frontend.semantics.checks.operators import binary, index_operator, indexed, right_operand
 from wurst_dialect.frontend.semantics.checks.overloads import Candidate, arguments
-from wurst_dialect.frontend.semantics.checks.places import check_readonly, check_writable, pin, store
+from wurst_dialect.frontend.semantics.checks.places import (
+    check_readonly,
+    check_writable,
+    is_same_place,
+    pin,
+    store,
+)
 from wurst_dialect.frontend.semantics.messages import note
 from wurst_dialect.frontend.semantics.relations import is_int
 from wurst_dialect.frontend.semantics.symbols import Local
@@ -63,10 +69,16 @@ def _assign(ctx: Context, node: ast.Assign, out: list[tree.Stmt]) -> bool:
         upcoming = ctx.locals.get(written.name) if isinstance(written, ast.Name) else None
         if isinstance(upcoming, Upcoming):
             declare_early(ctx, upcoming, node.value)
+        is_repeated = isinstance(node.value, ast.Name) and node.value.name == written.name
+        ctx.only_written = (
+            (written.pos, node.value.pos) if is_repeated and isinstance(written, ast.Name) else (written.pos,)
+        )
         target = ctx.expr(written)
     check_writable(ctx, target)
     if node.op is None:
         value = ctx.expr_or_enum_member(node.value, target.type)
+        if not ctx.in_jass and is_same_place(target, value):
+            ctx.warning("self-assignment", node.pos, "this assigns a variable to itself")
     else:
         value = binary(ctx, node.pos, node.op, pin(ctx, target, out), right_operand(ctx, node.value, target))
     if value.type is not target.type and not isinstance(target.type, ArrayType):
@@ -92,7 +104,8 @@ def _assign_through_operator(
 
 def _warn_if_empty(ctx: Context, block: list[ast.Stmt], pos: Pos) -> None:
     if not block and not ctx.in_jass:
-        ctx.warning(pos, "no block follows this line", "help: indent the block, or write `skip` in it")
+        hint = "help: indent the block, or write `skip` in it"
+        ctx.warning("empty-block", pos, "no block follows this line", hint)
 
 
 @checks(ast.If)
@@ -200,6 +213,7 @@ def _for_range(ctx: Context, node: ast.ForRange, out: list[tree.Stmt]) -> bool:
     check_unique(ctx, written)
     variable = declare(ctx, written, INT)
     variable.is_constant = False
+    ctx.counters.add(variable)
     body = _loop_body(ctx, node, Loop(), variable)
     out.append(tree.ForRange(node.pos, variable, start, stop, step, node.downward, body))
     return True
