@@ -1,6 +1,6 @@
--- The core of the headless game: handles, threads, the clock, and the binding of natives to their names.
+-- The core of the headless game: threads, the clock, and the binding of natives to their names.
 
-local box = ...
+local box, rules = ...
 local env = box.env
 
 -- No timer is faster than this in the game, so a chain of zero timers still moves the clock.
@@ -16,24 +16,41 @@ local game = {
   context = {}, -- The event responses of the running thread.
   stubs_used = {},
   calls = nil, -- A list, while calls are recorded.
+  takes_null = {}, -- The natives to which a null handle as first argument means something.
+  world = { objects = {}, files = {}, texts = {}, constants = {}, destructables = {}, slots = {}, forces = {} },
+  client = {},
 }
 
--- Handles
-
-local constants = {}
-
--- The handle that stands for a number, such as a race or an event. Its id is that number.
-function game.constant(number)
-  constants[number] = constants[number] or { id = number, is_constant = true }
-  return constants[number]
+-- The rules are loaded when a native is first missed. Natives that are there already stay.
+function game.load_rules()
+  if not getmetatable(game.natives) then return end
+  local kept = {}
+  for name, native in pairs(setmetatable(game.natives, nil)) do kept[name] = native end
+  for _, file in ipairs(rules) do assert(load(file.text, "@" .. file.name))(game) end
+  for name, native in pairs(kept) do game.natives[name] = native end
 end
 
-local last_id = 0x100000
+setmetatable(game.natives, {
+  __index = function(natives, name)
+    game.load_rules()
+    return natives[name]
+  end,
+})
 
-function game.natives.GetHandleId(handle)
-  if not handle.id then last_id, handle.id = last_id + 1, last_id + 1 end
-  return handle.id
+-- One rule hears of what another does, such as a death, through a hook.
+local hooks = {}
+
+function game.on(moment, action)
+  hooks[moment] = hooks[moment] or {}
+  table.insert(hooks[moment], action)
 end
+
+function game.notify(moment, ...)
+  local actions = hooks[moment]
+  for i = 1, actions and #actions or 0 do actions[i](...) end
+end
+
+-- Defining natives
 
 -- Defines a getter and a setter of one field of a handle.
 function game.property(getter, setter, default, field)
@@ -49,20 +66,24 @@ end
 function game.keyed_property(getter, setter, default)
   game.natives[getter] = function(handle, key)
     local values = handle[getter]
-    return values and values[key] or default
+    local value = values and values[key or game.constant(0)]
+    if value == nil then return default end
+    return value
   end
   game.natives[setter] = function(handle, key, value)
     handle[getter] = handle[getter] or {}
-    if key then handle[getter][key] = value end
+    handle[getter][key or game.constant(0)] = value
   end
 end
 
 -- Defines natives that give event responses: `GetEnumUnit = "enum_unit"`.
-function game.responses(fields)
+function game.responses(fields, default)
   for name, field in pairs(fields) do
-    game.natives[name] = function() return game.context[field] end
+    game.natives[name] = function() return game.context[field] or default end
   end
 end
+
+function game.nothing() end
 
 function game.remove(list, item)
   for i = 1, #list do
@@ -72,14 +93,29 @@ end
 
 function game.copy(list) return table.move(list, 1, #list, 1, {}) end
 
+function game.append(list, item)
+  list[#list + 1] = item
+  return item
+end
+
+function game.clamp(value, low, high) return math.max(low, math.min(value, high)) end
+
+-- The set of the words in a text.
+function game.words(text)
+  local set = {}
+  for word in text:gmatch("[^%s,]+") do set[word] = true end
+  return set
+end
+
 -- The clock: a binary heap of alarms, by time and then by the order in which they were set.
 
 local alarms, alarms_set = {}, 0
+local awaited = 0 -- The alarms that the script waits for: its timers and sleeps.
 
 local function is_before(a, b) return a.time < b.time or (a.time == b.time and a.order < b.order) end
 
--- Setting the alarm's `action` to nil cancels it.
-function game.after(seconds, action)
+-- An alarm of the rules. Unlike those of `game.after`, it does not keep a test going.
+function game.later(seconds, action)
   alarms_set = alarms_set + 1
   local time = math.floor((game.now + math.max(SHORTEST_WAIT, seconds)) * TICKS + 0.5) / TICKS
   local alarm = { time = time, order = alarms_set, action = action }
@@ -89,6 +125,19 @@ function game.after(seconds, action)
   end
   alarms[i] = alarm
   return alarm
+end
+
+function game.after(seconds, action)
+  local alarm = game.later(seconds, action)
+  alarm.is_awaited, awaited = true, awaited + 1
+  return alarm
+end
+
+function game.cancel(alarm)
+  if alarm and alarm.action then
+    alarm.action = nil
+    if alarm.is_awaited then awaited = awaited - 1 end
+  end
 end
 
 local function take_first_alarm()
@@ -104,20 +153,28 @@ local function take_first_alarm()
   return first
 end
 
--- Runs all that is due up to a time. With no time it runs until nothing waits, on one budget of steps.
+-- Runs all that is due up to a time. With no time it runs while the script waits, on one budget of steps.
 function game.run_until(time)
-  while alarms[1] and alarms[1].time <= (time or math.huge) do
+  while alarms[1] and (time and alarms[1].time <= time or not time and awaited > 0) do
     local alarm = take_first_alarm()
-    if alarm.action then
+    local action = alarm.action
+    if action then
       if time then box.refill() end
+      game.cancel(alarm)
       game.now, game.context = alarm.time, {}
-      alarm.action()
+      action()
     end
   end
   game.now = time or game.now
 end
 
-function game.cancel_alarms() alarms = {} end
+function game.cancel_awaited()
+  for _, alarm in ipairs(alarms) do
+    if alarm.is_awaited then game.cancel(alarm) end
+  end
+end
+
+function box.clock() return game.now end
 
 function game.is_waiting() return alarms[1] ~= nil end
 
@@ -138,12 +195,12 @@ end
 
 -- Runs a callback in a thread of its own, with more event responses. Only one with `when_done` may sleep.
 function game.run(callback, responses, when_done)
-  if callback then
-    return continue(box.thread(callback), setmetatable(responses, { __index = game.context }), when_done)
+  if not callback then return end
+  for name, value in next, game.context do
+    if responses[name] == nil then responses[name] = value end
   end
+  return continue(box.thread(callback), responses, when_done)
 end
-
-function game.nothing() end
 
 -- Runs an entry point of the script. It may sleep, as `main` may in the game.
 function game.enter(name)
@@ -197,7 +254,7 @@ local function stub(name, default, gives_handle, is_query)
   return function(...)
     game.stubs_used[name] = true
     if not gives_handle then return default end
-    if not is_query then return {} end
+    if not is_query then return game.create("handle", {}) end
     -- A query gives the same handle each time, since an optimiser may merge two calls of it.
     local answer = answers
     for i = 1, select("#", ...) do
@@ -220,16 +277,18 @@ game.library = setmetatable({}, {
 
 function game.declare_native(name, implementation, default, gives_handle, takes_handle, is_query, definition,
                              may_stub)
-  local native = game.natives[implementation]
+  local is_conversion = name:find("^Convert%u") and gives_handle and is_query
+  local native = rawget(game.natives, implementation)
+  if not (native or definition or is_conversion) then native = game.natives[implementation] end
   if not native and definition then
     native = function(...) return game.library[definition](...) end
-  elseif not native and name:find("^Convert%u") and gives_handle and is_query then
+  elseif not native and is_conversion then
     native = game.constant
   elseif not native and may_stub then
     native = stub(name, default, gives_handle, is_query)
   elseif not native then
     native = function() box.stop("missing", implementation) end
-  elseif takes_handle then
+  elseif takes_handle and not game.takes_null[implementation] then
     local unguarded = native
     native = function(handle, ...)
       if handle == nil then return default end

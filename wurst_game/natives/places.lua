@@ -1,4 +1,4 @@
--- Locations, rects, regions and the bounds of the map, which is flat.
+-- Locations, rects, regions and the bounds of the map.
 
 local game = ...
 local N = game.natives
@@ -8,23 +8,24 @@ local CAMERA_MARGIN = 512.0
 local CELL = 32.0
 local BORDER = 1024.0 -- From the camera's bounds to the world's.
 
-function N.Location(x, y) return { x = x, y = y } end
+function N.Location(x, y) return game.create("location", { x = x, y = y }) end
 function N.MoveLocation(location, x, y) location.x, location.y = x, y end
 game.property("GetLocationX", nil, 0.0, "x")
 game.property("GetLocationY", nil, 0.0, "y")
-game.property("GetLocationZ", nil, 0.0, "z")
-N.RemoveLocation, N.RemoveRect = game.nothing, game.nothing
+N.RemoveLocation, N.RemoveRect = game.destroy, game.destroy
 
 function N.SetRect(rect, left, bottom, right, top)
   rect.left, rect.right = math.min(left, right), math.max(left, right)
   rect.bottom, rect.top = math.min(bottom, top), math.max(bottom, top)
 end
 
-function N.Rect(...)
+local function area(...)
   local rect = {}
   N.SetRect(rect, ...)
   return rect
 end
+
+function N.Rect(...) return game.create("rect", area(...)) end
 
 function N.RectFromLoc(low, high) return high and N.Rect(low.x, low.y, high.x, high.y) end
 function N.SetRectFromLoc(rect, low, high)
@@ -50,35 +51,30 @@ function game.is_in_rect(rect, x, y)
   return rect.left <= x and x <= rect.right and rect.bottom <= y and y <= rect.top
 end
 
-game.regions = {}
+function N.CreateRegion() return game.create("region", { rects = {} }) end
+N.RemoveRegion = game.destroy
 
-function N.CreateRegion()
-  table.insert(game.regions, { rects = {} })
-  return game.regions[#game.regions]
-end
-
-function N.RemoveRegion(region) game.remove(game.regions, region) end
-
--- A region is a list of rects that were added or cleared. The last one around a point decides.
+-- A region is a list of rects of cells that were added or cleared. The last one around a point decides.
 for verb, is_added in pairs({ Add = true, Clear = false }) do
   local function change(region, rect)
     if rect then
-      local copy = N.Rect(rect.left, rect.bottom, rect.right, rect.top)
-      copy.is_added = is_added
-      table.insert(region.rects, copy)
+      local cells = area(rect.left // CELL, rect.bottom // CELL, rect.right // CELL, rect.top // CELL)
+      cells.is_added = is_added
+      table.insert(region.rects, cells)
     end
   end
-  local function change_cell(region, x, y)
-    local left, bottom = x // CELL * CELL, y // CELL * CELL
-    change(region, N.Rect(left, bottom, left + CELL, bottom + CELL))
-  end
+  local function change_cell(region, x, y) change(region, area(x, y, x, y)) end
   N["Region" .. verb .. "Rect"], N["Region" .. verb .. "Cell"] = change, change_cell
   N["Region" .. verb .. "CellAtLoc"] = function(region, at) return at and change_cell(region, at.x, at.y) end
 end
 
 function N.IsPointInRegion(region, x, y)
-  for i = #region.rects, 1, -1 do
-    if game.is_in_rect(region.rects[i], x, y) then return region.rects[i].is_added end
+  local rects, column, row = region.rects, x // CELL, y // CELL
+  for i = #rects, 1, -1 do
+    local cells = rects[i]
+    if cells.left <= column and column <= cells.right and cells.bottom <= row and row <= cells.top then
+      return cells.is_added
+    end
   end
   return false
 end
@@ -86,34 +82,47 @@ end
 function N.IsLocationInRegion(region, at) return at ~= nil and N.IsPointInRegion(region, at.x, at.y) end
 N.IsUnitInRegion = N.IsLocationInRegion
 
-local camera = N.Rect(-DEFAULT_EXTENT, -DEFAULT_EXTENT, DEFAULT_EXTENT, DEFAULT_EXTENT)
-local world
+local camera = area(-DEFAULT_EXTENT, -DEFAULT_EXTENT, DEFAULT_EXTENT, DEFAULT_EXTENT)
+local bounds
 
 function N.SetCameraBounds(x1, y1, x2, y2, x3, y3, x4, y4)
   local min, max = math.min, math.max
   N.SetRect(camera, min(x1, x2, x3, x4), min(y1, y2, y3, y4), max(x1, x2, x3, x4), max(y1, y2, y3, y4))
-  -- The first call is the World Editor's, and tells how large the map is.
-  world = world or N.GetWorldBounds()
+  -- Without terrain, the first call tells how large the map is: it is the World Editor's.
+  bounds = game.bounds()
+end
+
+function game.bounds()
+  return game.world.terrain or bounds
+    or area(camera.left - BORDER, camera.bottom - BORDER, camera.right + BORDER, camera.top + BORDER)
 end
 
 function N.GetWorldBounds()
-  local rect, border = world or camera, world and 0 or BORDER
-  return N.Rect(rect.left - border, rect.bottom - border, rect.right + border, rect.top + border)
+  local all = game.bounds()
+  return N.Rect(all.left, all.bottom, all.right, all.top)
 end
+
+game.on("start", function()
+  local land = game.world.terrain
+  if land then camera = area(land.left + BORDER, land.bottom + BORDER, land.right - BORDER, land.top - BORDER) end
+end)
 
 function game.camera_area(margins)
-  local extra = margins * CAMERA_MARGIN
-  return N.Rect(camera.left - extra, camera.bottom - extra, camera.right + extra, camera.top + extra)
+  local dx, dy = margins * N.GetCameraMargin(0), margins * N.GetCameraMargin(2)
+  return N.Rect(camera.left - dx, camera.bottom - dy, camera.right + dx, camera.top + dy)
 end
 
-function N.GetCameraMargin() return CAMERA_MARGIN end
+-- Those to the left and right are 0 and 1.
+function N.GetCameraMargin(side) return side < 2 and CAMERA_MARGIN or CAMERA_MARGIN / 2 end
+
 function N.GetCameraBoundMinX() return camera.left end
 function N.GetCameraBoundMaxX() return camera.right end
 function N.GetCameraBoundMinY() return camera.bottom end
 function N.GetCameraBoundMaxY() return camera.top end
 
 local starts = {}
-function N.DefineStartLocation(number, x, y) starts[number] = N.Location(x, y) end
+function N.DefineStartLocation(number, x, y) starts[number] = { x = x, y = y } end
+function N.DefineStartLocationLoc(number, at) return at and N.DefineStartLocation(number, at.x, at.y) end
 function N.GetStartLocationLoc(number)
   return N.Location(N.GetStartLocationX(number), N.GetStartLocationY(number))
 end

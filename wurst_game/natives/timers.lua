@@ -16,11 +16,11 @@ local function wind(timer, seconds)
       wind(timer, timer.timeout)
     end
     game.run(timer.callback, { timer = timer })
-    game.announce(timer, TIMER_EXPIRED, { timer = timer })
+    if timer.listeners then game.announce(timer, TIMER_EXPIRED, { timer = timer }) end
   end)
 end
 
-function N.CreateTimer() return { timeout = 0.0, left = 0.0 } end
+function N.CreateTimer() return game.create("timer", { timeout = 0.0, left = 0.0 }) end
 
 function N.TimerGetRemaining(timer)
   return timer.alarm and math.min(timer.alarm.time - game.now, timer.timeout) or timer.left
@@ -31,7 +31,8 @@ function N.TimerGetTimeout(timer) return timer.timeout end
 function N.PauseTimer(timer)
   if timer.alarm then
     timer.left, timer.is_paused = N.TimerGetRemaining(timer), true
-    timer.alarm.action, timer.alarm = nil, nil
+    game.cancel(timer.alarm)
+    timer.alarm = nil
     timer.repeats = math.min(timer.repeats, 1) -- Once resumed, a periodic timer runs only one more period.
   end
 end
@@ -53,17 +54,18 @@ end
 
 function N.DestroyTimer(timer)
   N.PauseTimer(timer)
-  timer.is_destroyed = true
+  game.destroy(timer)
 end
 
 function N.TriggerRegisterTimerExpireEvent(trigger, timer)
-  return game.listen(timer, TIMER_EXPIRED, trigger, game.constant(TIMER_EXPIRED))
+  return game.listen(timer, TIMER_EXPIRED, trigger)
 end
 
 function N.TriggerRegisterTimerEvent(trigger, timeout, is_periodic)
-  local timer = N.CreateTimer()
-  N.TimerStart(timer, math.max(timeout, is_periodic and SHORTEST_EVENT_PERIOD or 0), is_periodic, function()
-    if trigger.is_destroyed then N.DestroyTimer(timer) end
+  local timer = { timeout = 0.0 }
+  if is_periodic then timeout = math.max(timeout, SHORTEST_EVENT_PERIOD) end
+  N.TimerStart(timer, timeout, is_periodic, function()
+    if trigger.is_destroyed then N.PauseTimer(timer) end
   end)
   return N.TriggerRegisterTimerExpireEvent(trigger, timer)
 end

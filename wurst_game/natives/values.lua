@@ -78,7 +78,6 @@ function N.SubString(s, start, stop)
 end
 
 function N.StringLength(s) return #s end
-function N.GetLocalizedString(s) return s end
 
 -- string.upper follows the C locale of the process, which may take in bytes above 127.
 local function shifted_by(distance)

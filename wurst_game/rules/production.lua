@@ -1,0 +1,199 @@
+-- Training, research, upgrades, reviving and building.
+--
+-- A building works through its jobs in turn. A job has a `price`, takes `seconds`, and has `announce`, which is
+-- given "start" or "cancel", and `complete`.
+
+local game = ...
+local N, stock = game.natives, game.stock
+local ID = stock.order_ids
+
+local LONGEST_QUEUE = 7
+local BUILDING_RANGE = 100.0
+local GRID = 32.0
+local WORKER = 16 -- UNIT_TYPE_PEON
+local REVIVING_TIME = 5.0
+
+local function work(unit, seconds)
+  local job = unit.jobs[1]
+  game.cancel(job.alarm)
+  job.alarm = game.later(seconds, function()
+    table.remove(unit.jobs, 1)
+    game.reserve_food(job.payer, -(job.price.food or 0))
+    local next_job = unit.jobs[1]
+    job.complete()
+    if next_job and unit.jobs[1] == next_job then game.start_job(unit) end
+  end)
+end
+
+function game.start_job(unit)
+  work(unit, unit.jobs[1].seconds)
+  unit.jobs[1].announce("start")
+end
+
+local function add_job(unit, job)
+  unit.jobs, job.payer = unit.jobs or {}, unit.owner
+  table.insert(unit.jobs, job)
+  game.pay(unit.owner, job.price)
+  game.reserve_food(unit.owner, job.price.food or 0)
+  if unit.jobs[1] == job then game.start_job(unit) end
+end
+
+local function drop_last_job(unit, refund)
+  local job = table.remove(unit.jobs)
+  game.cancel(job.alarm)
+  game.earn(job.payer, job.price, refund)
+  game.reserve_food(job.payer, -(job.price.food or 0))
+  return job
+end
+
+local function drop_jobs(unit)
+  while unit.jobs and unit.jobs[1] do drop_last_job(unit, unit.is_unfinished and 0 or 1) end
+end
+
+game.on("dying", drop_jobs)
+game.on("removed", drop_jobs)
+
+local function job_order(unit, job)
+  local jobs = unit.jobs or {}
+  local has_room = #jobs < (job.is_alone and 1 or LONGEST_QUEUE) and not (jobs[1] and jobs[1].is_alone)
+  return has_room and game.can_afford(unit.owner, job.price) and { at_once = function() add_job(unit, job) end }
+end
+
+local function ordered(unit, id)
+  local count = 0
+  for _, job in ipairs(unit.jobs or {}) do count = count + (job.id == id and 1 or 0) end
+  return count
+end
+
+local function training(unit, id)
+  local job = { id = id, price = game.unit_price(id), seconds = game.type("unit", id).fields.ubld }
+  function job.announce(stage) game.unit_event("train_" .. stage, unit, { trained_type = id }) end
+  function job.complete()
+    local made = game.create_unit(unit.owner, id, unit.x, unit.y - unit.fields.ucol, 270.0)
+    game.unit_event("train_finish", unit, { trained_type = id, trained = made })
+    if unit.rally then game.issue(made, ID.smart, unit.rally) end
+  end
+  return game.may_have(unit.owner, id, ordered(unit, id)) and job_order(unit, job)
+end
+
+local function research(unit, id)
+  local type, level = game.type("upgrade", id), game.researched(unit.owner, id)
+  local f, limit = type.fields, N.GetPlayerTechMaxAllowed(unit.owner, id)
+  local job = {
+    id = id, price = { gold = f.gglb + f.gglm * level, lumber = f.glmb + f.glmm * level },
+    seconds = f.gtib + f.gtim * level,
+  }
+  function job.announce(stage) game.unit_event("research_" .. stage, unit, { researching = unit, research = id }) end
+  function job.complete()
+    N.AddPlayerTechResearched(unit.owner, id, 1)
+    job.announce("finish")
+  end
+  return level < f.glvl and (limit < 0 or level < limit) and ordered(unit, id) == 0
+    and game.meets_requirements(unit.owner, type, "greq" .. level + 1, "grqc" .. level + 1) and job_order(unit, job)
+end
+
+local function upgrade(unit, id)
+  local price = game.unit_price(id)
+  if game.setting("RelativeUpgradeCost", 0) == 0 then -- The editor then holds the whole price of the result.
+    price.gold, price.lumber = math.max(0, price.gold - unit.fields.ugol), math.max(0, price.lumber - unit.fields.ulum)
+  end
+  price.food = math.max(0, price.food - unit.fields.ufoo)
+  local job = { id = id, price = price, seconds = game.type("unit", id).fields.ubld, is_alone = true }
+  function job.announce(stage) game.unit_event("upgrade_" .. stage, unit) end
+  function job.complete()
+    game.transform(unit, id)
+    job.announce("finish")
+  end
+  return game.may_have(unit.owner, id) and job_order(unit, job)
+end
+
+local function revival(altar, hero)
+  local job = { id = hero, price = { gold = 0, lumber = 0 }, seconds = REVIVING_TIME }
+  function job.announce(stage) game.unit_event("revive_" .. stage, hero, { reviving = hero }) end
+  function job.complete() N.ReviveHero(hero, altar.x, altar.y - altar.fields.ucol) end
+  return hero.level ~= nil and hero.is_dead and hero.owner == altar.owner and ordered(altar, hero) == 0
+    and job_order(altar, job) or false
+end
+
+-- Building
+
+function game.can_build_at(id, x, y)
+  local site = { x = x, y = y }
+  local size = game.type("unit", id).fields.ucol
+  return game.is_buildable(x, y) and not game.nearest(site, 2 * math.max(size, GRID) - 1, game.is_building)
+end
+
+local function may_build(player, id) return game.may_have(player, id) and game.can_afford(player, game.unit_price(id)) end
+
+local function construct(owner, id, x, y)
+  if not may_build(owner, id) or not game.can_build_at(id, x, y) then return end
+  local building = game.create_unit(owner, id, x, y, 270.0, true)
+  if building.is_dead then return end
+  local price = game.unit_price(id)
+  local job = { price = { gold = price.gold, lumber = price.lumber }, seconds = building.fields.ubld, is_alone = true }
+  function job.announce(stage)
+    game.unit_event("construct_" .. stage, building, { [stage == "start" and "constructing" or "cancelled"] = building })
+    if stage == "cancel" then game.kill(building) end
+  end
+  function job.complete()
+    building.is_unfinished = false
+    game.notify("built", building)
+    game.unit_event("construct_finish", building, { constructed = building })
+  end
+  add_job(building, job)
+end
+
+local function building(unit, id, aim)
+  local x, y = (aim.x + GRID / 2) // GRID * GRID, (aim.y + GRID / 2) // GRID * GRID
+  return may_build(unit.owner, id) and game.can_build_at(id, x, y)
+    and game.errand(BUILDING_RANGE, function() construct(unit.owner, id, x, y) end)
+end
+
+-- Where the map does not say what a type makes, a worker builds anything and a building trains anything.
+local function offers(unit, code, id, otherwise)
+  local list = game.ids(unit.type, code)
+  if list then return game.has(list, id) end
+  return otherwise
+end
+
+game.plan(function(unit, id, aim)
+  local is_building = game.is_building(unit)
+  if id == ID.cancel then
+    return unit.jobs ~= nil and unit.jobs[1] ~= nil
+      and { at_once = function() return unit.jobs[1] and drop_last_job(unit, 1).announce("cancel") end }
+  elseif aim and (id == ID.setrally or id == ID.smart and is_building and not game.weapon(unit)) then
+    return { at_once = function() unit.rally = aim end }
+  elseif id == ID.revive then
+    return aim ~= nil and is_building and revival(unit, aim)
+  elseif not game.is_type_id(id) then
+    return nil
+  elseif aim then
+    return offers(unit, "ubui", id, game.is_of_class(unit, WORKER)) and building(unit, id, aim)
+  elseif unit.level and offers(unit, "uhab", id, game.code(id):find("^A")) then
+    return game.can_learn(unit, id) and { at_once = function() game.learn(unit, id) end }
+  elseif offers(unit, "ures", id, is_building and game.is_research(id)) then
+    return research(unit, id)
+  elseif offers(unit, "uupt", id, is_building and game.type("unit", id).fields.ubdg == 1) then
+    return upgrade(unit, id)
+  end
+  return offers(unit, "utra", id, is_building) and training(unit, id)
+end)
+
+local function set_progress(unit, percent)
+  local job = unit.jobs and unit.jobs[1]
+  if job and job.is_alone then work(unit, job.seconds * (1 - percent / 100)) end
+end
+
+N.UnitSetConstructionProgress, N.UnitSetUpgradeProgress = set_progress, set_progress
+
+function N.GetUnitRallyPoint(unit) return unit.rally and N.Location(unit.rally.x, unit.rally.y) end
+function N.GetUnitRallyUnit(unit) return unit.rally and unit.rally.kind == "unit" and unit.rally or nil end
+function N.GetUnitRallyDestructable(unit)
+  return unit.rally and unit.rally.kind == "destructable" and unit.rally or nil
+end
+
+game.responses({
+  GetTrainedUnit = "trained", GetResearchingUnit = "researching", GetConstructingStructure = "constructing",
+  GetCancelledStructure = "cancelled", GetConstructedStructure = "constructed",
+})
+game.responses({ GetTrainedUnitType = "trained_type", GetResearched = "research" }, 0)

@@ -1,0 +1,94 @@
+-- What the rules must know of the game's own types: names of orders, and what kind of thing an id is.
+-- The lists of ids are model-labelled. They hold none of the game's numbers.
+
+local game = ...
+local words = game.words
+
+local stock = { order_ids = {}, order_names = {}, spells = {} }
+game.stock = stock
+
+local FIRST_ORDER = 0xD0000
+
+-- A number is the offset of the next order's id, and those after it count up.
+local ORDERS = [[
+  3 smart 8 cancel
+]]
+
+local id
+for word in ORDERS:gmatch("%S+") do
+  if tonumber(word) then
+    id = FIRST_ORDER + tonumber(word)
+  else
+    stock.order_ids[word], stock.order_names[id], id = id, word, id + 1
+  end
+end
+
+-- For each way to aim, the orders, and after each the abilities that it casts.
+local SPELLS = {
+  none = [[
+    animatedead AUan ACad  avatar AHav ANav  battleroar ANbr  bearform Abrf  burrow Abur
+    cannibalize Acan ACcn  chemicalrage ANcr  creepthunderclap ACtc ACt2  divineshield AHds ACds
+    elementalfury ANef  etherealform Aetf  fanofknives AEfk  howlofterror ANht  locustswarm AUls
+    metamorphosis AEme AEIl AEvi  mirrorimage AOmi  raisedead Arai ACrd  ravenform Arav Amrf
+    resurrection AHre  roar Aroa Ara2 ACro ACr1  robogoblin ANrg  scout AEst  spiritwolf AOsf ACsf ACs9
+    starfall AEsf  stomp AOws Awrs Awrh AOw2  stoneform Astn  summongrizzly ANsg  summonphoenix AHpx
+    summonquillbeast ANsq  summonwareagle ANsw  taunt Atau ANta  thunderclap AHtc  tranquility AEtq
+    voodoo AOvd  waterelemental AHwe  wateryminion ANwm  whirlwind AOww  ambush Ashm Ahid
+    lavamonster ANlm  spiritofvengeance AEsv  root Aro1 Aro2  carrionscarabs AUcb]],
+  instant = "berserk Absk  windwalk AOwk ANwk",
+  toggle = "defend Adef  immolation AEim ACim  magicdefense Amdf  manashieldon ANms ACmf",
+  unit = [[
+    acidbomb ANab  antimagicshell Aams Aam2 ACam  banish AHbn ACbn  bloodlust Ablo ACbl ACbb
+    chainlightning AOcl ACcl  charm ANch ACch  creepthunderbolt ACtb  cripple Acri ACcr Scri
+    curse Acrs ACcs  cyclone Acyc ACcy  darkritual AUdr  deathcoil AUdc ACdc  deathpact AUdp
+    devour Adev ACdv  doom ANdo  drain ANdr AHdr ACdr ACsm  drunkenhaze ANdh  ensnare Aens ACen ANen
+    entanglingroots AEer Aenr Aenw  faeriefire Afae Afa2 ACff  fingerofdeath ANfd ACfd
+    firebolt ANfb ACfb Awfb  forkedlightning ANfl ACfl  frostarmor AUfa AUfu ACfa ACf2
+    frostnova AUfn ACfn  heal Ahea Anhe Anh1 Anh2  healingwave AOhw AChv ANhw  hex AOhx AChx ANhx
+    holybolt AHhb  innerfire Ainf ACif  invisibility Aivs  lightningshield Alsh ACls  magicleash Amls
+    manaburn AEmb Amnb Ambd  massteleport AHmt  parasite ANpa ACpa  polymorph Aply ACpy
+    possession Apos ACps  purge Aprg Apg2 ACpu  rejuvination Arej ACrj ACr2  repair Ahrp Arep
+    replenish Arpb  shadowstrike AEsh ACss  sleep AUsl ACsl  slow Aslo ACsw  soulburn ANso
+    spellsteal Asps  spiritlink Aspl  thunderbolt AHtb ACcb ANsb  transmute ANtm
+    unholyfrenzy Auhf ACuf  web Aweb ACwb  autodispel Aadm ACdm]],
+  point = [[
+    blink AEbl ANbl  blizzard AHbz ACbz  cloudoffog Aclf  clusterrockets ANcs  deathanddecay AUdd
+    detonate Adtn  dispel Adis Adsm  dreadlordinferno AUin  earthquake AOeq  evileye Aeye  farsight AOfs
+    flamestrike AHfs ACfs ANfs  flare Afla  forceofnature AEfn ACfr  healingspray ANhs
+    healingward Ahwd AChw  inferno ANin  monsoon ANmo ACmo  rainofchaos ANrc  rainoffire ANrf ACrf
+    silence ANsi ACsi  stampede ANst  stasistrap Asta  summonfactory ANsy  tornado ANto  volcano ANvc
+    ward AOsw AOwd]],
+  either = [[
+    breathoffire ANbf ACbc  breathoffrost ACbf  carrionswarm AUcs ACca ACcv ACc2 ACc3  impale AUim ACmp
+    shockwave AOsh ACsh ACst AOs2]],
+}
+
+for aim, text in pairs(SPELLS) do
+  local order
+  for word in text:gmatch("%S+") do
+    if word:find("^%u") then
+      stock.spells[word] = { aim = aim, order = order }
+    else
+      order = assert(stock.order_ids[word], word)
+    end
+  end
+end
+
+stock.passives = words([[
+  Aloc Avul Amov Aatk AInv Aihn Aien Aion Aiun Apak Aspb Aneu Ane2 Apit Aall Asid Asud Aeth Agho Apiv Amim
+  ACmi ACm2 ACm3 AOae AUau AUav AHab AHad AEar AEah AOac ACua ACba ACav ACat SCae Aasl Aoar AOcr ACct AHbh
+  ACbh AEev ACev Assk Aamk AOre ACrn Atru Adts]])
+stock.inventories = { AInv = 6, Aihn = 2, Aien = 2, Aion = 2, Aiun = 2, Apak = 4 }
+stock.immunities = { "Amim", "ACmi", "ACm2", "ACm3" }
+stock.workers = words("hpea opeo uaco ewsp nmpe nhew")
+stock.halls = words("htow hkee hcas ogre ostr ofrt unpl unp1 unp2 etol etoa etoe")
+stock.towers = words("hgtw hctw hatw owtw uzg1 uzg2 etrp unp1 unp2")
+stock.buildings = words([[
+  htow hkee hcas hhou hbar halt hlum hbla harm hars hgra hvlt hwtw hgtw hctw hatw hshy
+  ogre ostr ofrt otrb obar oalt ofor obea osld otto ovln owtw oshy ocbw
+  unpl unp1 unp2 uzig uzg1 uzg2 usep uaod ugrv uslh utod usap ubon utom ugol ushp
+  etol etoa etoe emow eaom eate edob eaoe eaow edos eden etrp egol eshy
+  ngol ngme ngad ntav nmrk nmer nmr0 nmr2 nmr3 nmr4 nfoh nmoo nwgt nshp ncop ncp2 ncp3 ndrk ntnt ntn2
+  nfh0 nfh1 npgf nbse nbsw nbsm]])
+stock.fliers = words("hgry hgyr hdhw hphx owyv otbr ugar ufro ubsp ehip ehpr echm efdr edtm nzep uloc")
+stock.powerups = words("gold lmbr tdex tint tstr tdx2 tin2 tst2 tpow texp manh rhe1 rhe2 rhe3 rman rspd")

@@ -1,0 +1,118 @@
+-- What units, items and destructables share: a position, a life and a death. And destructables themselves.
+
+local game = ...
+local N = game.natives
+
+local DEATH_LIFE = 0.405
+local STATE_LIMIT, WIDGET_DEATH = 59, 89
+
+for _, kind in ipairs({ "Unit", "Widget", "Item", "Destructable" }) do
+  game.property("Get" .. kind .. "X", nil, 0.0, "x")
+  game.property("Get" .. kind .. "Y", nil, 0.0, "y")
+  if kind ~= "Widget" then game.property("Get" .. kind .. "TypeId", nil, 0, "type_id") end
+end
+
+function game.distance(a, b) return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2) end
+
+function game.state_changed(widget, state, before, value)
+  if widget.listeners and before ~= value then
+    local change = { unit = widget, widget = widget, state = game.constant(state), before = before, value = value }
+    game.announce(widget, STATE_LIMIT, change)
+  end
+end
+
+function N.TriggerRegisterUnitStateEvent(trigger, unit, state, comparison, limit)
+  return game.listen(unit, STATE_LIMIT, trigger, game.limit_listener(state, comparison, limit))
+end
+
+function game.kill(widget, killer)
+  if widget.is_dead then return end
+  local before = widget.life
+  widget.life, widget.is_dead = 0.0, true
+  game.state_changed(widget, 0, before, 0.0)
+  local responses = { widget = widget, [widget.kind] = widget, killer = killer }
+  if widget.kind == "unit" then
+    responses.dying = widget
+    game.notify("dying", widget, killer)
+    game.unit_event("death", widget, responses)
+  end
+  game.announce(widget, WIDGET_DEATH, responses)
+  game.notify(widget.kind .. " died", widget, killer)
+end
+
+-- More life does not bring a unit back.
+function game.set_life(widget, life, killer)
+  if widget.is_removed then return end
+  if life <= DEATH_LIFE and not widget.is_dead then return game.kill(widget, killer) end
+  local before = widget.life
+  widget.life = game.clamp(life + 0.0, 0.0, widget.max_life)
+  if widget.kind == "destructable" and life > DEATH_LIFE then widget.is_dead = false end
+  game.state_changed(widget, 0, before, widget.life)
+end
+
+game.property("GetWidgetLife", nil, 0.0, "life")
+function N.SetWidgetLife(widget, life) game.set_life(widget, life) end
+function N.KillUnit(widget) game.kill(widget) end
+function N.TriggerRegisterDeathEvent(trigger, widget) return game.listen(widget, WIDGET_DEATH, trigger) end
+game.responses({ GetDyingUnit = "dying", GetKillingUnit = "killer" })
+
+-- Defines `EnumItemsInRect` or its like. `all` lists the widgets, oldest first.
+function game.define_enumeration(name, all)
+  local enum, candidate = "enum_" .. name, "filter_" .. name
+  game.responses({ ["GetEnum" .. name] = enum, ["GetFilter" .. name] = candidate })
+  N["Enum" .. name .. "sInRect"] = function(rect, filter, callback)
+    local left, bottom, right, top, found = rect.left, rect.bottom, rect.right, rect.top, {}
+    for i = 1, #all do
+      local it = all[i]
+      local x = it.x
+      if left <= x and x <= right and bottom <= it.y and it.y <= top and not it.holder then
+        found[#found + 1] = it
+      end
+    end
+    for _, it in ipairs(found) do
+      if not it.is_removed and game.holds(filter, { [candidate] = it }) then game.run(callback, { [enum] = it }) end
+    end
+  end
+end
+
+-- Destructables
+
+local destructables = {}
+game.destructables = destructables
+game.define_enumeration("Destructable", destructables)
+
+local function create(id, x, y, is_dead)
+  if not game.exists("destructable", id) then return nil end
+  local made = game.typed("destructable", id, game.create("destructable", { x = x, y = y, is_dead = is_dead }))
+  made.max_life = made.fields.bhps
+  made.life = is_dead and 0.0 or made.max_life
+  return game.append(destructables, made)
+end
+
+for state, is_dead in pairs({ [""] = false, Dead = true }) do
+  for _, height in ipairs({ "", "Z" }) do
+    local name = "Create" .. state .. "Destructable" .. height
+    N[name] = function(id, x, y) return create(id, x, y, is_dead) end
+    N["Blz" .. name .. "WithSkin"] = N[name]
+  end
+end
+
+game.on("start", function()
+  for _, placed in ipairs(game.world.destructables) do create(placed.id, placed.x, placed.y, false) end
+end)
+
+function N.RemoveDestructable(it)
+  game.remove(destructables, it)
+  it.type_id, it.life, it.is_dead, it.is_removed = 0, 0.0, true, true
+  game.destroy(it)
+end
+
+function N.DestructableRestoreLife(it, life)
+  if it.is_dead then game.set_life(it, life == 0 and it.max_life or math.max(life, 0.5)) end
+end
+
+function N.GetDestructableName(it) return game.name("destructable", it.fields) end
+N.KillDestructable, N.GetDestructableLife, N.SetDestructableLife = N.KillUnit, N.GetWidgetLife, N.SetWidgetLife
+game.property("GetDestructableMaxLife", "SetDestructableMaxLife", 0.0, "max_life")
+game.property("IsDestructableInvulnerable", "SetDestructableInvulnerable", false, "is_invulnerable")
+game.property("GetDestructableOccluderHeight", "SetDestructableOccluderHeight", 0.0)
