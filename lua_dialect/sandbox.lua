@@ -35,8 +35,10 @@ local function stack_of(threads)
   return frames
 end
 
+function box.clock() return 0.0 end -- A game has its own.
+
 local function record(kind, message)
-  box.faults[#box.faults + 1] = { kind, message, stack_of(running) }
+  box.faults[#box.faults + 1] = { kind, message, stack_of(running), box.clock() }
 end
 
 -- Ends the running entry point, through every protected call.

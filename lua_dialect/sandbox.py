@@ -37,6 +37,8 @@ class Fault(NamedTuple):
     message: str
     frames: list[tuple[str, int]]
     """The chunk and line of each call, innermost first."""
+    time: float = 0.0
+    """On the game's clock."""
 
 
 def to_lua(text: str) -> str:
@@ -89,6 +91,7 @@ class Sandbox:
                 fault[1],
                 _POSITION_PREFIX.sub("", from_lua(fault[2])) if fault[1] == "error" else from_lua(fault[2]),
                 [(frame[1], frame[2]) for frame in fault[3].values()],
+                fault[4],
             )
             for fault in found.values()
         ]

@@ -13,6 +13,7 @@ local FRAME = game.FRAME_EVENTS
 
 -- SplitMix64
 local state = seed
+N.SetRandomSeed(game.wrap(seed))
 
 local function random()
   state = state + 0x9E3779B97F4A7C15
@@ -320,6 +321,6 @@ end
 -- Which slots users take is known only after `config`.
 game.later(PAUSE, function()
   for _, player in ipairs(game.users()) do
-    if not game.client.others[player.number] then go_on(player) end
+    if not game.has(game.client.others, player.number) then go_on(player) end
   end
 end)

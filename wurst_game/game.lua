@@ -18,7 +18,7 @@ local game = {
   calls = nil, -- A list, while calls are recorded.
   takes_null = {}, -- The natives to which a null handle as first argument means something.
   world = { objects = {}, files = {}, texts = {}, constants = {}, destructables = {}, slots = {}, forces = {} },
-  client = {},
+  defined_objects = {},
 }
 
 -- The rules are loaded when a native is first missed. Natives that are there already stay.
@@ -212,6 +212,12 @@ function game.enter(name)
     if coroutine.status(thread) ~= "dead" then game.after(result, step) end
   end
   if step() == box.ABORT then error(box.ABORT, 0) end
+end
+
+function game.start()
+  game.is_playing = true
+  game.notify("objects")
+  game.notify("start")
 end
 
 -- Sets what `InitBlizzard` would, for a program that comes without the map's own `main` to call it.

@@ -1,14 +1,21 @@
 """The headless game: natives written from their documented behaviour, and timers on a virtual clock."""
 
-from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from lua_dialect.sandbox import MEMORY_LIMIT, STEP_LIMIT, Fault, Sandbox, from_lua, to_lua
+from wurst_game.world import Bots, Client, Objects, World, plain
 
 Value: TypeAlias = int | float | bool | str | None
 FOLDER = Path(__file__).parent
-_NATIVE_FILES = ("values", "random", "triggers", "timers", "players", "places", "units", "things")
+_NATIVE_FILES = ("handles", "values", "random", "triggers", "timers", "players", "places")
+_RULE_FILES = (
+    *("stock", "types", "terrain", "events", "widgets", "space", "units", "groups", "abilities", "heroes"),
+    # An order goes to the first of these that knows it.
+    *("resources", "orders", "damage", "attacks", "items", "shops", "production", "casting"),
+    *("storage", "inputs", "selection", "dialogs", "frames", "screen", "client", "setup"),
+)
 
 
 class Native(NamedTuple):
@@ -36,7 +43,25 @@ class Call(NamedTuple):
     """A handle or function is text such as `<handle 3>`, numbered by its first appearance."""
 
 
+class Input(NamedTuple):
+    """Something that a player did."""
+
+    time: float
+    player: int
+    text: str
+
+
+@cache
+def _rules() -> list[dict[str, object]]:
+    return [{"name": f"{name}.lua", "text": (FOLDER / f"rules/{name}.lua").read_bytes()} for name in _RULE_FILES]
+
+
 class Game(Sandbox):
+    """The game on one client.
+
+    Declare the script's natives and globals, `start` it, load the script, and call `config` and `main`.
+    """
+
     def __init__(
         self,
         step_limit: int = STEP_LIMIT,
@@ -44,10 +69,12 @@ class Game(Sandbox):
         *,
         at_compile_time: bool = False,
         records_calls: bool = False,
+        client: Client | None = None,
     ) -> None:
         """At compile time, and so in tests, an error in a callback also ends the entry point."""
         super().__init__(step_limit, memory_limit)
-        self._game = self._run_own(FOLDER / "game.lua", self._box)
+        self._game = self._run_own(FOLDER / "game.lua", self._box, self._table(_rules()))
+        self._game.client = self._table(plain(client or Client()))
         for name in (*_NATIVE_FILES, *(["compile_time"] if at_compile_time else [])):
             self.extend(f"natives/{name}.lua")
         self.natives: Any = self._game.natives
@@ -57,9 +84,12 @@ class Game(Sandbox):
         # Scripts report errors through it without declaring it.
         self.declare_native(Native("BJDebugMsg", "BJDebugMsg"))
 
-    def extend(self, file: str) -> Any:
+    def _table(self, data: object) -> Any:
+        return self._lua.table_from(data, recursive=True)
+
+    def extend(self, file: str, *arguments: object) -> Any:
         """Runs one of our own files of natives, and gives its result."""
-        return self._run_own(FOLDER / file, self._game)
+        return self._run_own(FOLDER / file, self._game, *arguments)
 
     def implement(self, source: str) -> None:
         """Runs trusted Lua that adds to or replaces `natives`. It comes before their declarations."""
@@ -80,8 +110,22 @@ class Game(Sandbox):
         """The ids of the unit, ability and other types that compile-time code has defined."""
         return sorted(self._game.defined_objects.keys())
 
-    def define_objects(self, ids: Iterable[int]) -> None:
-        self._game.defined_objects = self._lua.table_from(dict.fromkeys(ids, True))
+    def define_objects(self, objects: Objects) -> None:
+        """For tests, which have object data but no map."""
+        self._game.world.objects = self._table(plain(objects))
+        self._game.notify("objects")
+
+    def start(self, world: World, bots: Bots | None = None) -> list[Fault]:
+        """Puts the map in place. From now on units also act by themselves."""
+        self._game.world = self._table(world.for_lua)
+        if bots is not None:
+            self.load_rules()
+            self.extend("bots.lua", bots.seed, self._table(plain(bots.commands)))
+        return self._faults(self._box.enter(self._game.start))
+
+    def load_rules(self) -> None:
+        """This happens by itself when a native needs them."""
+        self._game.load_rules()
 
     def load_library(self, text: str, chunk: str) -> list[Fault]:
         """Runs the chunk that stands for `blizzard.j`."""
@@ -106,7 +150,7 @@ class Game(Sandbox):
         return self._faults(self._box.enter(self._game.run_until))
 
     def cancel_timers(self) -> None:
-        self._game.cancel_alarms()
+        self._game.cancel_awaited()
 
     def is_waiting(self) -> bool:
         return self._game.is_waiting()
@@ -118,6 +162,11 @@ class Game(Sandbox):
             Call(call[1], tuple([from_lua_value(call[index]) for index in range(2, call["n"] + 1)]))
             for call in (recorded.values() if recorded else ())
         ]
+
+    def inputs(self) -> list[Input]:
+        """What the players have done so far."""
+        done: Any = self._game.performed
+        return [Input(each.time, each.player, from_lua(each.text)) for each in (done.values() if done else ())]
 
     def stubs_used(self) -> list[str]:
         """The natives that were called although we do not implement them."""

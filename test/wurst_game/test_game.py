@@ -11,6 +11,7 @@ from wurst_game.game import Call, Game, Native
 
 def play(lua, seconds=0, extra=(), **options):
     game = Game(**options)
+    game.load_rules()
     for name in list(game.natives.keys()):
         game.declare_native(Native(name, name))
     game.declare_native(Native("ConvertEvent", "ConvertEvent", gives_handle=True, is_query=True))

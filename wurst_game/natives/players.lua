@@ -48,8 +48,15 @@ function N.GetPlayerSlotState(player)
   return constant(player.has_left and LEFT or is_playing(player) and PLAYING or EMPTY)
 end
 
+function N.GetLocalPlayer()
+  if game.client.player then return players[game.client.player] end
+  for number = 0, PLAYERS - 1 do
+    if controller(players[number]) == USER then return players[number] end
+  end
+  return players[0]
+end
+
 function N.Player(number) return players[number] end
-function N.GetLocalPlayer() return players[game.client.player] end
 function N.GetBJMaxPlayers() return PLAYERS end
 function N.GetBJMaxPlayerSlots() return SLOTS end
 function N.GetPlayerNeutralAggressive() return HOSTILE end
@@ -188,7 +195,7 @@ end
 N.GetLocalizedString, N.BJDebugMsg = game.localised, game.show
 
 function N.DisplayTextToPlayer(player, _, _, text)
-  if player.number == game.client.player then game.show(text) end
+  if player == N.GetLocalPlayer() then game.show(text) end
 end
 function N.DisplayTimedTextToPlayer(player, x, y, _, text) N.DisplayTextToPlayer(player, x, y, text) end
 

@@ -31,9 +31,14 @@ local function create(name, parent, context, template)
   return frame
 end
 
+local last_own_id = 0x2000000 -- Apart from the others, since an optimiser may drop a query that finds one.
+
 -- We do not know which frames the game has of its own, so every name finds one.
 local function find(key, name)
-  by_name[key] = by_name[key] or describe(game.create("framehandle", { is_the_games = true }), name)
+  if not by_name[key] then
+    last_own_id = last_own_id + 1
+    by_name[key] = describe(game.create("framehandle", { id = last_own_id, is_the_games = true }), name)
+  end
   return by_name[key]
 end
 
