@@ -2,6 +2,7 @@
 
 from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -9,6 +10,9 @@ from xdsl.dialects.builtin import ModuleOp
 from transforms.driver import Compiler
 from transforms.errors import UsageError
 from wurst_dialect.diagnostics import CompileError
+
+if TYPE_CHECKING:
+    from transforms.headless.scenario import Scenario
 
 
 def playable_module(compiler: Compiler) -> ModuleOp:
@@ -20,6 +24,14 @@ def playable_module(compiler: Compiler) -> ModuleOp:
     if len(compiler.inputs) > 1:
         raise UsageError(f"{others[0]} is a whole program, so it must be the only input")
     return _read(others[0], compiler)
+
+
+def scenario_of(compiler: Compiler, module: ModuleOp, seed: int | None) -> "Scenario":
+    """The project's map, and with a seed bots. No pass may have run on the module."""
+    from transforms.headless.scenario import Scenario
+
+    scenario = Scenario(compiler.project, libraries=compiler.options.libs)
+    return scenario if seed is None else scenario.with_bots(module, seed)
 
 
 def _read(path: Path, compiler: Compiler) -> ModuleOp:

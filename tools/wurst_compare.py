@@ -9,10 +9,10 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from tools.command import DONE, run_command
-from tools.inputs import playable_module
+from tools.inputs import playable_module, scenario_of
 from tools.outputs import check_outputs, write_output
 from tools.targets import is_lua
-from tools.wurst_lua.playing import amount
+from tools.wurst_lua.playing import add_bot_options, amount, bots_seed
 from transforms.compiletime.library import keep_library, library_of
 from transforms.driver import Compiler, Options
 from transforms.errors import InternalError
@@ -27,14 +27,17 @@ Results: TypeAlias = dict[str, dict[str, Figures]]
 NO_PASSES = "none"
 
 
-def contender(source: str, options: Options, seconds: float, more_sources: Sequence[str] = ()) -> Contender:
+def contender(
+    source: str, options: Options, seconds: float, more_sources: Sequence[str] = (), seed: int | None = None
+) -> Contender:
     compiler = Compiler([source, *more_sources], options)
     module = playable_module(compiler)
     passes = compiler.pass_manager(lowers=not is_lua(module))
+    scenario = scenario_of(compiler, module, seed)
     library = library_of(Program(module))
     passes.run(module)
     keep_library(module, library)
-    return Contender(module, seconds)
+    return Contender(module, seconds, scenario)
 
 
 def measure(name: str, contenders: dict[str, Contender], rounds: int) -> dict[str, Figures]:
@@ -96,7 +99,10 @@ def _compare(args: argparse.Namespace) -> int:
         Compiler([], each).pass_manager()  # A wrong pipeline is refused before any work.
     results: Results = {}
     for source in args.inputs:
-        contenders = {name: contender(source, each, args.seconds) for name, each in options.items()}
+        contenders = {
+            name: contender(source, each, args.seconds, seed=bots_seed(args))
+            for name, each in options.items()
+        }
         results[source] = measure(source, contenders, max(int(args.rounds), 1))
     if args.json != "-":
         write_output(None, "".join(f"{line}\n" for line in table(results)))
@@ -116,6 +122,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     add("--jass-api", metavar="DIR", help="the folder with common.j and blizzard.j")
     add("--load", metavar="FILE.py", action="append", default=[], help="a file with more passes")
     add("--seconds", metavar="N", type=amount, default=5.0, help="virtual seconds to play: 5")
+    add_bot_options(parser)
     add("--rounds", metavar="N", type=amount, default=3, help="timed runs, of which the best counts: 3")
     add("--json", metavar="FILE", help="also write the figures as JSON; with -, only that")
     args = parser.parse_args(argv)

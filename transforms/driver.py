@@ -130,19 +130,25 @@ class Compiler:
             )
 
     @map_errors()
-    def translate(self, *, tests: bool = False, game_only: bool = False) -> ModuleOp:
-        """The checked program in the wurst dialect. The flags are those of `compile_program`."""
+    def translate(
+        self, *, tests: bool = False, game_only: bool = False, playtests: Sequence[Path] = ()
+    ) -> ModuleOp:
+        """The checked program in the wurst dialect. The flags are those of `compile_program`.
+
+        `playtests` are more sources, whose tests are played with the map.
+        """
         options, project = self.options, self.project
         others = [given for given in self.inputs if project.root is None or _root_of(given) != project.root]
         warnings = [diagnostic_of(remark).as_warning("project") for remark in project.remarks()]
         try:
             module = compile_program(
-                [project, *others] if project.root else [*others, project],
+                [project, *others, *playtests] if project.root else [*others, project],
                 libs=options.libs,
                 jass_api=options.jass_api,
                 tests=tests,
                 game_only=game_only,
                 slips=True,
+                playtests=bool(playtests),
                 warnings=warnings,
             )
         except CompileError:

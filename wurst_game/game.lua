@@ -18,16 +18,32 @@ local game = {
   calls = nil, -- A list, while calls are recorded.
   takes_null = {}, -- The natives to which a null handle as first argument means something.
   world = { objects = {}, files = {}, texts = {}, constants = {}, destructables = {}, slots = {}, forces = {} },
-  defined_objects = {},
 }
 
--- The rules are loaded when a native is first missed. Natives that are there already stay.
+-- These answer questions about the map or the client. Compile-time code has neither.
+local KNOWS_THE_WORLD = { ["types.lua"] = true, ["terrain.lua"] = true, ["client.lua"] = true }
+local asks_the_world = {}
+
+-- The rules are loaded when a native is first missed. A native that is there already stays, and the rules'
+-- own is then found in the table that this gives.
 function game.load_rules()
-  if not getmetatable(game.natives) then return end
-  local kept = {}
-  for name, native in pairs(setmetatable(game.natives, nil)) do kept[name] = native end
-  for _, file in ipairs(rules) do assert(load(file.text, "@" .. file.name))(game) end
-  for name, native in pairs(kept) do game.natives[name] = native end
+  local natives = game.natives
+  if not game.replaced then
+    local kept = {}
+    for name, native in pairs(setmetatable(natives, nil)) do kept[name] = native end
+    for _, file in ipairs(rules) do
+      setmetatable(natives, {
+        __newindex = function(_, name, native)
+          asks_the_world[name] = KNOWS_THE_WORLD[file.name]
+          rawset(natives, name, native)
+        end,
+      })
+      assert(load(file.text, "@" .. file.name))(game)
+    end
+    game.replaced = {}
+    for name, native in pairs(kept) do game.replaced[name], natives[name] = natives[name], native end
+  end
+  return game.replaced
 end
 
 setmetatable(game.natives, {
@@ -286,6 +302,7 @@ function game.declare_native(name, implementation, default, gives_handle, takes_
   local is_conversion = name:find("^Convert%u") and gives_handle and is_query
   local native = rawget(game.natives, implementation)
   if not (native or definition or is_conversion) then native = game.natives[implementation] end
+  if asks_the_world[implementation] and not may_stub then native = nil end
   if not native and definition then
     native = function(...) return game.library[definition](...) end
   elseif not native and is_conversion then

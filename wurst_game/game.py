@@ -1,5 +1,6 @@
 """The headless game: natives written from their documented behaviour, and timers on a virtual clock."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -8,6 +9,9 @@ from lua_dialect.sandbox import MEMORY_LIMIT, STEP_LIMIT, Fault, Sandbox, from_l
 from wurst_game.world import Bots, Client, Objects, World, plain
 
 Value: TypeAlias = int | float | bool | str | None
+Record: TypeAlias = dict[int | str, Any]
+"""An input, in a form that every client of the game can play."""
+
 FOLDER = Path(__file__).parent
 _NATIVE_FILES = ("handles", "values", "random", "triggers", "timers", "players", "places")
 _RULE_FILES = (
@@ -49,11 +53,14 @@ class Input(NamedTuple):
     time: float
     player: int
     text: str
+    record: Record
 
 
 @cache
 def _rules() -> list[dict[str, object]]:
-    return [{"name": f"{name}.lua", "text": (FOLDER / f"rules/{name}.lua").read_bytes()} for name in _RULE_FILES]
+    return [
+        {"name": f"{name}.lua", "text": (FOLDER / f"rules/{name}.lua").read_bytes()} for name in _RULE_FILES
+    ]
 
 
 class Game(Sandbox):
@@ -105,10 +112,6 @@ class Game(Sandbox):
     def declare_global(self, name: str, value: Value, is_array: bool) -> None:
         """A global of the game. For an array, `value` is that of each element."""
         self._game.declare_global(name, _to_lua_value(value), is_array)
-
-    def defined_objects(self) -> list[int]:
-        """The ids of the unit, ability and other types that compile-time code has defined."""
-        return sorted(self._game.defined_objects.keys())
 
     def define_objects(self, objects: Objects) -> None:
         """For tests, which have object data but no map."""
@@ -166,11 +169,45 @@ class Game(Sandbox):
     def inputs(self) -> list[Input]:
         """What the players have done so far."""
         done: Any = self._game.performed
-        return [Input(each.time, each.player, from_lua(each.text)) for each in (done.values() if done else ())]
+        return [
+            Input(each.time, each.player, from_lua(each.text), _record(each))
+            for each in (done.values() if done else ())
+        ]
+
+    def indices_set(self, array: str) -> set[int]:
+        """Of one of the game's global arrays."""
+        values: Any = self._box.env[array]
+        return set(values.keys()) if values else set()
+
+    def users(self) -> list[int]:
+        """Their slots are known after `config`."""
+        return [player.number for player in self._game.users().values()]
+
+    def local_player(self) -> int:
+        return self.natives.GetLocalPlayer().number
+
+    def join(self, others: Sequence[int]) -> None:
+        """From now on what this client sends waits for `take_sent`. `others` have the other clients."""
+        self.load_rules()
+        self._game.client.others, self._game.outbox = self._table(others), self._lua.table()
+
+    def take_sent(self) -> list[Record]:
+        sent, self._game.outbox = self._game.outbox, self._lua.table()
+        return [_record(each) for each in sent.values()]
+
+    def receive(self, time: float, record: Record) -> None:
+        """Plays an input at a time."""
+        self._game.play_at(time, self._table(record))
 
     def stubs_used(self) -> list[str]:
         """The natives that were called although we do not implement them."""
         return sorted(self._game.stubs_used.keys())
+
+
+def _record(table: Any) -> Record:
+    return {
+        key: part if isinstance(part, int | float | str) else [*part.values()] for key, part in table.items()
+    }
 
 
 def _to_lua_value(value: Value) -> Value:

@@ -4,9 +4,11 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wurst_map.binary import MapError
+from wurst_map.binary import Reader
+from wurst_map.errors import MapError
 
 TILE = 128
+_PATHING_HEADER = 16
 _ZERO_HEIGHT, _ZERO_CLIFF_LEVEL = 0x2000, 2
 _WATER_OFFSET = -89.6
 """How far under its stored level the water of most tilesets is."""
@@ -35,57 +37,58 @@ class Placed(NamedTuple):
     y: float
 
 
-def read_terrain(w3e: bytes, wpm: bytes | None) -> Terrain:
-    try:
-        magic, version, count = struct.unpack_from("<4si5xi", w3e)
-        tile_ids = struct.unpack_from(f">{count}i", w3e, 17)
-        at = 17 + 4 * count
-        at += 4 + 4 * struct.unpack_from("<i", w3e, at)[0]
-        columns, rows, left, bottom = struct.unpack_from("<2i2f", w3e, at)
-        # Version 12 has room for 64 tiles in place of 16, which moves the flags up.
-        layout, tile_bits = ("<2HHxB", 6) if version >= 12 else ("<2HBxB", 4)
-        size = struct.calcsize(layout) * columns * rows
-        corners = list(struct.iter_unpack(layout, w3e[at + 16 : at + 16 + size]))
-    except struct.error:
-        raise MapError("war3map.w3e is cut short") from None
-    if magic != b"W3E!" or not tile_ids or not corners or len(corners) != columns * rows:
-        raise MapError("war3map.w3e is damaged")
+def read_terrain(w3e: bytes, name: str, wpm: bytes) -> Terrain:
+    reader = Reader(w3e, name)
+    if reader.id() != "W3E!":
+        raise reader.damaged("it holds no terrain")
+    (version,) = reader.unpack("i5x")
+    tile_ids = [_number(reader.take(4)) for _ in range(reader.count())] or [0]
+    reader.take(4 * reader.count())
+    columns, rows, left, bottom = reader.unpack("2I2f")
+    if not columns or not rows:
+        raise reader.damaged("its terrain has no size")
+    # Version 12 has room for 64 tiles in place of 16, which moves the flags up.
+    layout, tile_bits = ("<2HHxB", 6) if version >= 12 else ("<2HBxB", 4)
+    corners = list(struct.iter_unpack(layout, reader.take(struct.calcsize(layout) * columns * rows)))
     heights: list[float] = []
     for ground, water, flags, cliff in corners:
         height = (ground - _ZERO_HEIGHT) / 4 + ((cliff & 15) - _ZERO_CLIFF_LEVEL) * TILE
         is_wet = flags >> tile_bits & 4
-        heights.append(max(height, ((water & 0x3FFF) - _ZERO_HEIGHT) / 4 + _WATER_OFFSET) if is_wet else height)
-    tiles = [tile_ids[(flags & (1 << tile_bits) - 1) % count] for _, _, flags, _ in corners]
+        heights.append(
+            max(height, ((water & 0x3FFF) - _ZERO_HEIGHT) / 4 + _WATER_OFFSET) if is_wet else height
+        )
+    tiles = [tile_ids[(flags & (1 << tile_bits) - 1) % len(tile_ids)] for _, _, flags, _ in corners]
     right, top = left + (columns - 1) * TILE, bottom + (rows - 1) * TILE
     levels = [cliff & 15 for *_, cliff in corners]
-    return Terrain(left, bottom, right, top, columns, rows, heights, tiles, levels, (wpm or b"")[16:])
+    return Terrain(left, bottom, right, top, columns, rows, heights, tiles, levels, wpm[_PATHING_HEADER:])
 
 
-def read_doodads(doo: bytes) -> list[Placed]:
+def read_doodads(doo: bytes, name: str) -> list[Placed]:
     """Doodads and destructables alike."""
     # Since patch 1.32 each has a skin, though the version is the same. Only one reading fits the file.
-    for has_skins in (True, False):
-        try:
-            if (placed := _doodads(doo, has_skins)) is not None:
-                return placed
-        except struct.error:
-            pass
-    raise MapError("war3map.doo is damaged")
+    try:
+        return _doodads(Reader(doo, name), has_skins=True)
+    except MapError:
+        return _doodads(Reader(doo, name), has_skins=False)
 
 
-def _doodads(doo: bytes, has_skins: bool) -> list[Placed] | None:
-    version, count = struct.unpack_from("<4xi4xi", doo)
+def _doodads(reader: Reader, has_skins: bool) -> list[Placed]:
+    (version,) = reader.unpack("4xi4x")
     placed: list[Placed] = []
-    at = 16
-    for _ in range(count):
-        code, x, y = struct.unpack_from("<4s4x2f", doo, at)
-        placed.append(Placed(int.from_bytes(code, "big", signed=True), x, y))
-        at += 42 if has_skins else 38
+    for _ in range(reader.count()):
+        code, x, y = reader.unpack("4s4x2f26x" if has_skins else "4s4x2f22x")
+        placed.append(Placed(_number(code), x, y))
         if version >= 8:
-            (item_sets,) = struct.unpack_from("<4xI", doo, at)
-            at += 8
-            for _ in range(item_sets):
-                at += 4 + 8 * struct.unpack_from("<I", doo, at)[0]
-        at += 4
-    (special,) = struct.unpack_from("<4xI", doo, at)
-    return placed if at + 8 + 16 * special == len(doo) else None
+            reader.take(4)
+            for _ in range(reader.count()):  # The sets of items that it drops.
+                reader.take(8 * reader.count())
+        reader.take(4)
+    reader.take(4)
+    reader.take(16 * reader.count())  # Those that are part of the terrain.
+    if reader.rest():
+        raise reader.damaged("it goes on after its last doodad")
+    return placed
+
+
+def _number(code: bytes) -> int:
+    return int.from_bytes(code, "big", signed=True)

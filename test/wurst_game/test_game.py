@@ -142,7 +142,7 @@ def test_counted_enumerations_and_other_things_in_a_rect():
     GroupEnumUnitsInRectCounted(g, area, nil, 2) print(BlzGroupGetSize(g))
     ForceEnumPlayersCounted(f, nil, 1) print(IsUnitInForce(FirstOfGroup(g), f), IsPlayerInForce(Player(0), f))
     EnumItemsInRect(area, nil, function() print(GetItemTypeId(GetEnumItem())) end)"""
-    assert printed(lua) == ["2", "false", "true", "10"]
+    assert printed(lua) == ["3", "false", "true", "10"]
 
 
 def test_a_region_forgets_what_is_cleared():
@@ -203,10 +203,10 @@ def test_groups_and_enumeration():
     GroupEnumUnitsInRange(g, 100.0, 0.0, 100.0, in_the_east) show()
     GroupEnumUnitsInRect(g, Rect(250.0, -1.0, 350.0, 1.0), nil) show()
     GroupEnumUnitsOfPlayer(g, Player(1), nil) RemoveUnit(FirstOfGroup(g)) show()"""
-    assert printed(lua) == ["100", "200", "|", "300", "|", "400", "|"]
+    assert printed(lua) == ["200", "100", "|", "300", "|", "300", "|"]
 
 
-def test_units_fire_events_inside_the_native():
+def test_a_death_is_told_at_once_and_an_entering_later():
     lua = """
     local region, entering, dying = CreateRegion(), CreateTrigger(), CreateTrigger()
     RegionAddRect(region, Rect(0.0, 0.0, 10.0, 10.0))
@@ -216,7 +216,7 @@ def test_units_fire_events_inside_the_native():
     TriggerAddAction(dying, function() print("dies", GetTriggerEventId() == ConvertEvent(20)) end)
     local u = CreateUnit(Player(0), 1, 50.0, 5.0, 0.0)
     SetUnitX(u, 5.0) SetUnitX(u, 6.0) KillUnit(u) KillUnit(u)"""
-    assert printed(lua) == ["enters", "5.0", "dies", "true"]
+    assert printed(lua, 1) == ["dies", "true", "enters", "6.0"]
 
 
 def test_config_decides_who_plays():
@@ -229,15 +229,6 @@ def test_config_decides_who_plays():
     print(count()) SetPlayerController(Player(3), ConvertEvent(0)) print(count())
     DisplayTextToPlayer(Player(1), 0, 0, "other") DisplayTextToPlayer(GetLocalPlayer(), 0, 0, "mine")"""
     assert printed(lua) == ["24", "1", "mine"]
-
-
-def test_a_gap_in_a_series_of_object_ids_does_not_exist():
-    lua = """
-    local function id(code) return (string.unpack(">i4", code)) end
-    createObjectDefinition("w3a", id("AM01"), 0)
-    local u = CreateUnit(Player(0), id("hfoo"), 0.0, 0.0, 0.0)
-    print(UnitAddAbility(u, id("AM01")), UnitAddAbility(u, id("AM02")), UnitAddAbility(u, id("Aloc")))"""
-    assert printed(lua, at_compile_time=True) == ["true", "false", "true"]
 
 
 def test_other_natives_give_defaults_and_are_listed():

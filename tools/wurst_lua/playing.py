@@ -3,18 +3,53 @@
 import math
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tools.command import DONE, FAULTY_INPUT, report
 from tools.outputs import write_output
+from transforms.errors import UsageError
 from wurst_dialect.diagnostics import Diagnostic
 
 if TYPE_CHECKING:
+    from argparse import _ArgumentGroup  # pyright: ignore[reportPrivateUsage]
+
     from transforms.headless.session import Session
 
 
+BOTS_SECONDS = 600.0
+"""How long bots play by default."""
+
+INPUTS_SHOWN = 15
+"""Those just before a fault. The seed gives the rest."""
+
+
 def add_clock_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--seconds", metavar="N", type=amount, default=0.0, help="virtual seconds to play")
+    help = f"virtual seconds to play: 0, or with bots {BOTS_SECONDS:.0f}"
+    parser.add_argument("--seconds", metavar="N", type=amount, help=help)
+    add_bot_options(parser)
+
+
+def add_bot_options(parser: "ArgumentParser | _ArgumentGroup") -> None:
+    parser.add_argument("--bots", action="store_true", help="let a bot play for each user")
+    parser.add_argument("--seed", metavar="N", type=_seed, help="which game the bots play: 1")
+
+
+def _seed(text: str) -> int:
+    if not (text.isascii() and text.isdecimal() and int(text) < 2**31):
+        raise ArgumentTypeError(f"'{text}' is not a whole number from 0 to {2**31 - 1}")
+    return int(text)
+
+
+def bots_seed(args: Namespace) -> int | None:
+    """None if no bots play."""
+    if args.seed is not None and not args.bots:
+        raise UsageError("--seed needs --bots")
+    return None if not args.bots else 1 if args.seed is None else args.seed
+
+
+def seconds_to_play(args: Namespace) -> float:
+    return args.seconds if args.seconds is not None else BOTS_SECONDS if args.bots else 0.0
 
 
 def add_limit_options(parser: ArgumentParser) -> None:
@@ -52,8 +87,17 @@ def play(session: "Session", seconds: float) -> int:
             # A timer can meet one error thousands of times.
             elif (message := session.diagnose(fault)) not in reported:
                 reported.add(message)
-                report([message])
+                report([replace(message, notes=(*message.notes, *_inputs_before(session, fault.time)))])
     if stubs := game.stubs_used():
         text = f"these natives did nothing, and gave a default or a fresh handle: {', '.join(stubs)}"
         report([Diagnostic(text, severity="note")])
     return FAULTY_INPUT if reported else DONE
+
+
+def _inputs_before(session: "Session", time: float) -> list[str]:
+    if (bots := session.scenario.bots) is None:
+        return []
+    inputs = [done for done in session.game.inputs() if done.time <= time]
+    lines = [f"  {done.time:.1f} s, Player({done.player}): {done.text}" for done in inputs[-INPUTS_SHOWN:]]
+    last = f"; the last {len(lines)} of its {len(inputs)} inputs were:" if lines else ", before any input"
+    return [f"note: at {time:.1f} s of the game with --seed {bots.seed}{last}", *lines]

@@ -6,10 +6,18 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tools.command import report
-from tools.inputs import playable_module
+from tools.inputs import playable_module, scenario_of
 from tools.outputs import check_outputs, write_output
 from tools.wurst_lua.compiling import add_compiler_options, compiling, inputs_of
-from tools.wurst_lua.playing import add_clock_options, add_limit_options, amount, play, step_limit
+from tools.wurst_lua.playing import (
+    add_clock_options,
+    add_limit_options,
+    amount,
+    bots_seed,
+    play,
+    seconds_to_play,
+    step_limit,
+)
 from wurst_dialect.diagnostics import Diagnostic
 
 
@@ -28,15 +36,17 @@ def execute(args: Namespace) -> int:
     from transforms.headless.profile import Profile, ProfiledSession
 
     check_outputs([args.html], inputs_of(args))
+    seed, seconds = bots_seed(args), seconds_to_play(args)
     with compiling(args, production=False) as compiler:
         passes = compiler.pass_manager()
-        session = ProfiledSession(playable_module(compiler), passes, step_limit(args))
+        module = playable_module(compiler)
+        session = ProfiledSession(module, passes, step_limit(args), scenario_of(compiler, module, seed))
     # The program's own output goes to stderr, which leaves stdout to the profile.
     with contextlib.redirect_stdout(sys.stderr):
-        status = play(session, args.seconds)
+        status = play(session, seconds)
     measured = Profile(session)
     write_output(None, profile_text(measured, int(args.top)))
-    if session.game.is_waiting() and not args.seconds:
+    if session.game.is_waiting() and not seconds:
         report([Diagnostic("only the start of the map ran; --seconds N plays its timers", severity="note")])
     if args.html:
         title = ", ".join(Path(name).resolve().name for name in args.inputs)

@@ -20,18 +20,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(args: Namespace) -> int:
-    """Run the @Test functions."""
+    """Run the @Test functions, and a project's playtests."""
     from tools.wurst_lua.verdicts import junit_xml, print_verdicts
+    from transforms.headless.playtesting import PlaytestRun, playtests_folder
     from transforms.headless.testing import TestRun, find_tests
 
     check_outputs([args.junit], inputs_of(args))
+    runs: list[TestRun | PlaytestRun] = []
     with compiling(args, production=False) as compiler:
-        passes = compiler.pass_manager()
+        passes, folder = compiler.pass_manager(), playtests_folder(compiler)
         program = Program(compiler.translate(tests=True))
-        if not (tests := find_tests(program, args.filter)) and args.filter:
+        if (tests := find_tests(program, args.filter)) or not (folder or args.filter):
+            runs.append(TestRun(program, tests, passes, step_limit(args), compiler.project))
+        if folder and (played := PlaytestRun(compiler, folder, args.filter, step_limit(args))).tests:
+            runs.append(played)
+        if args.filter and not runs:
             raise UsageError(f"no test has '{args.filter}' in its name")
-        tested = TestRun(program, tests, passes, step_limit(args))
-    verdicts = print_verdicts(tested.verdicts(), args.verbose)
+    verdicts = print_verdicts((verdict for run in runs for verdict in run.verdicts()), args.verbose)
     if args.junit:
         write_output(args.junit, junit_xml(verdicts))
     return FAULTY_INPUT if any(verdict.outcome == "failed" for verdict in verdicts) else DONE

@@ -15,7 +15,7 @@ from xdsl.ir import SSAValue
 from transforms.headless.excerpt import Excerpt, compile_time_functions
 from transforms.headless.object_data import definitions_made, keep_definitions
 from transforms.headless.script import is_of_the_game, is_query
-from transforms.headless.session import DEFINED_OBJECTS, Session, describe_build
+from transforms.headless.session import Session, describe_build
 from transforms.headless.tuples import leaves
 from transforms.pass_manager import PassManager
 from transforms.pipelines import with_lowering
@@ -64,8 +64,6 @@ def run_and_record(program: Program, is_production: bool, object_data: bool) -> 
         session.run_compile_time_code(steps)
     finally:
         print(game.take_output(), end="", file=sys.stderr)
-    if ids := game.defined_objects():
-        program.module.attributes[DEFINED_OBJECTS] = ArrayAttr(map(attributes.integer, ids))
     if (definitions := definitions_made(game, session.script.frames_at)) and object_data:
         keep_definitions(program.module, definitions)
     return heap

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from xdsl.dialects.builtin import ModuleOp
 
 from transforms.headless.play import Behaviour, stages, watch
+from transforms.headless.scenario import Scenario
 from transforms.headless.session import Session
 from transforms.pass_manager import PassManager
 from wurst_game.meter import MeteredGame
@@ -33,8 +34,8 @@ def mean_of(ratios: Sequence[Figures]) -> Figures:
 class Contender:
     """A module in the lua dialect, with its library beside it. Making one plays it once, to count."""
 
-    def __init__(self, script: ModuleOp, seconds: float) -> None:
-        self._script, self._seconds = script, seconds
+    def __init__(self, script: ModuleOp, seconds: float, scenario: Scenario | None = None) -> None:
+        self._script, self._seconds, self._scenario = script, seconds, scenario
         game = MeteredGame(records_calls=True)
         session = self._session(game)
         game.count({native.symbol for native in session.script.natives})
@@ -43,13 +44,21 @@ class Contender:
         self.figures = Figures(game.instructions, game.native_calls, float("inf"), size)
 
     def _session(self, game: MeteredGame) -> Session:
-        return Session(game, self._script, PassManager([]), game_numbers=False, may_stub=lambda _: True)
+        return Session(
+            game,
+            self._script,
+            PassManager([]),
+            game_numbers=False,
+            may_stub=lambda _: True,
+            scenario=self._scenario,
+        )
 
     def time_once(self) -> None:
         """The best time counts. It runs with no limit, so only after a counting run that ended."""
         game = MeteredGame(records_calls=False)
         session = self._session(game)
         game.unhook()
+        session.world()  # Reading the map is not timed.
         start = time.process_time()
         for _ in stages(session, self._seconds):
             game.take_output()

@@ -17,6 +17,7 @@ from xdsl.dialects.builtin import ModuleOp
 
 from transforms import remarks
 from transforms.headless.probes import PROBE_FILE, Probes, Site
+from transforms.headless.scenario import Scenario
 from transforms.headless.session import Session
 from transforms.pass_manager import PassManager
 from wurst_dialect.attributes import Frame, call_chain
@@ -87,7 +88,9 @@ class Finding(NamedTuple):
 class ProfiledSession(Session):
     """Play it, and then ask for its `Profile`."""
 
-    def __init__(self, module: ModuleOp, passes: PassManager, step_limit: int) -> None:
+    def __init__(
+        self, module: ModuleOp, passes: PassManager, step_limit: int, scenario: Scenario | None = None
+    ) -> None:
         self.probes = Probes()
         self.profiled = ProfiledGame(step_limit)
         with remarks.collect() as self.remarks:
@@ -96,6 +99,7 @@ class ProfiledSession(Session):
                 module,
                 passes.watched_by(self.probes.instrument(passes.passes[-1])),
                 game_numbers=False,
+                scenario=scenario,
             )
         self.lua = self.script.text.splitlines()
         self.chains = [self.script.frames_at(number) for number in range(1, len(self.lua) + 1)]

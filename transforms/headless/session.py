@@ -1,15 +1,18 @@
 """One script in one headless game, with the `blizzard.j` code that it needs, and its faults as messages."""
 
+import copy
 import datetime
 import os
 from collections.abc import Callable, Sequence
-from typing import cast
+from functools import cache
+from typing import Self, cast
 
-from xdsl.dialects.builtin import ArrayAttr, IntAttr, ModuleOp, StringAttr
+from xdsl.dialects.builtin import ModuleOp, StringAttr
 
 from lua_dialect.sandbox import Fault
 from transforms.compiletime.library import kept_library
 from transforms.headless.excerpt import OWN_NATIVE, Excerpt
+from transforms.headless.scenario import Scenario
 from transforms.headless.script import Script, is_of_the_game, is_query
 from transforms.lowering.emulate_numbers import to_binary32
 from transforms.pass_manager import PassManager
@@ -20,9 +23,8 @@ from wurst_dialect.diagnostics import CompileError, Diagnostic
 from wurst_dialect.program import Program
 from wurst_dialect.types import HANDLE, ScalarType
 from wurst_game.game import Game, Native
-
-DEFINED_OBJECTS = "wurst.defined_objects"
-"""The module's attribute that lists the ids of the object types that its compile-time code defined."""
+from wurst_game.world import World
+from wurst_map.project import Project
 
 MAX_FRAMES_SHOWN = 12
 """Enough to see how a fault was reached; a runaway recursion has thousands."""
@@ -49,22 +51,36 @@ class Session:
         source: Program | None = None,
         game_numbers: bool = True,
         may_stub: Callable[[ops.NativeOp], bool] = is_of_the_game,
+        scenario: Scenario | None = None,
     ) -> None:
         self.game = game
-        self._may_stub = may_stub
+        self.scenario = scenario = scenario or Scenario()
+        self.world = cache(lambda: _world(scenario, module))
+        self._may_stub, self._game_numbers = may_stub, game_numbers
         program = Program(module)
         # This comes first, since the pipeline drops the links to definitions.
         kept = kept_library(module)
-        library, self._definitions, initialisers = _library_for(kept or program, kept or source or program)
+        library, self._definitions, self._initialisers = _library_for(
+            kept or program, kept or source or program
+        )
         self._scripts = {"script": Script(module, passes, game_numbers=game_numbers)}
-        if (defined := module.attributes.get(DEFINED_OBJECTS)) is not None:
-            game.define_objects(number.data for number in cast("ArrayAttr[IntAttr]", defined))
-        if self._definitions or initialisers:
+        if self._definitions or self._initialisers:
             self._scripts["library"] = Script(
                 library, PassManager(with_lowering([])), game_numbers=game_numbers
             )
         if kept is not None:  # A module in the lua dialect declares nothing itself.
             self.script.note_game_names(kept)
+        self._declare()
+
+    def again_in(self, game: Game) -> Self:
+        """The same script in a fresh game."""
+        other = copy.copy(self)
+        other.game = game
+        other._declare()
+        return other
+
+    def _declare(self) -> None:
+        game, game_numbers = self.game, self._game_numbers
         for script in self._scripts.values():
             for native in script.natives:
                 game.declare_native(self._describe(native))
@@ -74,7 +90,7 @@ class Session:
                 game.declare_global(extern.symbol, narrow, bool(extern.index_types))
         if "library" in self._scripts:
             self.expect_none(game.load_library(self._scripts["library"].text, "library"))
-            for name in initialisers:
+            for name in self._initialisers:
                 self.expect_none(game.call_library(name))
 
     @property
@@ -128,6 +144,13 @@ class Session:
         if len(chain) > MAX_FRAMES_SHOWN:
             notes.append("...")
         return Diagnostic.at_location(places[0].location if places else None, message, *notes)
+
+
+def _world(scenario: Scenario, module: ModuleOp) -> World:
+    from transforms.headless.map_world import world_of
+    from transforms.headless.object_data import kept_definitions
+
+    return world_of(scenario.project or Project(None), kept_definitions(module))
 
 
 def _library_for(program: Program, source: Program) -> tuple[ModuleOp, dict[str, str], list[str]]:

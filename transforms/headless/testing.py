@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from lua_dialect.sandbox import STEP_LIMIT
 from transforms.headless.excerpt import Excerpt, compile_time_functions
+from transforms.headless.map_world import objects_of
 from transforms.headless.object_data import definitions_made
 from transforms.headless.session import Session, describe_build
 from transforms.pass_manager import PassManager
@@ -13,6 +14,7 @@ from wurst_dialect import ops
 from wurst_dialect.diagnostics import Diagnostic
 from wurst_dialect.program import Program
 from wurst_game.game import Game
+from wurst_map.project import Project
 
 
 class Verdict(NamedTuple):
@@ -41,6 +43,7 @@ class TestRun:
         tests: Sequence[ops.FuncOp],
         passes: PassManager,
         step_limit: int = STEP_LIMIT,
+        project: Project | None = None,
     ) -> None:
         self._tests = tests
         excerpt = Excerpt(program)
@@ -52,6 +55,7 @@ class TestRun:
         self._session = session = Session(game, excerpt.finish(), passes, source=program)
         session.run_compile_time_code(steps)
         self.definitions = definitions_made(game, session.script.frames_at)
+        game.define_objects(objects_of(project or Project(None), self.definitions))
         game.take_output()
 
     def verdicts(self) -> Iterator[Verdict]:

@@ -32,17 +32,19 @@ def compile_program(
     tests: bool = False,
     game_only: bool = False,
     slips: bool = False,
+    playtests: bool = False,
     warnings: list[Diagnostic] | None = None,
 ) -> ModuleOp:
     """The reachable part of a program. With `tests`, its `@Test` functions are the roots.
 
     `game_only` leaves out the compile-time code whose results the game does not read. Such a module is for
     analysis: it must not be built. `slips` adds the warnings about unused code and lost assignments.
+    With `playtests`, the `@Test` functions are roots beside the map's own.
     """
     from wurst_dialect.frontend.translate.roots import translate_program
 
     with _checked(inputs, libs, jass_api, warnings, tests, slips) as (program, files):
-        module = translate_program(program, files, tests, game_only)
+        module = translate_program(program, files, tests, game_only, playtests)
     if (name := map_name(inputs)) is not None:
         module.attributes[MAP_NAME] = StringAttr(name)
     return module

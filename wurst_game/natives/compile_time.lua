@@ -23,7 +23,6 @@ function N.createObjectDefinition(kind, id, base)
     if not info then break end
     if info.source == "=script" and info.currentline > 0 then lines[#lines + 1] = info.currentline end
   end
-  if id ~= base then game.defined_objects[id] = true end
   definitions[#definitions + 1] = { kind = kind, id = (">i4"):pack(id), base = (">i4"):pack(base), lines = lines }
   return tostring(#definitions)
 end
@@ -50,12 +49,16 @@ function N.__wurst_definitions()
 end
 
 -- Compile-time code may ask no other question of a game that is not there. These have upstream's answers.
-for name in ([[GetUnitGoldCost GetUnitWoodCost GetUnitBuildTime GetUnitPointValueByType GetFoodUsed
-    BlzGetUnitIntegerField BlzGetUnitWeaponIntegerField]]):gmatch("%S+") do
-  N[name] = function() return 0 end
+-- Tests get the real ones, since by then there is object data.
+for answer, names in pairs({
+  [0] = [[GetUnitGoldCost GetUnitWoodCost GetUnitBuildTime GetUnitPointValueByType GetFoodUsed
+    BlzGetUnitIntegerField BlzGetUnitWeaponIntegerField]],
+  [""] = "BlzGetAbilityIcon BlzGetAbilityExtendedTooltip",
+}) do
+  for name in names:gmatch("%S+") do
+    N[name] = function(...) return game.world.objects.unit and game.load_rules()[name](...) or answer end
+  end
 end
-function N.BlzGetAbilityIcon() return "" end
-N.BlzGetAbilityExtendedTooltip = N.BlzGetAbilityIcon
 
 N.__wurst_round = game.to_binary32 -- With infinities and NaN.
 
@@ -86,6 +89,8 @@ local for_force = N.ForForce
 function N.ForForce(force, callback)
   if next(force.members) then for_force(force, callback) else game.run(callback, {}) end
 end
+
+for _, player in pairs(game.players) do player.color = nil end -- No `config` has given them one.
 
 -- A timer with no callback is a stopwatch. Upstream backs it with the wall clock, so it never reads zero.
 local elapsed = N.TimerGetElapsed

@@ -15,6 +15,7 @@ local LONGEST_SYNC = 255
 
 local inputs = {}
 game.inputs, game.performed = inputs, {}
+game.messages = {} -- What clients send each other besides inputs, by kind.
 
 local function record_of(player, kind, ...)
   local record = table.pack(...)
@@ -55,6 +56,7 @@ function game.play_record(record)
       if not arguments[i] then return end
     end
   end
+  if game.messages[record.kind] then return game.messages[record.kind](table.unpack(arguments, 1, record.n)) end
   game.perform(game.players[record.player], record.kind, table.unpack(arguments, 1, record.n))
 end
 

@@ -11,7 +11,47 @@ local FIRST_ORDER = 0xD0000
 
 -- A number is the offset of the next order's id, and those after it count up.
 local ORDERS = [[
-  3 smart 8 cancel
+  3 smart stop stunned 8 cancel 12 setrally getitem 15 attack attackground attackonce move 20 moveai 22 patrol
+  25 holdposition build humanbuild orcbuild nightelfbuild undeadbuild resumebuild 33 dropitem 47 detectaoe 49
+  resumeharvesting harvest 52 returnresources autoharvestgold autoharvestlumber neutraldetectaoe repair
+  repairon repairoff 71 revive selfdestruct selfdestructon selfdestructoff board forceboard 78 load unload
+  unloadall unloadallinstant loadcorpse 85 loadcorpseinstant unloadallcorpses defend undefend dispel 92 flare
+  95 heal healon healoff innerfire innerfireon innerfireoff invisibility 103 militiaconvert militia militiaoff
+  polymorph slow slowon slowoff 111 tankdroppilot tankloadpilot tankpilot townbellon townbelloff 118 avatar
+  unavatar 121 blizzard divineshield undivineshield holybolt massteleport resurrection thunderbolt thunderclap
+  waterelemental 131 battlestations berserk bloodlust bloodluston bloodlustoff devour evileye ensnare
+  ensnareon ensnareoff healingward lightningshield purge 145 standdown stasistrap 151 chainlightning 153
+  earthquake farsight mirrorimage 157 shockwave spiritwolf stomp whirlwind windwalk unwindwalk ambush
+  autodispel autodispelon autodispeloff barkskin barkskinon barkskinoff bearform unbearform corrosivebreath
+  174 loadarcher mounthippogryph cyclone detonate eattree entangle entangleinstant faeriefire faeriefireon
+  faeriefireoff 187 ravenform unravenform recharge rechargeon rechargeoff rejuvination renew renewon renewoff
+  roar root unroot 203 entanglingroots 205 flamingarrowstarg flamingarrows unflamingarrows forceofnature
+  immolation unimmolation manaburn metamorphosis scout sentinel starfall tranquility acolyteharvest
+  antimagicshell blight cannibalize cripple curse curseon curseoff 227 freezingbreath possession raisedead
+  raisedeadon raisedeadoff instant requestsacrifice restoration restorationon restorationoff sacrifice
+  stoneform unstoneform 241 unholyfrenzy unsummon web webon weboff wispharvest auraunholy auravampiric
+  animatedead carrionswarm darkritual darksummoning deathanddecay deathcoil deathpact dreadlordinferno
+  frostarmor frostnova sleep darkconversion darkportal fingerofdeath firebolt inferno gold2lumber lumber2gold
+  spies 269 rainofchaos rainoffire request_hero disassociate revenge soulpreservation coldarrowstarg
+  coldarrows uncoldarrows creepanimatedead creepdevour creepheal creephealon creephealoff 284 creepthunderbolt
+  creepthunderclap poisonarrowstarg poisonarrows unpoisonarrows 490 frostarmoron frostarmoroff 498 awaken
+  nagabuild 501 mount dismount 505 cloudoffog controlmagic 510 magicdefense magicundefense magicleash
+  phoenixfire phoenixmorph spellsteal spellstealon spellstealoff banish drain flamestrike summonphoenix
+  ancestralspirit ancestralspirittarget 525 corporealform uncorporealform disenchant etherealform
+  unetherealform 531 spiritlink unstableconcoction healingwave hex voodoo ward autoentangle
+  autoentangleinstant coupletarget coupleinstant decouple 543 grabtree manaflareon manaflareoff phaseshift
+  phaseshifton phaseshiftoff phaseshiftinstant 552 taunt vengeance vengeanceon vengeanceoff vengeanceinstant
+  blink fanofknives shadowstrike spiritofvengeance absorb 563 avengerform unavengerform burrow unburrow 568
+  devourmagic 571 flamingattacktarg flamingattack unflamingattack replenish replenishon replenishoff
+  replenishlife replenishlifeon replenishlifeoff replenishmana replenishmanaon replenishmanaoff carrionscarabs
+  carrionscarabson carrionscarabsoff carrionscarabsinstant impale locustswarm 592 breathoffrost frenzy
+  frenzyon frenzyoff mechanicalcritter mindrot neutralinteract 600 preservation sanctuary shadowsight
+  spellshield spellshieldaoe spirittroll steal 608 attributemodskill blackarrow blackarrowon blackarrowoff
+  breathoffire charm 615 doom 617 drunkenhaze elementalfury forkedlightning howlofterror manashieldon
+  manashieldoff monsoon silence stampede summongrizzly summonquillbeast summonwareagle tornado wateryminion
+  battleroar channel parasite parasiteon parasiteoff submerge unsubmerge 662 neutralspell 683 militiaunconvert
+  clusterrockets 688 robogoblin unrobogoblin summonfactory 694 acidbomb chemicalrage healingspray transmute
+  699 lavamonster soulburn volcano incineratearrow incineratearrowon incineratearrowoff
 ]]
 
 local id

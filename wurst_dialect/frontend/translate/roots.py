@@ -21,10 +21,10 @@ from wurst_dialect.types import CODE, VarargsType
 
 
 def translate_program(
-    program: CheckedProgram, files: Sequence[ast.File], tests: bool, game_only: bool
+    program: CheckedProgram, files: Sequence[ast.File], tests: bool, game_only: bool, playtests: bool = False
 ) -> ModuleOp:
     """With `tests`, the roots are the user's `@Test` functions, and nothing is initialised up front."""
-    return _Roots(Declarations(program, files), files, tests, game_only).translate()
+    return _Roots(Declarations(program, files), files, tests, game_only, playtests).translate()
 
 
 def _is_own_test(function: Function) -> bool:
@@ -34,13 +34,19 @@ def _is_own_test(function: Function) -> bool:
 
 class _Roots:
     def __init__(
-        self, declarations: Declarations, files: Sequence[ast.File], tests: bool, game_only: bool
+        self,
+        declarations: Declarations,
+        files: Sequence[ast.File],
+        tests: bool,
+        game_only: bool,
+        playtests: bool,
     ) -> None:
         self.declarations = declarations
         self.program = declarations.program
         self.output = declarations.output
         self.files = files
         self.tests = tests
+        self.playtests = playtests
         self.game_only = game_only
         self.in_generics: list[tuple[Function | Variable, tree.Call]] = []
         """The `compiletime(...)` expressions in `<T:>` generics."""
@@ -115,7 +121,7 @@ class _Roots:
         elif symbol.kind == "init":
             if not self.tests:
                 declarations.function(symbol)
-        elif self.tests and _is_own_test(symbol):
+        elif (self.tests or self.playtests) and _is_own_test(symbol):
             self._add_test(symbol)
 
     def _reach_compiletime_code(self, symbol: Function | Variable) -> None:
