@@ -112,6 +112,30 @@ def closures(n: int) -> Lines:
     )
 
 
+def appends(n: int) -> Lines:
+    """A generated table of text, such as a tooltip or a terrain. It is all constants, so it does fold."""
+    yield 'init\n\tvar s = ""'
+    for i in range(n):
+        yield f'\ts += "line {i} of a long text, such as the credits or a list of changes|n"'
+    yield "\tprintln(s)"
+
+
+def appends_to_unknown(n: int) -> Lines:
+    yield "string log = I2S(roll())\ninit\n\tvar s = I2S(roll())"
+    for i in range(n):
+        yield f'\t{"s" if i < n // 2 else "log"} += "line {i} of a long text, such as a list of changes|n"'
+    yield "\tprintln(s)\n\tprintln(log)"
+
+
+def inheritance(n: int) -> Lines:
+    yield "class C0\n\tint own0 = roll()\n\tfunction area(int a) returns int\n\t\treturn own0 * a"
+    yield "C0 array shapes"
+    for i in range(1, n):
+        yield f"class C{i} extends C{i - 1}\n\tint own{i} = roll()"
+        yield f"\toverride function area(int a) returns int\n\t\treturn super.area(a) + own{i}"
+    yield from _repeated(f"shapes[roll()] = new C{i}()\nx += shapes[y].area(x)" for i in range(n))
+
+
 def packages(n: int) -> Lines:
     for i in range(n):
         yield f"public var g{i} = roll()\npublic function f{i}(int a) returns int\n\treturn a * g{i}"
@@ -157,6 +181,9 @@ DIRECTIONS = {
     "live-locals": Direction(live_locals, 400),
     "closures": Direction(closures, 150),
     "packages": Direction(packages, 400),
+    "appends": Direction(appends, 400),
+    "appends-to-unknown": Direction(appends_to_unknown, 400),
+    "inheritance": Direction(inheritance, 50),
 }
 
 
