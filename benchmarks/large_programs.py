@@ -123,7 +123,8 @@ def appends(n: int) -> Lines:
 def appends_to_unknown(n: int) -> Lines:
     yield "string log = I2S(roll())\ninit\n\tvar s = I2S(roll())"
     for i in range(n):
-        yield f'\t{"s" if i < n // 2 else "log"} += "line {i} of a long text, such as a list of changes|n"'
+        number = " + I2S(roll())" if i % 50 == 0 else ""
+        yield f'\t{"s" if i < n // 2 else "log"} += "line {i} of a text with a number now and then"{number}'
     yield "\tprintln(s)\n\tprintln(log)"
 
 
@@ -183,7 +184,7 @@ DIRECTIONS = {
     "packages": Direction(packages, 400),
     "appends": Direction(appends, 400),
     "appends-to-unknown": Direction(appends_to_unknown, 400),
-    "inheritance": Direction(inheritance, 50),
+    "inheritance": Direction(inheritance, 100),
 }
 
 

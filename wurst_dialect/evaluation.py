@@ -24,7 +24,8 @@ UNKNOWN: Final = cast(Constant, object())
 """Stands for a value that is not a constant. None is taken: it is the null handle."""
 
 MAX_FOLDED_LENGTH = 10_000
-"""Characters in a folded string. Forty lines that each double one would otherwise fill the memory."""
+"""Characters in a folded string. Forty lines that each double one would otherwise fill the memory, and
+a thousand that each add to one would keep a thousand ever longer copies."""
 
 _SIGNIFICAND = 2**24
 _NORMAL_EXPONENTS = range(-125, 129)

@@ -9,7 +9,7 @@ from ir_support.int32 import wrap
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import defining_op
-from wurst_dialect.evaluation import EVALUATED, UNKNOWN, constant_of, constant_result
+from wurst_dialect.evaluation import EVALUATED, UNKNOWN, constant_of, constant_result, evaluate
 from wurst_dialect.nullness import is_never_null
 from wurst_dialect.patterns import fold
 from wurst_dialect.types import ANY, BOOL, INT, REAL, Constant, ScalarType
@@ -178,8 +178,8 @@ def simplify_concat(op: ops.WurstOp) -> SSAValue | None:
     chain = defining_op(a)
     if type(right) is str and type(chain) is ops.ConcatOp and a.has_one_use():
         middle = constant_of(chain.inputs[1])
-        if type(middle) is str:
-            return Builder.before(op).op(ops.ConcatOp, chain.inputs[0], _constant(op, middle + right))
+        if type(middle) is str and type(joined := evaluate(ops.ConcatOp, (middle, right))) is str:
+            return Builder.before(op).op(ops.ConcatOp, chain.inputs[0], _constant(op, joined))
     return None
 
 
