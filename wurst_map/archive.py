@@ -3,6 +3,7 @@
 # libmpq has no type annotations.
 # pyright: reportMissingTypeStubs=false
 
+import ctypes
 import hashlib
 import re
 import tempfile
@@ -103,7 +104,7 @@ class _Archive:
         try:
             self._archive = self._mpq.Archive(path)
         except self._mpq.Error as error:
-            raise self._damaged(path, error) from None
+            raise self._damaged(path, error.message) from None
         check_limits(path, len(self._archive), self._archive.unpacked_size)
 
     def files(self) -> Files:
@@ -114,9 +115,16 @@ class _Archive:
                 try:
                     entry = self._archive[encode(name)]
                 except self._mpq.Error as error:
-                    raise self._damaged(origin, error) from None
+                    raise self._damaged(origin, error.message) from None
                 numbers.add(entry.number)
-                files.add(File(name, entry.unpacked_size, partial(self._read, name, origin), origin))
+                files.add(
+                    File(
+                        name,
+                        entry.unpacked_size,
+                        partial(self._read, name, entry.unpacked_size, origin),
+                        origin,
+                    )
+                )
         if unnamed := len(self._archive) - len(numbers):
             message = f"this map is protected or damaged: its list of files has no name for {unnamed} of them"
             files.gap = MapError(self._path, message, "use the map as the World Editor saved it")
@@ -131,16 +139,23 @@ class _Archive:
         if len(found) < len(self._archive) and (listed := found.find(IMPORT_LIST)):
             yield from imported_names(read_import_list(listed.read(), listed.origin))
 
-    def _read(self, name: str, origin: str) -> bytes:
+    def _read(self, name: str, size: int, origin: str) -> bytes:
+        if size == 0:  # libmpq cannot open an empty file that is marked as compressed.
+            return b""
+        buffer, taken = (ctypes.c_uint8 * size)(), ctypes.c_int64()
         try:
             # Only a stream knows the file's name, which is the key of an encrypted one.
             with self._lock, self._archive.open_stream(encode(name)) as stream:
-                return stream.read()
+                # Its own `read` makes a Python int of each byte, which takes ten times as long.
+                self._mpq.libmpq.libmpq__stream_read(stream._stream, buffer, size, ctypes.byref(taken))
         except self._mpq.Error as error:
-            raise self._damaged(origin, error) from None
+            raise self._damaged(origin, error.message) from None
+        if taken.value != size:
+            raise self._damaged(origin, "a file ends too early")
+        return bytes(buffer)
 
-    def _damaged(self, place: object, error: Any) -> MapError:
-        return MapError(place, f"this is no map archive, or a damaged or protected one: {error.message}")
+    def _damaged(self, place: object, cause: str) -> MapError:
+        return MapError(place, f"this is no map archive, or a damaged or protected one: {cause}")
 
 
 class Packer:
@@ -176,7 +191,7 @@ class Packer:
                 if self._is_closed:
                     return
                 try:
-                    self._writer.add(encode(file.name), data, self._options)
+                    self._writer.add(encode(file.name), data, self._options if data else None)
                 except self._mpq.Error as error:
                     raise MapError(file.origin, f"cannot pack this file: {error.message}") from None
             self._names.append(file.name)

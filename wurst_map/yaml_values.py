@@ -79,7 +79,7 @@ class Value:
             MapError(
                 Value(key, "", self._file).place,
                 f"the setting '{key.value}' is not known here, and has no effect",
-                *(f"help: did you mean '{near}'?" for near in get_close_matches(key.value, known, 1)),
+                *(f"help: did you mean '{near}'?" for near in get_close_matches(str(key.value), known, 1)),
             )
             for key, _ in self._pairs()
             if key.id == "scalar" and key.value not in known

@@ -1,0 +1,1 @@
+"""Starting a project, and getting what it depends on from git repositories."""
