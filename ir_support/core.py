@@ -7,8 +7,8 @@ For the same reason it avoids `typing.cast`, which is a call.
 
 # pyright: reportPrivateUsage=false, reportAttributeAccessIssue=false, reportAssignmentType=false
 
+from abc import ABCMeta
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
@@ -73,8 +73,15 @@ _RESULT_LISTS = _ResultLists()
 _NO_RESULTS = SSAValues[OpResult]()
 
 
-class Op(IRDLOperation):
-    """An op of either dialect. Test for one with `type(op) is X`, since `isinstance` is slow here."""
+class PlainClass(ABCMeta):
+    """`isinstance` on such a class runs in C, since it has no virtual subclasses."""
+
+    __instancecheck__ = type.__instancecheck__
+    __subclasscheck__ = type.__subclasscheck__
+
+
+class Op(IRDLOperation, metaclass=PlainClass):
+    """An op of either dialect."""
 
     # A walk reads only these. Inside the object, they take half the time to reach.
     __slots__ = ("_next_op", "regions")
@@ -465,28 +472,53 @@ def _clone_region(region: Region, values: dict[SSAValue, SSAValue], relocate: Re
     return new_region(block)
 
 
-_op_links = attrgetter("__class__", "_inputs", "results", "regions", "_successors")
-_block_links = attrgetter("_args", "parent", "_next_block", "_prev_block")
-_parent, _results, _arguments = attrgetter("parent"), attrgetter("results"), attrgetter("_args")
-_properties, _attributes = attrgetter("properties"), attrgetter("attributes")
+_root_state = attrgetter("properties", "attributes", "_inputs", "results", "regions")
+_op_state = attrgetter("properties", "attributes", "_inputs", "results", "regions", "_next_op", "parent")
+_block_state = attrgetter("_args", "_first_op", "_last_op", "parent", "_next_block", "_prev_block")
+_NO_ATTRIBUTES: dict[str, Attribute] = {}
 
 
-def snapshot(root: Op) -> object:
-    """Equals a later one only if no edit by any means came between, to anything but names and locations.
+class Snapshot:
+    """What an op holds, apart from names and locations. All the ops in it are `Op`s.
 
-    It compares what the ops hold, since no hook hears of an edit to a property. An op of another
-    dialect may hold more, so a snapshot with one equals no other.
+    No hook hears of an edit to a property, so an edit by any means is found by comparing.
     """
-    try:
-        own = _op_links(root), root.properties.copy(), root.attributes.copy()
-        if not root.regions:
-            return own
-        nested = walk(root)
-        links = list(map(_op_links, nested))
-    except AttributeError:
-        return object()
-    parents = list(map(_parent, nested))
-    blocks = dict.fromkeys(parents)
-    values = chain.from_iterable(chain(map(_results, nested), map(_arguments, blocks)))
-    held = list(map(dict[str, Attribute].copy, chain(map(_properties, nested), map(_attributes, nested))))
-    return own, nested, links, parents, list(map(_block_links, blocks)), list(map(_type_of, values)), held
+
+    def __init__(self, root: Op) -> None:
+        self._ops: list[Operation] = walk(root)
+        self._op_states = [
+            (
+                properties.copy() or _NO_ATTRIBUTES,
+                attributes.copy() or _NO_ATTRIBUTES,
+                inputs,
+                results,
+                regions,
+                following,
+                parent,
+            )
+            for properties, attributes, inputs, results, regions, following, parent in map(
+                _op_state, self._ops
+            )
+        ]
+        self._blocks = list({op.parent: None for op in self._ops})
+        self._block_states = list(map(_block_state, self._blocks))
+        self._values = [value for op in self._ops for value in op.results]
+        self._values += [value for state in self._block_states for value in state[0]]
+        self._types = list(map(_type_of, self._values))
+        self._root = root
+        self._root_state = (
+            root.properties.copy(),
+            root.attributes.copy(),
+            root._inputs,
+            root.results,
+            root.regions,
+        )
+
+    def still_holds(self) -> bool:
+        if _root_state(self._root) != self._root_state:
+            return False
+        return not self._ops or (
+            list(map(_op_state, self._ops)) == self._op_states
+            and list(map(_block_state, self._blocks)) == self._block_states
+            and list(map(_type_of, self._values)) == self._types
+        )

@@ -1,21 +1,54 @@
 """What `-t` can make of a module, besides IR."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from io import StringIO
 from typing import IO
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Operation
+from xdsl.ir import Dialect, Operation
 from xdsl.printer import Printer
 from xdsl.utils.target import Target
 
+from ir_support.core import Op
 from transforms import load_pass
 
 
-def ir_text(op: Operation, generic: bool = False, locations: bool = False) -> str:
+class _Printer(Printer):
+    """It keeps no count of columns, which only xDSL's own error messages need."""
+
+    def print_string(self, text: str, *, indent: int | None = None) -> None:
+        if "\n" in text:
+            super().print_string(text, indent=indent)
+        else:
+            self.stream.write(text)
+
+    def print_op(self, op: Operation) -> None:
+        if op.regions or self.print_generic_format or self.print_debuginfo or not _has_own_syntax(type(op)):
+            super().print_op(op)
+            return
+        if op.results:
+            self.print_list(op.results, self.print_ssa_value)
+            self.stream.write(" = ")
+        self.stream.write(op.name)
+        op.print(self)
+
+
+@cache
+def _has_own_syntax(cls: type[Operation]) -> bool:
+    return issubclass(cls, Op)
+
+
+def ir_text(
+    op: Operation, generic: bool = False, locations: bool = False, dialects: Iterable[Dialect] = ()
+) -> str:
+    """`dialects` are asked for the resources that the op has used."""
     text = StringIO()
-    Printer(text, print_generic_format=generic, print_debuginfo=locations).print_op(op)
+    printer = _Printer(text, print_generic_format=generic, print_debuginfo=locations)
+    printer.print_op(op)
+    printer.print_metadata(dialects)
     return text.getvalue() + "\n"
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from xdsl.dialects.builtin import (
     ArrayAttr,
@@ -18,7 +18,7 @@ from xdsl.dialects.builtin import (
     UnitAttr,
     f64,
 )
-from xdsl.ir import Attribute, ParametrizedAttribute
+from xdsl.ir import Attribute
 
 from wurst_dialect.types import Constant
 
@@ -29,12 +29,16 @@ MAP_NAME = "wurst.map_name"
 """The attribute of a project's module that holds the name of its map."""
 
 UNIT = UnitAttr()
-_A = TypeVar("_A", bound=ParametrizedAttribute)
+
+# Past the checks of a constructor, which cost ten times the attribute.
+_new, _set = object.__new__, object.__setattr__
 
 
 @cache
 def string(text: str) -> StringAttr:
-    return StringAttr(text)
+    attribute = _new(StringAttr)
+    _set(attribute, "data", text)
+    return attribute
 
 
 @cache
@@ -44,7 +48,10 @@ def integer(number: int) -> IntAttr:
 
 @cache
 def symbol(name: str) -> SymbolRefAttr:
-    return _unverified(SymbolRefAttr, root_reference=string(name), nested_references=array())
+    reference = _new(SymbolRefAttr)
+    _set(reference, "root_reference", string(name))
+    _set(reference, "nested_references", array())
+    return reference
 
 
 @cache
@@ -72,25 +79,28 @@ def constant(value: Constant) -> Attribute:
     return _real(value.hex()) if isinstance(value, float) else integer(int(value))
 
 
-def _unverified(cls: type[_A], **parameters: Attribute) -> _A:
-    attribute = object.__new__(cls)
-    for name, value in parameters.items():
-        object.__setattr__(attribute, name, value)
-    return attribute
-
-
 def source_location(file: str, line: int, column: int) -> FileLineColLoc:
-    return _unverified(FileLineColLoc, filename=string(file), line=integer(line), column=integer(column))
+    location = _new(FileLineColLoc)
+    _set(location, "filename", string(file))
+    _set(location, "line", integer(line))
+    _set(location, "column", integer(column))
+    return location
 
 
 def inlined_location(callee: LocationAttr, call: LocationAttr) -> CallSiteLoc:
     """Where an op stands once the function that held it at `callee` is inlined at `call`."""
-    return _unverified(CallSiteLoc, callee=callee, caller=call)
+    location = _new(CallSiteLoc)
+    _set(location, "callee", callee)
+    _set(location, "caller", call)
+    return location
 
 
 def named_location(function: str, position: LocationAttr) -> NameLoc:
     """A position with the name of the function that it lies in."""
-    return _unverified(NameLoc, desc=string(function), location=position)
+    location = _new(NameLoc)
+    _set(location, "desc", string(function))
+    _set(location, "location", position)
+    return location
 
 
 def _named_frames(location: Attribute) -> Iterator[tuple[str, FileLineColLoc]]:

@@ -9,6 +9,8 @@ from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
+from ir_support.core import PlainClass
+
 Constant: TypeAlias = int | float | bool | str | None
 """The Python form of a constant. A null object is 0; a null handle, code or `any` is None."""
 
@@ -22,7 +24,7 @@ _DEFAULTS: dict[str, Constant] = {
 _INSTANCES: dict[type, object] = {}
 
 
-class ScalarType(ParametrizedAttribute, TypeAttribute):
+class ScalarType(ParametrizedAttribute, TypeAttribute, metaclass=PlainClass):
     """A type with no parameters. Each has one instance, also when parsed, so `is` compares them."""
 
     def __new__(cls, *parameters: object) -> Self:
@@ -109,7 +111,7 @@ class LabelType(ScalarType):
 
 
 @irdl_attr_definition
-class TupleType(ParametrizedAttribute, TypeAttribute):
+class TupleType(ParametrizedAttribute, TypeAttribute, metaclass=PlainClass):
     """A value made of named values: `tuple<x: real, y: real>`."""
 
     name = "wurst.tuple"
@@ -144,7 +146,7 @@ class TupleType(ParametrizedAttribute, TypeAttribute):
             printer.print_list(self.fields, field)
 
 
-class ContainerType(ParametrizedAttribute, TypeAttribute):
+class ContainerType(ParametrizedAttribute, TypeAttribute, metaclass=PlainClass):
     """A type that holds values of one other type."""
 
     element: Attribute

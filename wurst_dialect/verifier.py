@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar, cast
 from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, SSAValue
 
-from ir_support.core import operands_of, snapshot
+from ir_support.core import Snapshot, operands_of
 from ir_support.int32 import INT_MAX, INT_MIN
 from ir_support.verification import InvalidOp, name_of
 from wurst_dialect import ops
@@ -34,6 +34,7 @@ _T = TypeVar("_T")
 
 _OWN = frozenset(cls for name in ops.__all__ if "get_irdl_definition" in vars(cls := getattr(ops, name)))
 
+_DECLARATIONS = frozenset(cls for cls in _OWN if issubclass(cls, ops.SymbolOp))
 _PLAIN = (INT, REAL, BOOL, STRING, HANDLE, OBJECT)
 
 _METHODS = object()
@@ -41,7 +42,7 @@ _METHODS = object()
 
 
 class _Passed(NamedTuple):
-    snapshot: object
+    snapshot: Snapshot
     depends_on: set[object]
 
 
@@ -49,29 +50,27 @@ class Verifier:
     """Verifies a module. Asked again, it skips each declaration that is as it was, with all that it names."""
 
     def __init__(self) -> None:
-        self._passed: dict[Operation, _Passed] = {}
+        self._passed: dict[ops.SymbolOp, _Passed] = {}
         self._interfaces: dict[str, object] = {}
 
     def verify(self, module: ModuleOp) -> None:
         blocks = [block for region in module.regions for block in region.blocks]
-        declarations = ops_of(blocks[0]) if len(blocks) == 1 else []
-        if not declarations or not all(isinstance(op, ops.SymbolOp) for op in declarations):
+        declarations = cast("list[ops.SymbolOp]", ops_of(blocks[0]) if len(blocks) == 1 else [])
+        if not declarations or not _DECLARATIONS.issuperset(map(type, declarations)):
             module.verify()
             return
         passed, self._passed = self._passed, {}  # After an error nothing counts as passed.
-        snapshots = {op: snapshot(op) for op in declarations}
-        same = {op: old for op in declarations if (old := passed.get(op)) and old.snapshot == snapshots[op]}
-        changed = [cast(ops.SymbolOp, op) for op in declarations if op not in same]
-        if not changed and len(same) == len(passed):
-            self._passed = same
-            return
-        for op in changed:
-            WurstOp.verify(op)
-        checker = _ModuleChecker(module)
-        stale = self._note_interfaces(checker, changed)
-        again = [op for op, old in same.items() if not stale.isdisjoint(old.depends_on)]
-        for op, depends_on in checker.verify([*changed, *cast("list[ops.SymbolOp]", again)]).items():
-            same[op] = _Passed(object() if op in checker.holds_outside_ops else snapshots[op], depends_on)
+        same = {op: old for op in declarations if (old := passed.get(op)) and old.snapshot.still_holds()}
+        changed = [op for op in declarations if op not in same]
+        if changed or len(same) < len(passed):
+            for op in changed:
+                WurstOp.verify(op)
+            checker = _ModuleChecker(module)
+            if stale := self._note_interfaces(checker, changed):
+                changed += [op for op, old in same.items() if not stale.isdisjoint(old.depends_on)]
+            for op, depends_on in checker.verify(changed).items():
+                if op not in checker.holds_outside_ops:  # Their verifiers may look anywhere.
+                    same[op] = _Passed(same[op].snapshot if op in same else Snapshot(op), depends_on)
         self._passed = same
 
     def _note_interfaces(self, checker: "_ModuleChecker", changed: list[ops.SymbolOp]) -> set[object]:
@@ -107,10 +106,10 @@ class _ModuleChecker:
         """The ways of using a symbol that have passed, in any function."""
         if len(everything := ops_of(module.body.block)) != len(program.symbols):
             for op in everything:
-                if type(op) not in _OWN or not isinstance(op, ops.SymbolOp):
+                if type(op) not in _DECLARATIONS:
                     raise InvalidOp(op, "only declarations stand at the top of a wurst module")
-                if program.symbols[op.symbol] is not op:
-                    raise InvalidOp(op, f"@{op.symbol} is declared twice")
+                if program.symbols[name := cast(ops.SymbolOp, op).symbol] is not op:
+                    raise InvalidOp(op, f"@{name} is declared twice")
         self.implementations: dict[str, list[tuple[str, ops.FuncOp]]] = {}
         for name, cls in program.classes.items():
             if cls.type_id <= 0:

@@ -45,7 +45,8 @@ class WurstOpt(xDSLOptMain):
         """Left to `setup_pipeline`, which knows the files to load."""
 
     def register_all_targets(self) -> None:
-        self.available_targets |= {name: pass_lists.installed().all_targets[name] for name in ("mlir", "lua")}
+        self.available_targets["mlir"] = self._print
+        self.available_targets["lua"] = lambda: targets.ScriptTarget
         self.available_targets["dot"] = lambda: targets.CallGraphTarget
         self.available_targets["run"] = self._play
 
@@ -181,6 +182,11 @@ class WurstOpt(xDSLOptMain):
         self.runner.run(self.pipeline.passes, prog)
         if self.args.target == "lua" and not targets.is_lua(prog):
             self.runner.run(with_lowering([]), prog)
+
+    def _print(self, module: ModuleOp, output: IO[str]) -> None:
+        args = self.args
+        text = targets.ir_text(module, args.print_op_generic, args.print_debuginfo, self.ctx.loaded_dialects)
+        print(text, file=output)
 
     def _play(self, module: ModuleOp, output: IO[str]) -> None:
         assert self.runner.player is not None

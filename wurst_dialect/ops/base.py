@@ -22,6 +22,7 @@ from xdsl.traits import EffectInstance, MemoryEffect, MemoryEffectKind, Pure
 
 from ir_support.core import Op, ops_of
 from ir_support.verification import InvalidOp, one_line
+from wurst_dialect.attributes import symbol
 from wurst_dialect.ops.effects import Effect, State
 from wurst_dialect.types import parse_type, print_type
 
@@ -137,7 +138,7 @@ class SymbolUser(WurstOp):
 
     @classmethod
     def parse_inputs(cls, parser: Parser, properties: dict[str, Attribute]) -> Sequence[SSAValue]:
-        properties["target"] = SymbolRefAttr(parser.parse_symbol_name())
+        properties["target"] = symbol(parser.parse_symbol_name().data)
         return cls.parse_after_symbol(parser, properties)
 
     def print_inputs(self, printer: Printer) -> None:
