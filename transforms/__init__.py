@@ -21,6 +21,7 @@ PASSES: dict[str, str] = {
     "lua-raw-access": "lua.raw_access:RawAccessPass",
     "lua-split-tables": "lua.split_tables:SplitTablesPass",
     "wurst-cache-captures": "memory.cache_captures:CacheCapturesPass",
+    "wurst-cache-game-reads": "loops.cache_game_reads:CacheGameReadsPass",
     "wurst-canonicalize": "canonicalize:CanonicalizePass",
     "wurst-check-desync": "checks.check_desync:CheckDesyncPass",
     "wurst-count-loops": "loops.count_loops:CountLoopsPass",

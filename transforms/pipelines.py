@@ -60,6 +60,7 @@ PIPELINES: dict[str, list[str]] = {
         "wurst-hoist-save-restore",  # Promotion would take the pairs apart.
         "wurst-promote-globals",
         "wurst-hoist-invariants",
+        "wurst-cache-game-reads",  # Those that could not be hoisted.
         "wurst-count-loops",  # Bounds and conditions now come from outside their loops.
         "wurst-remove-dead-stores",  # After the reads that kept a store alive are gone.
         "wurst-find-substrings",  # Each search is a `for` by now, with its text outside.

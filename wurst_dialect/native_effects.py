@@ -13,6 +13,11 @@ sync          what it means for a call to happen on some clients only: `display`
 client_local  `local` if its result may differ between clients, or `terrain` if only where their terrain does
 operation     the operation that it computes, where Lua has one
 may_be_null   the position of a handle parameter for which null has a meaning, counted from 0
+state         for one that reads, the one of `GAME_STATE` that its result depends on; `-` if it may be any.
+              For any other, those that it changes by itself, or `all`. What has no name is always changed
+callbacks     what it does with Wurst code: it fires `events`, runs its `argument` for each thing that it
+              enumerates, runs its argument `later`, or `wraps` it in its result. With `-`, `calls` runs any
+result        `never_null` if it always gives a handle
 """
 
 from collections.abc import Sequence
@@ -29,6 +34,13 @@ JASS_API_FILES = ("common.j", "blizzard.j")
 NULL_GUARD = "__wurst_safe_"
 """Goes before the name of a native, for the function that skips it when a handle is null."""
 
+GAME_STATE = ("event", "damage", "owner", "position", "unit", "user_data", "group", "shape")
+"""The parts of the game's state that have a name.
+
+`event` is what a callback is told of its event, and `damage` the part of that which a script can set. `owner`
+includes alliances. `unit` is life, mana, type, abilities and hero stats, and `shape` is rects and locations.
+"""
+
 _LETTERS = {"integer": "i", "int": "i", "real": "r", "boolean": "b", "bool": "b", "string": "s", "code": "c"}
 
 
@@ -39,6 +51,9 @@ class _Row(NamedTuple):
     client_local: str
     operation: str
     may_be_null: str
+    state: str
+    callbacks: str
+    result: str
 
 
 @cache
@@ -83,6 +98,14 @@ def native_attributes(name: str, parameters: Sequence[str], result: str | None) 
         found["terrain_height"] = UNIT
     if row.operation != "-":
         found["operation"] = string(row.operation)
+    if row.effect == "reads" and row.state != "-":
+        found["depends_on"] = string(row.state)
+    elif row.effect in ("writes", "calls") and row.state != "all":
+        found["changes"] = string(row.state.strip("-"))
+    if row.callbacks != "-":
+        found["callbacks"] = string(row.callbacks)
+    if row.result != "-":
+        found["never_null"] = UNIT
     return found
 
 

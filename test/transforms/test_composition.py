@@ -67,7 +67,7 @@ def apply_or_be_told(name, module, player):
     try:
         step.apply(context(), module)
     except CompileError as error:
-        assert re.search(r"\brun ([\w-]+) (first|before)", str(error))[1] in PASSES.keys() - {name}
+        assert re.search(r"\brun ([\w-]+) (first|before)", str(error))[1] in PASSES
         return False
     module.verify()
     return True

@@ -58,10 +58,7 @@ def test_editing_a_named_pipeline():
         ("func.func(wurst-cse)", "no passes nest under 'func.func'"),
         ("wurst-cse)", "column 10: this `\\)` closes nothing"),
         ("wurst-release,wurst-stack-traces", "wurst-stack-traces must come before wurst-"),
-        (
-            "wurst-lower-hashtables,wurst-check-desync",
-            "wurst-check-desync must come before wurst-lower-hashtables",
-        ),
+        ("wurst-emit,wurst-check-desync", "wurst-check-desync must come before wurst-to-lua"),
     ],
 )
 def test_refused_lists(text, message):

@@ -73,6 +73,7 @@ class CallGraph:
         """Each function's calls of any kind, those of natives too, in order."""
         self.callbacks: dict[str, None] = {}
         """The functions that a `func_ref` names."""
+        self.references: list[ops.FuncRefOp] = []
         self.roots = dict.fromkeys(roots(program))
         """The functions that may run with no op to name them: exports, tests, compile-time code."""
         instantiated: set[str] = set()
@@ -88,6 +89,7 @@ class CallGraph:
                     instantiated.add(op.symbol)
                 elif kind is ops.FuncRefOp and op.symbol in program.functions:
                     self.callbacks[op.symbol] = None
+                    self.references.append(cast(ops.FuncRefOp, op))
         for symbol in program.symbols.values():
             for attribute in _FUNCTION_ATTRIBUTES if symbol.attributes else ():
                 if (name := symbol.text(attribute)) is not None:

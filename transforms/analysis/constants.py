@@ -2,13 +2,14 @@
 
 It starts at the roots, and assumes that code does not run and that a value is constant until it sees
 otherwise. An op is reached only once its operands are known, so an op waits for a callee's first return,
-or for a global's first store. A global, array or field is one value for all indices.
+or for a global's first store. A global, array or field is one value for all indices. Between a constant and
+an unknown value lies `NOT_NULL`.
 """
 
 import operator
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from typing import cast
+from typing import Final, NamedTuple, cast
 
 from xdsl.ir import Block, Operation, SSAValue
 
@@ -18,19 +19,45 @@ from transforms.regions import BOUNDED_LOOPS, bodies, ends_in_varargs, function_
 from wurst_dialect import ops
 from wurst_dialect.editing import parent_of, users
 from wurst_dialect.evaluation import EVALUATED, UNKNOWN, evaluate
+from wurst_dialect.nullness import is_never_null, null_test
 from wurst_dialect.types import Constant, ScalarType
 
 _EVALUATED = frozenset(EVALUATED)
 
 
-def constant_values(graph: CallGraph) -> dict[SSAValue, Constant]:
-    values = _Solver(graph).values
-    return {value: constant for value, constant in values.items() if constant is not UNKNOWN}
+NOT_NULL: Final = cast(Constant, object())
+"""Any object, handle or callback but null."""
+
+
+class Constants(NamedTuple):
+    values: dict[SSAValue, Constant]
+    never_null: list[str]
+    """The globals that hold something whenever they are read."""
+
+
+def find_constants(graph: CallGraph) -> Constants:
+    solver = _Solver(graph)
+    return Constants(
+        {value: known for value, known in solver.values.items() if known not in (UNKNOWN, NOT_NULL)},
+        [
+            name
+            for name, channel in solver.storage.items()
+            if channel.values and channel.values[0] is NOT_NULL
+        ],
+    )
 
 
 def _join(a: Constant, b: Constant) -> Constant:
     # 0.0 and -0.0 are equal, but not the same.
     return a if a == b and (type(a) is not float or repr(a) == repr(b)) else UNKNOWN
+
+
+def _evaluate(op: ops.WurstOp, operands: Sequence[Constant]) -> Constant:
+    if UNKNOWN in operands:
+        return UNKNOWN
+    if NOT_NULL in operands:
+        return UNKNOWN if null_test(op) is None else type(op) is ops.NeOp
+    return evaluate(type(op), operands)
 
 
 class _Channel:
@@ -53,7 +80,7 @@ class _Solver:
         self.values: dict[SSAValue, Constant] = {}
         self._reached: set[Operation] = set()
         self._pending: list[ops.WurstOp] = []
-        self._storage: defaultdict[str, _Channel] = defaultdict(_Channel)
+        self.storage: defaultdict[str, _Channel] = defaultdict(_Channel)
         # By callee: a function's name, or a class and selector.
         self._arguments: defaultdict[Hashable, _Channel] = defaultdict(_Channel)
         self._results: defaultdict[Hashable, _Channel] = defaultdict(_Channel)
@@ -62,10 +89,10 @@ class _Solver:
         for name, storage in self.program.storage.items():
             is_table = storage.has("hashtable_store") or storage.has("hashtable_row")
             if storage.is_open or is_table or not isinstance(storage.type, ScalarType):
-                self._storage[name].send((UNKNOWN,))
+                self.storage[name].send((NOT_NULL if storage.has("never_null") else UNKNOWN,))
             elif name not in hidden:
                 first = storage.initial_value if type(storage) is ops.GlobalOp else storage.type.default
-                self._storage[name].send((first,))
+                self.storage[name].send((first,))
         for name in graph.roots:
             self._enter(name, ())
         # In waves, so that an op with many operands that change together is visited once for them all.
@@ -127,10 +154,10 @@ class _Solver:
             self.values[op.results[0]] = op.value
             return True
         if type(op) is ops.GetOp:
-            return self._receive(self._storage[op.symbol], op)
+            return self._receive(self.storage[op.symbol], op)
         operands = list(map(self.values.__getitem__, op.inputs))
         if kind in _EVALUATED:
-            self._set(op.results[0], UNKNOWN if UNKNOWN in operands else evaluate(kind, operands))
+            self._set(op.results[0], _evaluate(op, operands))
             return True
         if kind in RUN_TIME_CALLS:
             return self._call(cast(ops.CallingOp, op), operands)
@@ -141,10 +168,10 @@ class _Solver:
             self._leave(op, operands)
             return False
         if type(op) is ops.SetOp:
-            self._send(self._storage[op.symbol], operands[-1:])
+            self._send(self.storage[op.symbol], operands[-1:])
         elif type(op) is ops.FuncRefOp:
             self._enter(op.symbol, ())
-        self._set_all(op.results, ())
+        self._set_all(op.results, [NOT_NULL if is_never_null(result) else UNKNOWN for result in op.results])
         return True
 
     def _call(self, op: ops.CallingOp, arguments: Sequence[Constant]) -> bool:
@@ -159,7 +186,7 @@ class _Solver:
                         self._send(self._results[callee], returned)
         if targets and type(op) is not ops.ProtectedCallOp:
             return self._receive(self._results[callee], op)
-        self._set_all(op.results, ())
+        self._set_all(op.results, (NOT_NULL,) if self.program.symbols[op.symbol].has("never_null") else ())
         return True
 
     def _open(self, op: ops.WurstOp, operands: Sequence[Constant]) -> None:

@@ -1,34 +1,49 @@
 """What each op and function may read and write, by global, array and field.
 
-A place is one bit of an int: each storage symbol, the state of the game, and a few more. An op that
+A place is one bit of an int: each storage symbol, each part of the game's state, and a few more. An op that
 may abort or fail counts as reading everything, since the stores before it have to be there afterwards.
-A native that may run Wurst code, or yield, does whatever code can run meanwhile.
+
+A native that runs Wurst code does what the callbacks do that it can run. Those may call such natives in turn,
+so a first sweep only notes what each op sets off, as a few more bits, and `_resolved` then replaces these.
+A timer's callback, or code that only initialises, runs inside no native but one that sleeps or is unknown.
 """
 
+from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple, cast
 
 from xdsl.ir import Operation
 
 from transforms.analysis.accesses import ACCESSES, readers, writers
 from transforms.analysis.call_graph import Callee, CallGraph
+from transforms.analysis.callbacks import Occasion, callback_occasions
 from transforms.analysis.purity import own_effect
 from transforms.regions import bodies
 from wurst_dialect import ops
 from wurst_dialect.editing import ops_of
+from wurst_dialect.native_effects import GAME_STATE
+from wurst_dialect.nullness import is_null
 from wurst_dialect.ops import State
 from wurst_dialect.program import Program
+from wurst_dialect.types import CODE, HANDLE
 
 GAME, LOCALS, ROWS, MADE_ROWS = map(int, (State.GAME, State.LOCALS, State.ROWS, State.MADE_ROWS))
 _BY_NAME = State.STORAGE | State.FIELDS | State.LIVENESS | State.CLASSES
 """Which places these are depends on the op's symbol. Every other kind of state is one place."""
 
-_FIRST_FREE = State.ANY.value + 1
+_FAILS, _EVENTS, _ENUMERATES, _SLEEPS, _UNKNOWN, _FIRST_FREE = ((State.ANY.value + 1) << n for n in range(6))
+"""What an op sets off. The first sweep puts these among its writes."""
+
+_SETS_OFF = _FAILS | _EVENTS | _ENUMERATES | _SLEEPS | _UNKNOWN
 EVERYTHING = -1
 
 
 class Footprint(NamedTuple):
     reads: int
     writes: int
+
+    def joined(self, other: "Footprint") -> "Footprint":
+        return Footprint(self.reads | other.reads, self.writes | other.writes)
 
 
 NOTHING = Footprint(0, 0)
@@ -38,7 +53,7 @@ _BY_SYMBOL = _NAMED_ACCESSES | {ops.CallOp}
 _FIXED: dict[type, Footprint] = {
     **dict.fromkeys((ops.YieldOp, ops.BreakOp, ops.ContinueOp, ops.ReturnOp), NOTHING),
     **{cls: Footprint(int(cls.READS), int(cls.WRITES)) for cls in ACCESSES if cls not in _NAMED_ACCESSES},
-    ops.AbortOp: Footprint(EVERYTHING, 0),
+    ops.AbortOp: Footprint(0, _FAILS),
 }
 
 
@@ -52,39 +67,14 @@ class Effects:
         self._known: dict[Operation, Footprint] = {}
         self._by_symbol: dict[tuple[type, str], Footprint] = {}
         self._summaries: dict[Callee, Footprint] = {}
-        self._game = GAME
+        self._set_off: dict[int, Footprint] = {0: NOTHING}
+        self._unnamed_game = GAME
         for name, storage in program.storage.items():
             if storage.is_open and not storage.has("constant"):
-                self._game |= self.place(name)
-        reentering = self._reentering_callees()
+                self._unnamed_game |= self.place(name)
+        self._game = self._unnamed_game | self._game_parts(*GAME_STATE)
         for component in graph.edge_components:
-            if component[0] not in reentering:
-                self._summarise(component)
-        # If a callback can be interrupted in turn, any code at all may run meanwhile.
-        self._meanwhile = self._game
-        for name in graph.callbacks:
-            self._meanwhile |= self._summaries.get(name, _ANYTHING).writes
-        for component in graph.edge_components:
-            if component[0] not in reentering:
-                continue
-            if self._meanwhile == _ANYTHING.writes:
-                self._summaries.update(dict.fromkeys(component, _ANYTHING))
-            else:
-                self._summarise(component)
-
-    def _reentering_callees(self) -> set[Callee]:
-        """Those that may reach a native that runs Wurst code or yields."""
-        graph = self.graph
-        natives = {name for name, native in self.program.natives.items() if not native.has("effect")}
-        found: set[Callee] = set()
-        for component in graph.edge_components:
-            for node in component:
-                if not found.isdisjoint(graph.edges[node]) or (
-                    isinstance(node, str) and any(site.symbol in natives for site in graph.sites[node])
-                ):
-                    found.update(component)
-                    break
-        return found
+            self._summarise(component)
 
     def _summarise(self, component: list[Callee]) -> None:
         summaries = self._summaries
@@ -99,7 +89,7 @@ class Effects:
                 reads, writes = reads | footprint.reads, writes | footprint.writes
         if self.graph.is_recursive(component):
             self._known.clear()  # Those were worked out with the empty summaries above.
-            reads = EVERYTHING  # The stack may overflow.
+            writes |= _FAILS  # The stack may overflow.
         summaries.update(dict.fromkeys(component, Footprint(reads, writes & ~LOCALS)))
 
     def place(self, name: object) -> int:
@@ -122,11 +112,60 @@ class Effects:
                 found |= self.place((kind, hierarchy.family(symbol)))
         return found
 
+    def _game_parts(self, *parts: str) -> int:
+        return sum(self.place((State.GAME, part)) for part in parts if part)
+
     def of_function(self, name: str) -> Footprint:
-        return self._summaries[name]
+        return self._resolved(self._summaries[name])
 
     def of(self, op: ops.WurstOp) -> Footprint:
         """With all that is nested in it or that it calls."""
+        return self._resolved(self._of(op))
+
+    def may_fail(self, subject: ops.WurstOp | str) -> bool:
+        """Whether an op or a function may abort or raise an error. What a callback does ends with it."""
+        footprint = self._summaries[subject] if isinstance(subject, str) else self._of(subject)
+        return bool(footprint.writes & (_FAILS | _UNKNOWN))
+
+    def _resolved(self, footprint: Footprint) -> Footprint:
+        if not (set_off := footprint.writes & _SETS_OFF):
+            return footprint
+        if set_off not in self._set_off:
+            self._set_off[set_off] = self._meanwhile(set_off)
+        reads, writes = footprint.joined(self._set_off[set_off])
+        return Footprint(reads, writes & ~_SETS_OFF)
+
+    def _meanwhile(self, set_off: int) -> Footprint:
+        """What the code does that these bits set off, and the code that this sets off in turn."""
+        reads = EVERYTHING if set_off & (_FAILS | _SLEEPS | _UNKNOWN) else 0
+        found = Footprint(reads, self._game if set_off & (_SLEEPS | _UNKNOWN) else 0)
+        for name in self._runnable(set_off):
+            found = found.joined(self._summaries[name])
+        # A callback that fails or sleeps hands control back to the native that ran it.
+        if further := found.writes & (_EVENTS | _ENUMERATES | _UNKNOWN) & ~set_off:
+            return self._meanwhile(set_off | further)
+        if set_off & _EVENTS and any(native.has("own_callbacks") for native in self.program.natives.values()):
+            return found.joined(Footprint(self._game, self._game))
+        return found
+
+    def _runnable(self, set_off: int) -> Iterable[str]:
+        # Other Lua in the map may call an export from a trigger of its own.
+        exports = [name for name in self.graph.roots if _is_open(self.program.functions[name])]
+        callbacks = [*self.graph.callbacks, *exports]
+        if set_off & (_SLEEPS | _UNKNOWN):
+            # While a callback waits, the entry point that started it goes on.
+            waits = any(self._summaries[name].writes & (_SLEEPS | _UNKNOWN) for name in callbacks)
+            return [*callbacks, *(self.graph.roots if waits else ())]
+        if not set_off & (_EVENTS | _ENUMERATES):
+            return ()
+        wanted = Occasion.EVENT | (Occasion.ENUMERATION if set_off & _ENUMERATES else Occasion.NEVER)
+        return [*exports, *(name for name, occasions in self._occasions.items() if occasions & wanted)]
+
+    @cached_property
+    def _occasions(self) -> dict[str, Occasion]:
+        return callback_occasions(self.graph)
+
+    def _of(self, op: ops.WurstOp) -> Footprint:
         if op.EFFECT is ops.Effect.PURE:
             return NOTHING
         if op.regions:
@@ -142,6 +181,8 @@ class Effects:
         found = self._by_symbol.get((kind, name))
         if found is None:
             found = self._by_symbol[kind, name] = self._of_other(op)
+        if found.writes & _ENUMERATES and kind is ops.CallOp and self._has_no_callback(op, name):
+            return Footprint(found.reads, found.writes & ~(_ENUMERATES | self._game_parts("event")))
         return found
 
     def _inside(self, op: Operation) -> Footprint:
@@ -149,7 +190,7 @@ class Effects:
         for body in bodies(op):
             for nested in ops_of(body):
                 if nested.EFFECT is not ops.Effect.PURE and type(nested) is not ops.YieldOp:
-                    more_reads, more_writes = self.of(nested)
+                    more_reads, more_writes = self._of(nested)
                     reads |= more_reads
                     writes |= more_writes
         return Footprint(reads, writes)
@@ -166,16 +207,38 @@ class Effects:
             or "never_fails_here" in op.attributes
         ):
             return NOTHING
-        return Footprint(EVERYTHING, EVERYTHING if effect is ops.Effect.WRITES else 0)
+        return Footprint(EVERYTHING, EVERYTHING) if effect is ops.Effect.WRITES else Footprint(0, _FAILS)
 
     def _of_call(self, call: ops.CallingOp) -> Footprint:
-        native = self.program.natives.get(call.symbol)
-        if native is not None:
-            effect = native.text("effect")
-            if effect is None:
-                return Footprint(EVERYTHING, self._meanwhile)
-            return Footprint(self._game, self._game if effect == "writes" else 0)
+        if (native := self.program.natives.get(call.symbol)) is not None:
+            return self._of_native(native)
         if type(call) is not ops.InvokeOp:
             return self._summaries.get(call.symbol, _ANYTHING)
         # A method call on null fails.
-        return Footprint(EVERYTHING, self._summaries.get((call.symbol, call.selector), _ANYTHING).writes)
+        return self._summaries.get((call.symbol, call.selector), _ANYTHING).joined(Footprint(0, _FAILS))
+
+    def _of_native(self, native: ops.NativeOp) -> Footprint:
+        effect, changes = native.text("effect"), native.text("changes")
+        if effect == "reads":
+            part = native.text("depends_on")
+            return Footprint(self._game if part is None else self._game_parts(part), 0)
+        writes = self._game if changes is None else self._unnamed_game | self._game_parts(*changes.split(","))
+        if effect is None and native.text("callbacks") == "argument":
+            writes |= _ENUMERATES | self._game_parts("event")
+        elif effect is None and native.text("callbacks") == "events":
+            writes |= _EVENTS
+        elif effect is None:
+            writes |= _SLEEPS if native.has("sleeps") else _UNKNOWN
+        return Footprint(self._game, writes)
+
+    def _has_no_callback(self, call: ops.WurstOp, name: str) -> bool:
+        """Whether it calls a native with null for each `code` and for the last handle, its filter."""
+        if name not in self.program.natives:
+            return False
+        handles = [argument for argument in call.inputs if argument.type is HANDLE]
+        codes = [argument for argument in call.inputs if argument.type is CODE]
+        return all(map(is_null, [*handles[-1:], *codes]))
+
+
+def _is_open(function: ops.FuncOp) -> bool:
+    return function.has("export") and function.symbol not in ("main", "config")

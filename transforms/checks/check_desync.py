@@ -14,7 +14,6 @@ from typing import ClassVar
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
-from xdsl.utils.exceptions import PassFailedException
 
 from transforms.analysis.desync import Desync, Step, find_desyncs
 from transforms.pass_manager import Order
@@ -22,7 +21,7 @@ from transforms.pipelines import LOWERING
 from transforms.regions import function_of
 from wurst_dialect import ops
 from wurst_dialect.attributes import call_chain
-from wurst_dialect.diagnostics import Diagnostic
+from wurst_dialect.diagnostics import CompileError, Diagnostic
 from wurst_dialect.program import Program
 from wurst_dialect.types import HANDLE
 
@@ -54,7 +53,9 @@ class CheckDesyncPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         if any(nested.name.startswith("lua.") for nested in op.body.block.ops):
-            raise PassFailedException("it reads the wurst dialect, and this module is in the lua dialect")
+            raise CompileError.at_location(
+                None, f"this module is in the lua dialect: run {self.name} before {LOWERING}"
+            )
         for warning in desync_warnings(op):
             print(warning.render(), file=sys.stderr)
 

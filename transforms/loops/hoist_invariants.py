@@ -6,8 +6,8 @@
 
 Its operands come from outside the loop, and effect summaries show that the loop writes nothing that it
 reads. Pure ops and table reads cannot fail, so they may run even if the loop would not have reached
-them. A native may be guarded against null, and a new row takes memory, so those move only from where they
-surely run.
+them. A new row takes memory, so it moves only from where it surely runs. A native that only asks moves with
+its null guard, from outside any condition; without a guard for each handle, only from where it surely runs.
 """
 
 from dataclasses import dataclass
@@ -17,13 +17,14 @@ from xdsl.ir import Block, SSAValue
 from transforms import regions, remarks
 from transforms.analysis.accesses import LOADS
 from transforms.analysis.effects import Effects
+from transforms.analysis.game_reads import GameRead, game_read
 from transforms.analysis.purity import own_effect
 from transforms.function_pass import FunctionPass, Rewrite
 from wurst_dialect import ops
-from wurst_dialect.builder import constant_op
-from wurst_dialect.editing import defining_op, last_op, move, ops_of, replace, users, walk
+from wurst_dialect.builder import Builder, constant_op
+from wurst_dialect.editing import clone, defining_op, last_op, move, ops_of, replace, users, walk
 from wurst_dialect.program import Program
-from wurst_dialect.types import BOOL
+from wurst_dialect.types import BOOL, HANDLE
 
 MAX_HOISTED = 40
 """Each hoisted value holds one of Lua's 200 locals all through the loop."""
@@ -71,6 +72,11 @@ class _Hoister:
         for op in ops_of(block):
             if type(op) is ops.ConstantOp:
                 move(op, regions.block_of(self.loop), self.loop)
+            elif read := game_read(op, self.effects.program):
+                if self.can_hoist_read(read, conditions, surely_runs):
+                    self.hoist_read(op)
+                else:
+                    self.varying.update(op.results)
             elif not op.regions and self.varying.isdisjoint(op.inputs) and self.can_hoist(op, surely_runs):
                 remarks.done(op, "it is the same on every iteration")
                 move(op, regions.block_of(self.loop), self.loop)
@@ -101,13 +107,33 @@ class _Hoister:
             return self.effects.program.storage[read.symbol].has("unset_is_nil")
         return type(read) is ops.LoadOp and "size" in regions.owner(read.inputs[0]).attributes
 
+    def can_hoist_read(self, read: GameRead, conditions: int, surely_runs: bool) -> bool:
+        arguments = read.call.inputs
+        if self.hoisted >= MAX_HOISTED or not self.varying.isdisjoint(arguments):
+            return False
+        guarded = {value for value, _ in read.guards}
+        is_safe = all(argument in guarded or argument.type is not HANDLE for argument in arguments)
+        is_wanted = surely_runs or (is_safe and conditions == 0)
+        return is_wanted and not self.effects.of(read.call).reads & self.written
+
+    def hoist_read(self, op: ops.WurstOp) -> None:
+        remarks.done(op, "the game gives the same on every iteration")
+        b, copies = Builder.before(self.loop), dict[SSAValue, SSAValue]()
+        for needed in (op, *walk(op)) if op.regions else ():
+            for test in map(defining_op, needed.inputs):
+                # The tests of its guards stand before it.
+                if test and not regions.is_inside(test, op) and regions.is_inside(test, self.loop):
+                    b.add(clone(test, copies))
+        replace(op, b.add(clone(op, copies)).results)
+        self.hoisted += 1
+
     def can_hoist(self, op: ops.WurstOp, surely_runs: bool) -> bool:
         if len(op.results) != 1 or self.hoisted >= MAX_HOISTED or type(op) is ops.FuncRefOp:
             return False
         effect = own_effect(op, self.effects.program)
         if effect is ops.Effect.PURE:
             # Testing a stored bool is no faster than the comparison itself.
-            return surely_runs if type(op) is ops.CallOp else op.results[0].type is not BOOL
+            return type(op) is not ops.CallOp and op.results[0].type is not BOOL
         if effect is not ops.Effect.READS and type(op) is not ops.RowCreateOp:
             return False
         if self.lacks_default(op):

@@ -7,9 +7,11 @@
 A walk from the top keeps what is known of each place, and drops it when effect summaries say that an op
 may write there. What the arms of a construct know differently becomes a new result of it, and an arm
 that knows nothing does the read itself. A store of the value that is already there goes. Pure values
-are shared on the way, since equal indices are often equal only once their own reads are.
+are shared on the way, since equal indices are often equal only once their own reads are. A native that only
+asks is a read too, together with its null guard.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
@@ -19,7 +21,7 @@ from transforms import regions, remarks
 from transforms.analysis.accesses import LOADS
 from transforms.analysis.aliasing import are_distinct
 from transforms.analysis.effects import GAME, MADE_ROWS, ROWS, Effects
-from transforms.analysis.purity import own_effect
+from transforms.analysis.game_reads import GameRead, game_read
 from transforms.function_pass import FunctionPass, Rewrite
 from transforms.scalar.cse import PureValues
 from wurst_dialect import ops
@@ -41,7 +43,7 @@ MAX_COPIES = 8
 _STORES = (ops.SetOp, ops.StoreOp)
 """Not a save to a row: the row of a null hashtable does not keep it."""
 
-Key = tuple[str, tuple[SSAValue, ...]]
+Key = tuple[Hashable, tuple[SSAValue, ...]]
 """An element of a place: a word that tells kinds of access apart, and the indices."""
 
 
@@ -90,7 +92,9 @@ class _Forwarder:
             kind = type(op)
             if kind is ops.ConstantOp:
                 continue
-            if op.regions:
+            if (kind is ops.IfOp or kind is ops.CallOp) and (read := game_read(op, self.effects.program)):
+                self.ask_game(op, read, state)
+            elif op.regions:
                 state = self.visit_construct(op, state)
             elif kind is ops.RowOp or kind is ops.RowCreateOp:
                 self.row(op, state)
@@ -100,9 +104,6 @@ class _Forwarder:
                 self.store(op, state)
             elif self.pure.reuse(op):
                 self.changed = True
-            elif kind is ops.CallOp and own_effect(op, self.effects.program) is ops.Effect.READS:
-                if len(op.results) == 1 and op.results[0].type is not BOOL:
-                    self.load(op, GAME, _key(op, op.inputs), state)
             elif op.EFFECT is not ops.Effect.PURE:
                 _forget(state, self.effects.of(op).writes)
         self.at_exit[last_op(block)] = state
@@ -137,6 +138,12 @@ class _Forwarder:
         remarks.done(op, "the value is already known")
         replace(op, [value])
         self.changed = True
+
+    def ask_game(self, op: ops.WurstOp, read: GameRead, state: State) -> None:
+        if read.call is op and self.pure.reuse(op):
+            self.changed = True
+        else:
+            self.load(op, self.effects.of(read.call).reads, (read.question, read.call.inputs), state)
 
     def through_join(
         self, get: ops.WurstOp, place: int, key: Key, facts: Contents, block: Block, budget: int
@@ -180,7 +187,8 @@ class _Forwarder:
         }
         _remember(state, place, Contents(_with(kept, key, value)))
         if type(op) is ops.SetOp and self.effects.program.storage[op.symbol].is_open:
-            state.pop(GAME, None)
+            for asked in [other for other in state if other & GAME]:
+                del state[asked]
 
     def row(self, op: ops.WurstOp, state: State) -> None:
         key = _key(op, op.inputs)
@@ -206,8 +214,6 @@ class _Forwarder:
 
 
 def _key(op: ops.WurstOp, indices: tuple[SSAValue, ...]) -> Key:
-    if type(op) is ops.CallOp:
-        return op.symbol, indices
     return op.results[0].type.name if type(op) is ops.FromIndexOp else "", indices
 
 

@@ -4,7 +4,8 @@
     %x = if %u == null { 0 }            ->    %x = call @GetUnitX(%u)
          else { call @GetUnitX(%u) }
 
-Both tests are on the same SSA values, and the first dominates the second. No op moves.
+Both tests are on the same SSA values, and the first dominates the second. No op moves. A test for null of a
+global or a native that is marked `never_null` needs no earlier one.
 """
 
 from dataclasses import dataclass
@@ -14,7 +15,8 @@ from transforms.analysis.conditions import decided_conditions
 from transforms.function_pass import FunctionPass, Rewrite
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
-from wurst_dialect.editing import replace, set_operand
+from wurst_dialect.editing import replace, set_operand, users, walk
+from wurst_dialect.nullness import null_test
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL
 
@@ -26,7 +28,19 @@ class FoldConditionsPass(FunctionPass):
     name = "wurst-fold-conditions"
 
     def prepare(self, program: Program) -> Rewrite:
-        return fold_conditions
+        return lambda function: _fold_null_tests(function, program) | fold_conditions(function)
+
+
+def _fold_null_tests(function: ops.FuncOp, program: Program) -> bool:
+    """Those of what a declaration marked `never_null` gives."""
+    changed = False
+    for op in walk(function):
+        if (type(op) is ops.GetOp or type(op) is ops.CallOp) and program.symbols[op.symbol].has("never_null"):
+            for test in users(op.results[0]):
+                if null_test(test) is not None:
+                    replace(test, (Builder.before(test).constant(type(test) is ops.NeOp, BOOL),))
+                    changed = True
+    return changed
 
 
 def fold_conditions(function: ops.FuncOp) -> bool:

@@ -7,6 +7,8 @@
 Only code that can run counts, so a flag that is set only where it is already set stays false. A global's
 first value counts unless `main` surely stores to it before any read. A field can always be read as its
 default, through null. Nothing that the full local-player graph reaches is replaced.
+
+A test for null of what never is null goes too, and a global that never holds null is marked `never_null`.
 """
 
 from collections import defaultdict
@@ -17,14 +19,16 @@ from xdsl.ir import BlockArgument, SSAValue
 
 from transforms import remarks
 from transforms.analysis.call_graph import CallGraph
-from transforms.analysis.constants import constant_values
+from transforms.analysis.constants import find_constants
 from transforms.analysis.local_player import LocalPlayer
 from transforms.function_pass import FunctionPass, Rewrite
 from transforms.regions import BOUNDED_LOOPS, function_of, owner
 from wurst_dialect import ops
+from wurst_dialect.attributes import UNIT
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import defining_op, replace_uses
 from wurst_dialect.evaluation import EVALUATED
+from wurst_dialect.nullness import null_test
 from wurst_dialect.program import Program
 
 _FOLDED_LOCALLY = frozenset({ops.ConstantOp, *EVALUATED})
@@ -37,11 +41,14 @@ class PropagateConstantsPass(FunctionPass):
     name = "wurst-propagate-constants"
 
     def prepare(self, program: Program) -> Rewrite:
-        constants = constant_values(CallGraph(program))
+        constants, never_null = find_constants(CallGraph(program))
+        for name in never_null:
+            program.storage[name].attributes["never_null"] = UNIT
         local_player = LocalPlayer(program)
         found: defaultdict[ops.FuncOp, list[SSAValue]] = defaultdict(list)
         for value in constants:
-            if type(defining_op(value)) in _FOLDED_LOCALLY or value.first_use is None:
+            maker = defining_op(value)
+            if (type(maker) in _FOLDED_LOCALLY and null_test(maker) is None) or value.first_use is None:
                 continue
             op = owner(value)
             if local_player.is_client_local(value):

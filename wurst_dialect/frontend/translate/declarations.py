@@ -282,6 +282,8 @@ class Declarations:
             self.statics.append((op, types.specialise(variable.owner.type, bindings)))
         if variable.is_constant and not is_array:
             op.attributes["constant"] = attributes.UNIT
+            if is_extern and declared in self._converters:
+                op.attributes["never_null"] = attributes.UNIT
         if (literal := self.literal(variable)) is not None:
             op.properties["initial"] = attributes.constant(float(literal) if element is ir.REAL else literal)
         elif values := self.program.initial_values(variable):

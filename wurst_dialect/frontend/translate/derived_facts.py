@@ -27,6 +27,9 @@ class _Summary(NamedTuple):
     sync: str | None = None
     sleeps: bool = False
     client_local: bool = False
+    runs_anything: bool = False
+    """Whether it may run more Wurst code than the callbacks of events and those that it is given."""
+    has_callbacks: bool = False
 
     def joined(self, other: "_Summary") -> "_Summary":
         return _Summary(
@@ -34,6 +37,8 @@ class _Summary(NamedTuple):
             max(self.sync, other.sync, key=_SYNCS.index),
             self.sleeps or other.sleeps,
             self.client_local or other.client_local,
+            self.runs_anything or other.runs_anything,
+            self.has_callbacks or other.has_callbacks,
         )
 
 
@@ -46,8 +51,13 @@ def derive_facts(module: ModuleOp) -> None:
 
 
 def _attributes(summary: _Summary, native: ops.NativeOp) -> dict[str, Attribute]:
-    texts = {"effect": summary.effect, "sync": summary.sync}
-    flags = {"sleeps": summary.sleeps, "client_local": summary.client_local and bool(native.return_types)}
+    fires_events = summary.effect is None and not summary.runs_anything
+    texts = {"effect": summary.effect, "sync": summary.sync, "callbacks": "events" if fires_events else None}
+    flags = {
+        "sleeps": summary.sleeps,
+        "client_local": summary.client_local and bool(native.return_types),
+        "own_callbacks": summary.has_callbacks,
+    }
     found: dict[str, Attribute] = {name: string(text) for name, text in texts.items() if text is not None}
     return found | {name: UNIT for name, holds in flags.items() if holds}
 
@@ -63,7 +73,11 @@ class _Summaries:
             return self.of_callee(definition)
         if type(symbol) is ops.NativeOp:
             return _Summary(
-                symbol.text("effect"), symbol.text("sync"), symbol.has("sleeps"), symbol.has("client_local")
+                symbol.text("effect"),
+                symbol.text("sync"),
+                symbol.has("sleeps"),
+                symbol.has("client_local"),
+                runs_anything=not symbol.has("effect") and not symbol.has("callbacks"),
             )
         if name not in self._known:
             # Jass calls only what stands above, so the one cycle is a function that calls itself.
@@ -75,6 +89,8 @@ class _Summaries:
     def _of_op(self, op: ops.WurstOp) -> _Summary:
         if type(op) is ops.CallOp:
             return self.of_callee(op.symbol)
+        if type(op) is ops.FuncRefOp:
+            return _Summary(has_callbacks=True)
         if type(op) is ops.GetOp:
             return _Summary("pure" if self.program.storage[op.symbol].has("constant") else "reads")
         if type(op) is ops.SetOp:
@@ -84,7 +100,7 @@ class _Summaries:
         if op.EFFECT is ops.Effect.MAY_FAIL:
             divisor = constant_op(op.inputs[-1])
             is_safe = op.results[0].type is REAL or (divisor is not None and divisor.value != 0)
-            return _Summary("pure" if is_safe else None)
+            return _Summary() if is_safe else _Summary(None, runs_anything=True)
         if op.regions or type(op) in _UNSEEN_OUTSIDE or op.EFFECT in (ops.Effect.PURE, ops.Effect.EXITS):
             return _Summary()
-        return _Summary(None, "state")
+        return _Summary(None, "state", runs_anything=True)

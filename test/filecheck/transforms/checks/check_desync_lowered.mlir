@@ -4,7 +4,7 @@
 // RUN: wurst-opt %s -p wurst-emit | not wurst-opt -p wurst-check-desync 2>&1 | filecheck %s --check-prefix=LUA
 
 // CHECK: warning: desync: only some clients call `Create`
-// LUA: wurst-check-desync {{.*}}lua dialect
+// LUA: lua dialect: run wurst-check-desync before wurst-to-lua
 wurst.native @GetLocalPlayerId() -> int attributes {effect = "reads", client_local}
 wurst.native @Create() attributes {effect = "writes", sync = "handle"}
 wurst.global @table : handle
