@@ -24,8 +24,16 @@ def facts(*declaration):
 
 def test_known_natives():
     assert facts("R2I", ["real"], "integer") == {"effect": "pure", "operation": "truncate"}
-    assert facts("GetLocalPlayer", [], "player") == {"effect": "reads", "client_local": True}
-    assert facts("GetRandomInt", ["integer", "integer"], "integer") == {"effect": "writes", "sync": "random"}
+    assert facts("GetLocalPlayer", [], "player") == {
+        "effect": "reads",
+        "client_local": True,
+        "never_null": True,
+    }
+    assert facts("GetRandomInt", ["integer", "integer"], "integer") == {
+        "effect": "writes",
+        "sync": "random",
+        "changes": "",
+    }
 
 
 def test_another_name_or_signature_may_do_anything():

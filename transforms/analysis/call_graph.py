@@ -73,6 +73,8 @@ class CallGraph:
         """Each function's calls of any kind, those of natives too, in order."""
         self.callbacks: dict[str, None] = {}
         """The functions that a `func_ref` names."""
+        self.closures: dict[str, list[ops.NewOp]] = {}
+        """Where each function makes a closure."""
         self.references: list[ops.FuncRefOp] = []
         self.roots = dict.fromkeys(roots(program))
         """The functions that may run with no op to name them: exports, tests, compile-time code."""
@@ -87,6 +89,8 @@ class CallGraph:
                     sites.append(cast(ops.CallingOp, op))
                 elif kind is ops.NewOp:
                     instantiated.add(op.symbol)
+                    if program.classes[op.symbol].has("closure"):
+                        self.closures.setdefault(name, []).append(cast(ops.NewOp, op))
                 elif kind is ops.FuncRefOp and op.symbol in program.functions:
                     self.callbacks[op.symbol] = None
                     self.references.append(cast(ops.FuncRefOp, op))

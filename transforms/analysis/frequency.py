@@ -4,14 +4,18 @@ Code that runs once, at initialisation, has a frequency near 1. Code under a loo
 callback has at least `HOT`, however many conditions guard it. A path that ends in an abort has 0.
 """
 
+import math
 from typing import cast
 
 from xdsl.ir import Block, Operation
 
 from transforms.analysis.call_graph import Callee, CallGraph
+from transforms.analysis.callbacks import Occasion, callback_occasions
 from wurst_dialect import ops
 from wurst_dialect.builder import constant_op
-from wurst_dialect.editing import last_op, parent_of
+from wurst_dialect.editing import defining_op, last_op, parent_of
+from wurst_dialect.nullness import null_test
+from wurst_dialect.types import HANDLE
 
 HOT = 2.0
 """From here on code is taken to run repeatedly."""
@@ -19,8 +23,24 @@ HOT = 2.0
 LOOP_TRIPS = 16.0
 """For a loop with unknown bounds, or a recursion: about the length of a list of players or units."""
 
-CALLBACK_RUNS = 64.0
-"""The game may run a callback every frame, so one outweighs a loop at initialisation."""
+CALLBACK_RUNS = {
+    Occasion.PERIOD: 512.0,  # Most such timers fire every frame: 32 times a second, for 16 seconds.
+    Occasion.EVENT: 64.0,  # It outweighs a loop at initialisation.
+    Occasion.ENUMERATION: 64.0,
+    Occasion.TIMEOUT: HOT,
+}
+
+MAX_CYCLE = 16
+"""A larger cycle of calls is no recursion that runs: it comes of methods with many targets."""
+
+DISPATCH_DEPTH = 2
+"""How many calls below a callback its dispatch is looked for."""
+
+CLOSURE_ROUNDS = 3
+"""How far it is followed that a hot closure makes closures."""
+
+NOT_NULL_SHARE = 0.9
+"""A handle that is tested for null seldom is."""
 
 BRANCH_SHARE = 0.5
 """Either arm of an `if` is as likely as the other."""
@@ -51,7 +71,7 @@ def frequency_of(op: Operation, entries: float = 1.0) -> float:
     leaving: Operation | None = None
     while type(parent := parent_of(op)) is not ops.FuncOp:
         if type(parent) is ops.IfOp:
-            frequency *= BRANCH_SHARE
+            frequency *= _share_of_arm(parent, op.parent is parent.then_block)
             exit_ = last_op(cast(Block, op.parent))
             if type(exit_) is ops.AbortOp:
                 return 0.0
@@ -69,27 +89,100 @@ def frequency_of(op: Operation, entries: float = 1.0) -> float:
     return min(max(frequency, HOT) if repeats else frequency, MOST)
 
 
+def _share_of_arm(choice: ops.IfOp, is_then: bool) -> float:
+    test = defining_op(choice.inputs[0])
+    if (tested := null_test(test)) is None or tested.type is not HANDLE:
+        return BRANCH_SHARE
+    return NOT_NULL_SHARE if is_then == (type(test) is ops.NeOp) else 1 - NOT_NULL_SHARE
+
+
 def function_frequencies(graph: CallGraph) -> dict[str, float]:
-    """How often each function is entered. One that nothing calls counts as entered once."""
-    edges = graph.edges
-    called = {callee for callees in edges.values() for callee in callees}
-    entries = {node: float(node in graph.roots or node not in called) for node in edges}
-    entries.update(dict.fromkeys(graph.callbacks, CALLBACK_RUNS))
-    for component in reversed(graph.edge_components):
-        if graph.is_recursive(component):
-            for node in component:
-                entries[node] *= LOOP_TRIPS
-        passed: set[Callee] = set()
-        for node in reversed(component):
-            passed.add(node)
-            runs = entries[node] = min(entries[node], TRUSTED * (entries[node] / TRUSTED) ** 0.25)
-            for callee, sites in edges[node].items():
-                if callee in passed:
-                    continue
-                if sites:
-                    share = sum(frequency_of(site, runs) for site in sites)
-                else:
-                    # Some targets take most of an invoke's runs, so an equal share would be too little.
-                    share = max(runs / len(edges[node]) ** 0.5, min(runs, HOT))
-                entries[callee] += share
+    """How often each function is entered. One that nothing calls counts as entered once.
+
+    A library gives all its timers one callback, which dispatches to a closure. Sharing the callback's runs
+    among those would make each rarer as the program grows. So a periodic closure counts as a callback itself,
+    and any other is as hot as the code that makes it.
+    """
+    spread, occasions = _Spread(graph), callback_occasions(graph)
+    least = {
+        name: max(map(CALLBACK_RUNS.__getitem__, kinds), default=HOT) for name, kinds in occasions.items()
+    }
+    served = {name: _dispatched_by(name, graph) for name, kinds in occasions.items() if kinds in _SHARED}
+    own: dict[str, float] = {}
+    runs_per_closure: dict[str, float] = {}
+    for name, methods in served.items():
+        if occasions[name] is Occasion.PERIOD:
+            own.update(dict.fromkeys(methods, least[name]))
+        else:
+            runs_per_closure.update(dict.fromkeys(methods, _SHARED[occasions[name]]))
+    entries = spread.from_starts(least, own)
+    makers = [
+        (name, new, method)
+        for name, closures in graph.closures.items()
+        for new in closures
+        for method in graph.program.classes[new.symbol].methods.values()
+        if method in runs_per_closure
+    ]
+    for _ in range(CLOSURE_ROUNDS if makers else 0):
+        for name, new, method in makers:
+            own[method] = max(
+                own.get(method, HOT), frequency_of(new, entries[name]) * runs_per_closure[method]
+            )
+        for name, methods in served.items():
+            least[name] = max([least[name], *(own.get(method, 0.0) for method in methods)])
+        entries = spread.from_starts(least, own)
     return {name: entries[name] for name in graph.sites}
+
+
+_SHARED = {Occasion.PERIOD: math.inf, Occasion.ENUMERATION: LOOP_TRIPS, Occasion.TIMEOUT: 1.0}
+"""How often such a callback runs each closure that it dispatches to."""
+
+
+def _dispatched_by(callback: str, graph: CallGraph) -> list[str]:
+    """The targets of the first method calls that a callback comes to, outside any loop."""
+    level = [callback]
+    for _ in range(DISPATCH_DEPTH + 1):
+        edges = [edge for name in level for edge in graph.edges[name].items()]
+        callees = [callee for callee, sites in edges if frequency_of(sites[0]) <= 1]
+        if methods := [callee for callee in callees if not isinstance(callee, str)]:
+            return [cast(str, target) for method in methods for target in graph.edges[method]]
+        level = cast("list[str]", callees)
+    return []
+
+
+class _Spread:
+    """Passes frequencies from callers down to callees."""
+
+    def __init__(self, graph: CallGraph) -> None:
+        self.graph = graph
+        self.called = {callee for callees in graph.edges.values() for callee in callees}
+        self.shares = {site: frequency_of(site) for sites in graph.sites.values() for site in sites}
+        cycles = [component for component in graph.edge_components if graph.is_recursive(component)]
+        self.recursive = {cycle[0] for cycle in cycles if len(cycle) <= MAX_CYCLE}
+
+    def from_starts(self, callbacks: dict[str, float], own: dict[str, float]) -> dict[Callee, float]:
+        """A method in `own` runs that often, whatever calls it."""
+        graph = self.graph
+        entries: dict[Callee, float] = {
+            node: float(node in graph.roots or node not in self.called) for node in graph.edges
+        }
+        entries.update(callbacks.items())
+        for component in reversed(graph.edge_components):
+            if component[0] in self.recursive:
+                for node in component:
+                    entries[node] *= LOOP_TRIPS
+            passed: set[Callee] = set()
+            for node in reversed(component):
+                passed.add(node)
+                runs = own[node] if node in own else entries[node]
+                runs = entries[node] = min(runs, TRUSTED * (runs / TRUSTED) ** 0.25)
+                for callee, sites in graph.edges[node].items():
+                    if callee not in passed:
+                        entries[callee] += self._passed_on(runs, sites, len(graph.edges[node]))
+        return entries
+
+    def _passed_on(self, runs: float, sites: list[ops.CallingOp], rivals: int) -> float:
+        """With no sites, it goes from a method to one of its targets."""
+        # Some targets take most of an invoke's runs, so an equal share would be too little.
+        shares = [self.shares[site] for site in sites] or [rivals**-0.5]
+        return sum(max(runs * share, HOT) if share and runs >= HOT else runs * share for share in shares)

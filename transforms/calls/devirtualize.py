@@ -88,7 +88,7 @@ def dispatch_by_tests(
 
     def dispatch(b: Builder, functions: Sequence[str]) -> Sequence[SSAValue]:
         if len(functions) == 1:
-            if flow.may_be_null(invoke.inputs[0]):
+            if functions[0] == list(targets)[-1] and flow.may_be_null(invoke.inputs[0]):
                 fail_on_null(b, invoke.inputs[0])
             calls.append(b.call(functions[0], invoke.inputs, invoke.result_types))
             return calls[-1].results

@@ -13,7 +13,7 @@ condition, and those that an op under a condition may change. No native is calle
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from xdsl.ir import Block, SSAValue
+from xdsl.ir import SSAValue
 
 from transforms import regions, remarks
 from transforms.analysis.effects import Effects
@@ -23,12 +23,15 @@ from transforms.function_pass import FunctionPass, Rewrite
 from transforms.memory.promote_slots import promote_slots
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder, constant_op
-from wurst_dialect.editing import clone, defining_op, ops_of, replace, walk
+from wurst_dialect.editing import clone, defining_op, parent_of, replace, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL, SlotType
 
 MAX_CACHED = 8
 """Each holds two of Lua's 200 locals all through the loop."""
+
+MIN_READS = 4
+"""For each run of the loop. A rarer read does not pay for setting the flag."""
 
 MIN_READS_PER_CHANGE = 2
 """With fewer, the test and the store of the flag cost more than the calls that they save."""
@@ -42,22 +45,16 @@ class CacheGameReadsPass(FunctionPass):
 
     def prepare(self, program: Program) -> Rewrite:
         effects = Effects(program)
-        return lambda function: _visit(function.body, effects) and promote_slots(function)
 
+        def rewrite(function: ops.FuncOp) -> bool:
+            loops = [op for op in walk(function) if type(op) in regions.LOOPS]
+            return sum(_cache_reads_of(loop, effects) for loop in loops) > 0 and promote_slots(function)
 
-def _visit(block: Block, effects: Effects) -> bool:
-    """Takes the outermost loop that has something to cache."""
-    changed = False
-    for op in ops_of(block):
-        if type(op) in regions.LOOPS and _cache_reads_of(op, effects):
-            changed = True
-        else:
-            changed |= sum(_visit(body, effects) for body in regions.bodies(op)) > 0
-    return changed
+        return rewrite
 
 
 def _cache_reads_of(loop: ops.WurstOp, effects: Effects) -> bool:
-    inside = walk(loop)
+    inside, least = walk(loop), MIN_READS * frequency_of(loop)
     askers: dict[Hashable, dict[ops.WurstOp, GameRead]] = {}
     taken: set[ops.CallOp] = set()
     for op in inside:
@@ -71,7 +68,9 @@ def _cache_reads_of(loop: ops.WurstOp, effects: Effects) -> bool:
         changers = [
             op for op in inside if type(op) not in regions.CONSTRUCTS and effects.of(op).writes & state
         ]
-        if sum(map(frequency_of, reads)) >= MIN_READS_PER_CHANGE * sum(map(frequency_of, changers)):
+        if sum(map(frequency_of, reads)) >= max(
+            least, MIN_READS_PER_CHANGE * sum(map(frequency_of, changers))
+        ):
             plans.append(([*reads], changers))
     for reads, changers in plans:
         _cache(loop, reads, changers)
@@ -79,10 +78,20 @@ def _cache_reads_of(loop: ops.WurstOp, effects: Effects) -> bool:
 
 
 def _is_worth_keeping(read: GameRead, loop: ops.WurstOp, program: Program) -> bool:
-    """Whether its arguments are invariant, and Lua has no operation of its own for it."""
+    """Whether this is its innermost loop, its arguments are invariant, and the call is worth saving.
+
+    It is not where Lua has an operation for it, or where it only turns a constant into a handle.
+    """
+    around = parent_of(read.call)
+    while type(around) not in regions.LOOPS:
+        around = parent_of(around)
     arguments = [argument for argument in read.call.inputs if constant_op(argument) is None]
-    return not program.natives[read.call.symbol].has("operation") and not any(
-        regions.defined_inside(argument, loop) for argument in arguments
+    native = program.natives[read.call.symbol]
+    return (
+        around is loop
+        and not native.has("operation")
+        and (bool(arguments) or native.text("effect") != "pure")
+        and not any(regions.defined_inside(argument, loop) for argument in arguments)
     )
 
 

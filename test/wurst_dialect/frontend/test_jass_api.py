@@ -78,7 +78,7 @@ def program_with(statement):
         ("Reset()", {"effect": "writes"}),
         ("IsDead(nobody)", {"effect": "reads"}),
         ("Mark(nobody)", {"effect": "writes", "sync": "state"}),
-        ("Finish(nobody)", {"sync": "state"}),
+        ("Finish(nobody)", {"sync": "state", "callbacks": "events"}),
         ("Wait(2)", {"sync": "state", "sleeps": True}),
         ("Eye()", {"effect": "reads", "client_local": True}),
     ],

@@ -11,6 +11,7 @@ from transforms.analysis.class_flow import CLASS_TESTS
 from transforms.regions import CONSTRUCTS, LOOPS, bodies, ends_in_varargs
 from wurst_dialect import ops
 from wurst_dialect.editing import ops_of, parent_of
+from wurst_dialect.native_effects import NULL_GUARD
 from wurst_dialect.types import LABEL
 
 SMALL_BODY = 9
@@ -84,6 +85,11 @@ class Body:
     def is_forwarder(self) -> bool:
         """Whether it only passes its parameters and constants on to one call."""
         return self.size == 1 and len(self.calls) == 1
+
+    @property
+    def is_null_guard(self) -> bool:
+        """Whether it is the small wrapper that the frontend put around a native."""
+        return self.size < SMALL_BODY and self.function.symbol.startswith(NULL_GUARD)
 
     @cached_property
     def locals(self) -> int:

@@ -88,6 +88,9 @@ class Heuristics:
     def _inlining_cost(self, callee: str) -> float:
         return self.inliner.bodies[callee].size if self.inliner.own_barrier(callee) is None else math.inf
 
+    def _is_free(self, callee: str) -> bool:
+        return self.inliner.is_last_call(callee) or self.inliner.bodies[callee].is_null_guard
+
     def _offers(self) -> Iterator[tuple[float, float]]:
         bodies = self.inliner.bodies
         for name, body in bodies.items():
@@ -96,7 +99,7 @@ class Heuristics:
                     frequency = frequency_of(call, self.entries[name])
                     if (size := self._tested_size(self.flow.targets(call), frequency)) < math.inf:
                         yield frequency, size
-                elif call.symbol in bodies and not self.inliner.is_last_call(call.symbol):
+                elif call.symbol in bodies and not self._is_free(call.symbol):
                     frequency = frequency_of(call, self.entries[name])
                     size = self._inlining_cost(call.symbol)
                     if size <= _worth_copying(frequency) and not _is_slow_path(call, bodies[call.symbol]):
@@ -135,6 +138,8 @@ class Heuristics:
             return _within(tiers.high, callee, caller, "it is marked @inline")
         if not caller.dissolving.isdisjoint((*call.inputs, *call.results)):
             return _within(tiers.high, callee, caller, FREES_OBJECT)
+        if callee.is_null_guard and self.budget is not None:
+            return _within(tiers.high, callee, caller, "it is a native's null guard")
         frequency = frequency_of(call, caller.entries)
         if frequency == 0:
             return keep("cold_call_site")
