@@ -64,6 +64,7 @@ PASSES: dict[str, str] = {
     "wurst-thread-jumps": "scalar.thread_jumps:ThreadJumpsPass",
     "wurst-to-lua": "lowering.to_lua:ToLuaPass",
     "wurst-trim-signatures": "calls.trim_signatures:TrimSignaturesPass",
+    "wurst-unprotect-callbacks": "calls.unprotect_callbacks:UnprotectCallbacksPass",
     "wurst-unroll-loops": "loops.unroll_loops:UnrollLoopsPass",
     "wurst-unswitch-loops": "loops.unswitch_loops:UnswitchLoopsPass",
     "wurst-use-ranges": "scalar.use_ranges:UseRangesPass",

@@ -71,6 +71,7 @@ PIPELINES: dict[str, list[str]] = {
         "wurst-shift-counters",  # The natives have added their offsets.
         "wurst-thread-jumps",  # An `and` whose right side has gained statements.
         "wurst-shape-local-arrays",
+        "wurst-unprotect-callbacks",  # Now it is known which divisions can fail.
         "wurst-mark-hot",
         "wurst-remove-dead-symbols",
     ],

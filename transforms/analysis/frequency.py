@@ -150,13 +150,23 @@ def _dispatched_by(callback: str, graph: CallGraph) -> list[str]:
     return []
 
 
+def _share_of_call(site: ops.CallingOp) -> float:
+    """What a condition calls tends to be the unusual case, so each counts twice."""
+    share = frequency_of(site)
+    return share * min(share, 1.0)
+
+
 class _Spread:
-    """Passes frequencies from callers down to callees."""
+    """Passes frequencies from callers down to callees.
+
+    A function is as hot as its hottest caller makes it: a sum of hundreds of guesses would make every
+    constructor of a large map hot.
+    """
 
     def __init__(self, graph: CallGraph) -> None:
         self.graph = graph
         self.called = {callee for callees in graph.edges.values() for callee in callees}
-        self.shares = {site: frequency_of(site) for sites in graph.sites.values() for site in sites}
+        self.shares = {site: _share_of_call(site) for sites in graph.sites.values() for site in sites}
         cycles = [component for component in graph.edge_components if graph.is_recursive(component)]
         self.recursive = {cycle[0] for cycle in cycles if len(cycle) <= MAX_CYCLE}
 
@@ -178,7 +188,8 @@ class _Spread:
                 runs = entries[node] = min(runs, TRUSTED * (runs / TRUSTED) ** 0.25)
                 for callee, sites in graph.edges[node].items():
                     if callee not in passed:
-                        entries[callee] += self._passed_on(runs, sites, len(graph.edges[node]))
+                        passed_on = self._passed_on(runs, sites, len(graph.edges[node]))
+                        entries[callee] = max(entries[callee], passed_on)
         return entries
 
     def _passed_on(self, runs: float, sites: list[ops.CallingOp], rivals: int) -> float:

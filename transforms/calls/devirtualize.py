@@ -61,10 +61,12 @@ def devirtualize(invoke: ops.InvokeOp, flow: ClassFlow) -> ops.CallOp | None:
     return call
 
 
-def fail_on_null(b: Builder, receiver: SSAValue) -> None:
+def fail_on_null(b: Builder, receiver: SSAValue) -> ops.AbortOp:
     """What an invoke does before it picks a method."""
     null = b.guard(b.op(ops.EqOp, receiver, b.default(OBJECT)))
-    null.make(ops.AbortOp).attributes["null_call"] = attributes.UNIT
+    abort = null.make(ops.AbortOp)
+    abort.attributes["null_call"] = attributes.UNIT
+    return abort
 
 
 def dispatch_by_tests(

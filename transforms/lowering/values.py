@@ -141,6 +141,10 @@ class ValueWriter:
     def write_protected_call(self, op: ops.ProtectedCallOp) -> SSAValue:
         return support.protected_call(self.b, self.symbols.refer, op.symbol, self._arguments(op.inputs))
 
+    def write_func_ref(self, op: ops.FuncRefOp) -> SSAValue:
+        is_bare = self.symbols.program.symbols[op.symbol].has("never_fails")
+        return self.symbols.refer(op.symbol if is_bare else self.symbols.callback_of(op.symbol))
+
     def write_choice(self, op: ops.IfOp) -> SSAValue:
         b, form = self.b, self.expressions.forms[op]
         if_true, if_false = (last_op(arm.block).inputs[0] for arm in op.regions)
@@ -229,7 +233,7 @@ _EXPRESSIONS: dict[type, Callable[[ValueWriter, Any], SSAValue]] = {
     ops.CallOp: ValueWriter.write_call,
     DispatchOp: ValueWriter.write_dispatch,
     ops.ProtectedCallOp: ValueWriter.write_protected_call,
-    ops.FuncRefOp: lambda w, op: w.symbols.refer(w.symbols.callback_of(op.symbol)),
+    ops.FuncRefOp: ValueWriter.write_func_ref,
     ops.IfOp: ValueWriter.write_choice,
     ops.NotOp: lambda w, op: w.negated(op.inputs[0]),
     ops.NegOp: lambda w, op: w.b.unary("-", w.value(op.inputs[0])),

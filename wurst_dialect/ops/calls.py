@@ -5,7 +5,14 @@ from typing import ClassVar, cast
 
 from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
 from xdsl.ir import Attribute, SSAValue
-from xdsl.irdl import irdl_op_definition, prop_def, result_def, var_operand_def, var_result_def
+from xdsl.irdl import (
+    irdl_op_definition,
+    opt_result_def,
+    prop_def,
+    result_def,
+    var_operand_def,
+    var_result_def,
+)
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 
@@ -91,9 +98,14 @@ class InvokeOp(CallingOp):
 
 @irdl_op_definition
 class ProtectedCallOp(CallingOp):
-    """`wurst.protected_call @init()`: the caller goes on after an abort, or after an error is reported."""
+    """`wurst.protected_call @init()`: the caller goes on after an abort, or after an error is reported.
+
+    With a result, `%ok = wurst.protected_call @f() : bool`, it tells whether the function returned.
+    """
 
     name = "wurst.protected_call"
+
+    succeeded = opt_result_def(BoolType)
 
 
 @irdl_op_definition

@@ -10,13 +10,12 @@ MIN_GROWTH = 1500
 FREE_GROWTH = 5000
 """A program may double until this many ops are added, since its build is short anyway."""
 
-SURE_GAIN = 2.0
+SURE_GAIN = 32.0
 """A call that runs this often for each op that it adds is worth it in a program of any size."""
 
-MAX_GROWTH = 1.5
+MAX_GROWTH = 1.0
 """Even for such calls a program grows by at most this many times its size, which bounds the build's time."""
 
-SPARE = 1.01
 PLANNED_SHARE = 0.6
 """Callees grow before they are copied, and inlined bodies bring new calls, so not all is promised at once."""
 
@@ -33,9 +32,9 @@ class Budget:
         sizes = defaultdict[float, float](float)
         for frequency, size in offers:
             sizes[_gain(frequency, size)] += size
-        sure = sum(size for gain, size in sizes.items() if gain >= SURE_GAIN) / PLANNED_SHARE
         if percent:
-            self._left = max(self._left, min(sure * SPARE, program_size * MAX_GROWTH))
+            sure = sum(size for gain, size in sizes.items() if gain >= SURE_GAIN)
+            self._left = max(self._left, min(math.ceil(sure / PLANNED_SHARE) + 1, program_size * MAX_GROWTH))
         for gain in sorted(sizes, reverse=True):
             needed = self._reserved + sizes[gain] / PLANNED_SHARE
             if needed > self._left:

@@ -17,7 +17,7 @@ from transforms.calls.inlining.inliner import Decision, Inliner, keep
 from transforms.regions import owner
 from wurst_dialect import ops
 from wurst_dialect.builder import constant_op
-from wurst_dialect.types import OBJECT
+from wurst_dialect.types import CODE, OBJECT
 
 CALL_SIZE = 2
 """A body of this size is no longer than a call with its arguments."""
@@ -138,7 +138,8 @@ class Heuristics:
             return _within(tiers.high, callee, caller, "it is marked @inline")
         if not caller.dissolving.isdisjoint((*call.inputs, *call.results)):
             return _within(tiers.high, callee, caller, FREES_OBJECT)
-        if callee.is_null_guard and self.budget is not None:
+        # One that takes a callback goes first, since it hides whether a timer repeats.
+        if callee.is_null_guard and (self.budget is not None or CODE in call.operand_types):
             return _within(tiers.high, callee, caller, "it is a native's null guard")
         frequency = frequency_of(call, caller.entries)
         if frequency == 0:

@@ -1,0 +1,253 @@
+"""`wurst-unprotect-callbacks`: gives the game a callback itself, with no `xpcall` around it.
+
+    func @onTimer() {                        func @onTimer() attributes {never_fails} {
+      invoke @Task run(%task)         ->       invoke @Task run(%task)
+      call @release(%task)                     if get @failed { set @failed, false; return }
+    }                                          call @release(%task)
+    func @Slow_run(%this) {                  }
+      if %bad { abort }                      func @Slow_run(%this) {
+    }                                          if %bad { set @failed, true; return }
+                                             }
+
+A callback that cannot fail is only marked. In one that can, an abort becomes a return. The functions just
+below it say that they have failed by a flag, which is set only while they return, so no other code ever sees
+it. Their other callers test the flag too, and abort. A function that may raise an error of Lua's, such as
+a division by zero, gets a protected call of its own: so one such closure does not cost all the others.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import cast
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
+from xdsl.ir import SSAValue
+from xdsl.passes import ModulePass
+
+from transforms import remarks
+from transforms.analysis.call_graph import CallGraph
+from transforms.analysis.callbacks import Occasion, callback_occasions
+from transforms.analysis.effects import Effects
+from transforms.analysis.frequency import frequency_of
+from transforms.calls.devirtualize import fail_on_null
+from transforms.canonicalize import simplify
+from transforms.checks.traces import TRACE
+from transforms.regions import CONSTRUCTS, following, function_of
+from wurst_dialect import attributes, ops
+from wurst_dialect.builder import Builder
+from wurst_dialect.editing import erase, new_block, walk
+from wurst_dialect.program import Program
+from wurst_dialect.types import BOOL
+
+PROTECTION_COST = 20.0
+"""An `xpcall` and the function around it, in tests of the flag."""
+
+MAX_TESTS = 4.0
+"""A call in a loop counts as this many tests: where the loop is long, they are lost in its work."""
+
+MAX_OTHER_CALLS = 8
+"""Each other call of a function that fails by the flag gains a test. With more it stays as it is."""
+
+MAX_DEPTH = 4
+"""How many calls below a callback the flag is used. Deeper down the tests cost what they save."""
+
+REPORT_NULL_CALL = "__wurst_report_null_call"
+
+
+@dataclass(frozen=True)
+class UnprotectCallbacksPass(ModulePass):
+    """Takes the `xpcall` from callbacks that cannot fail, or can return instead."""
+
+    name = "wurst-unprotect-callbacks"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        program = Program(op)
+        # The handler of an `xpcall` is what shows a stack trace.
+        if TRACE not in program.natives and (graph := CallGraph(program)).callbacks:
+            plan = _Plan(graph)
+            for name, occasions in callback_occasions(graph).items():
+                plan.consider(name, occasions)
+            _Rewriter(plan).run()
+
+
+class _Plan:
+    def __init__(self, graph: CallGraph) -> None:
+        self.graph = graph
+        self.program = graph.program
+        self.effects = Effects(graph.program, graph)
+        self.callbacks: dict[str, None] = {}
+        """Those that return where they would fail."""
+        self.flagged: dict[str, None] = {}
+        """The functions that set the flag and return where they would fail."""
+        self.shielded: dict[str, None] = {}
+        """The methods that get a protected call around them, which sets the flag."""
+        self.failing: dict[str, list[ops.WurstOp]] = {}
+        # The stack of a recursion may overflow.
+        self._costs = {
+            name: math.inf for group in graph.components if graph.is_recursive(group) for name in group
+        }
+        self._invokes = Counter[str]()
+        """For each method, how many calls can run it. One in a loop counts as too many."""
+        for callees in graph.edges.values():
+            for callee, sites in callees.items():
+                weight = sum(1 if frequency_of(site) <= 1 else MAX_OTHER_CALLS + 1 for site in sites)
+                for target in [callee] if isinstance(callee, str) else graph.edges[callee]:
+                    self._invokes[cast(str, target)] += weight
+
+    def consider(self, name: str, occasions: Occasion) -> None:
+        function = self.program.functions[name]
+        if not self.effects.may_fail(name):
+            remarks.done(function, "this callback cannot fail")
+            function.attributes["never_fails"] = attributes.UNIT
+        elif self.graph.callers[name] or name in self.graph.roots or occasions is Occasion.NEVER:
+            return
+        elif self._cost_of_returning(name, 0) < PROTECTION_COST:
+            remarks.done(function, "this callback returns where it would fail")
+            function.attributes["never_fails"] = attributes.UNIT
+            self.callbacks[name] = None
+            self._commit(name)
+        else:
+            remarks.missed(function, "this callback may fail, and keeps its xpcall")
+
+    def _cost_of_returning(self, name: str, depth: int) -> float:
+        """What each run costs more if the function never raises. Infinite if that cannot be arranged."""
+        if name not in self._costs:
+            self._costs[name] = math.inf
+            inside = walk(self.program.functions[name])
+            self.failing[name] = [
+                op for op in inside if type(op) not in CONSTRUCTS and self.effects.may_fail(op)
+            ]
+            if depth <= MAX_DEPTH:
+                self._costs[name] = sum(self._cost_of(op, depth) for op in self.failing[name])
+        return self._costs[name]
+
+    def _cost_of(self, op: ops.WurstOp, depth: int) -> float:
+        if type(op) is ops.AbortOp or type(op) is ops.ProtectedCallOp:
+            return 0.0
+        if (type(op) is not ops.CallOp and type(op) is not ops.InvokeOp) or not (
+            targets := self.graph.targets(op)
+        ):
+            return math.inf
+        costs = [self._cost_of_target(target, op, depth) for target in targets]
+        if math.inf in costs:
+            return math.inf
+        runs = frequency_of(op)
+        return min(runs, MAX_TESTS) + runs * sum(costs) / len(costs)
+
+    def _cost_of_target(self, name: str, call: ops.WurstOp, depth: int) -> float:
+        if not self.effects.may_fail(name):
+            return 0.0
+        if self._can_flag(name, depth + 1):
+            return self._costs[name]
+        # A shield would cost each other caller too.
+        is_shared = type(call) is ops.InvokeOp and self._invokes[name] > MAX_OTHER_CALLS
+        return math.inf if call.results or is_shared else PROTECTION_COST
+
+    def _can_flag(self, name: str, depth: int = MAX_DEPTH) -> bool:
+        sites = [site for _, site in self.graph.callers[name]]
+        return (
+            name not in self.graph.callbacks
+            and name not in self.graph.roots
+            and len(sites) <= MAX_OTHER_CALLS
+            and all(type(site) in (ops.CallOp, ops.InvokeOp) for site in sites)
+            and self._cost_of_returning(name, depth) < PROTECTION_COST
+        )
+
+    def _commit(self, name: str) -> None:
+        for op in self.failing[name]:
+            for target in (
+                self.graph.targets(op) if type(op) is ops.CallOp or type(op) is ops.InvokeOp else ()
+            ):
+                if target in self.flagged or not self.effects.may_fail(target):
+                    continue
+                if self._can_flag(target):
+                    self.flagged[target] = None
+                    self._commit(target)
+                elif type(op) is ops.InvokeOp:
+                    self.shielded[target] = None
+
+
+class _Rewriter:
+    def __init__(self, plan: _Plan) -> None:
+        self.plan = plan
+        self.program = plan.program
+        self.flag = plan.program.fresh_name("__wurst_failed")
+
+    def run(self) -> None:
+        plan, program = self.plan, self.program
+        if not plan.callbacks:
+            return
+        program.add(ops.GlobalOp.of(self.flag, BOOL, (), UNKNOWN_LOC))
+        tested = {site: None for name in plan.flagged for _, site in plan.graph.callers[name]}
+        for name in plan.shielded:
+            tested |= {site: None for _, site in plan.graph.callers[name] if type(site) is ops.InvokeOp}
+        changed = {function_of(site).symbol: None for site in tested} | plan.callbacks | plan.flagged
+        for site in tested:
+            self._test_after(site)
+        for name in (*plan.callbacks, *plan.flagged):
+            for op in plan.failing[name]:
+                self._contain(op, op in tested)
+        shields = {name: self._shield(program.functions[name]) for name in plan.shielded}
+        for cls in program.classes.values():
+            if not shields.keys().isdisjoint(cls.methods.values()):
+                cls.methods = {selector: shields.get(name, name) for selector, name in cls.methods.items()}
+        for name in changed:
+            simplify(program.functions[name], program)
+
+    def _test_after(self, site: ops.WurstOp) -> None:
+        function, b = function_of(site), Builder.after(site)
+        if function.symbol in self.plan.flagged:
+            if type(following(site)) is not ops.ReturnOp:
+                _return(b.guard(b.get(self.flag, (), BOOL)), function)
+            return
+        failed = b.guard(b.get(self.flag, (), BOOL))
+        failed.set(self.flag, (), failed.constant(False, BOOL))
+        if function.symbol in self.plan.callbacks:
+            _return(failed, function)
+        else:
+            failed.exit(ops.AbortOp)
+
+    def _contain(self, op: ops.WurstOp, is_tested: bool) -> None:
+        """Makes the function return where this op would raise."""
+        function, b = function_of(op), Builder.before(op)
+        if type(op) is ops.InvokeOp:
+            self._contain(fail_on_null(b, op.inputs[0]), False)
+        elif type(op) is ops.AbortOp:
+            if op.is_null_call:
+                b.call(self._null_reporter(), ())
+            self._give_up(b, function)
+            erase(op)
+        elif type(op) is ops.CallOp and not is_tested:
+            self._protect(b, op.symbol, op.inputs, function)
+            erase(op)
+
+    def _protect(self, b: Builder, callee: str, arguments: Sequence[SSAValue], function: ops.FuncOp) -> None:
+        call = b.make(ops.ProtectedCallOp, arguments, (BOOL,), target=attributes.symbol(callee))
+        self._give_up(b.guard(b.op(ops.NotOp, call.results[0])), function)
+
+    def _give_up(self, b: Builder, function: ops.FuncOp) -> None:
+        if function.symbol not in self.plan.callbacks:
+            b.set(self.flag, (), b.constant(True, BOOL))
+        _return(b, function)
+
+    def _shield(self, method: ops.FuncOp) -> str:
+        body = new_block(method.parameter_types)
+        name = self.program.fresh_name(f"{method.symbol}_protected")
+        shield = self.program.add(ops.FuncOp.of(name, body, (), method.location), method)
+        shield.attributes["generated"] = attributes.UNIT
+        b = Builder(body, None, method.location)
+        self._protect(b, method.symbol, body.args, shield)
+        b.exit(ops.ReturnOp)
+        return name
+
+    def _null_reporter(self) -> str:
+        if REPORT_NULL_CALL not in self.program.natives:
+            native = self.program.add(ops.NativeOp.of(REPORT_NULL_CALL, (), (), UNKNOWN_LOC))
+            native.attributes = {"effect": attributes.string("writes"), "library": attributes.UNIT}
+        return REPORT_NULL_CALL
+
+
+def _return(b: Builder, function: ops.FuncOp) -> None:
+    b.exit(ops.ReturnOp, *map(b.default, function.return_types))
