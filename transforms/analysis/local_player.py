@@ -32,8 +32,9 @@ _HASHTABLES = ("hashtables",)
 class LocalPlayer:
     """A snapshot of a program, taken at the first question. It knows nothing of ops made after that."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, *, counts_terrain: bool = True) -> None:
         self._program = program
+        self._counts_terrain = counts_terrain
 
     def is_client_local(self, value: SSAValue) -> bool:
         """Whether the value may differ between clients, by the full graph."""
@@ -69,7 +70,7 @@ class LocalPlayer:
 
     @cached_property
     def _index(self) -> "Index":
-        return Index(self._program)
+        return Index(self._program, counts_terrain=self._counts_terrain)
 
     @cached_property
     def _full(self) -> "Facts":
@@ -98,13 +99,15 @@ _READS, _WRITES = readers(_VALUES), writers(_VALUES)
 class Index:
     """The edges that use lists lack: who calls each function, and who reads each piece of state."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, *, counts_terrain: bool = True) -> None:
         self.program = program
         # Where a function of the game has a body, that tells more exactly what is local.
         self.sources = [
             name
             for name, native in program.natives.items()
-            if native.has("client_local") and not native.has("definition")
+            if native.has("client_local")
+            and not native.has("definition")
+            and (counts_terrain or not native.has("terrain_height"))
         ]
         self.direct_users: set[str] = set()
         self.calls: dict[Callee, dict[ops.WurstOp, None]] = defaultdict(dict)

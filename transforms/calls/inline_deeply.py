@@ -70,7 +70,7 @@ class InlineDeeplyPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         program, tiers = Program(op), Tiers(self.high_limit, self.medium_limit, self.low_limit)
-        inliner, untidy = Inliner(program, self.log), set[str]()
+        inliner, untidy = Inliner(program, self.log, has_spec_barriers=False), set[str]()
         for is_last in (False, True):
             graph = CallGraph(program)
             order = inliner.leaves_first(graph)

@@ -24,7 +24,7 @@ from wurst_dialect import ops
 from wurst_dialect.builder import Builder, constant_op
 from wurst_dialect.editing import clone, defining_op, last_op, move, ops_of, replace, users, walk
 from wurst_dialect.program import Program
-from wurst_dialect.types import BOOL, HANDLE
+from wurst_dialect.types import ANY, BOOL, HANDLE
 
 MAX_HOISTED = 40
 """Each hoisted value holds one of Lua's 200 locals all through the loop."""
@@ -58,6 +58,8 @@ class _Hoister:
         self.effects = effects
         self.written = effects.of(loop).writes
         self.varying: set[SSAValue] = set()
+        self.on_demand: set[SSAValue] = set()
+        """Invariant values that move only for the sake of another."""
         self.hoisted = 0
         self.made_rows: list[ops.WurstOp] = []
         self.visit(regions.bodies(loop)[0], 0, _always_iterates(loop))
@@ -74,11 +76,16 @@ class _Hoister:
                 move(op, regions.block_of(self.loop), self.loop)
             elif read := game_read(op, self.effects.program):
                 if self.can_hoist_read(read, conditions, surely_runs):
+                    self.hoist_operands(read.call)
                     self.hoist_read(op)
                 else:
                     self.varying.update(op.results)
             elif not op.regions and self.varying.isdisjoint(op.inputs) and self.can_hoist(op, surely_runs):
+                if self.gains_little(op, conditions):
+                    self.on_demand.add(op.results[0])
+                    continue
                 remarks.done(op, "it is the same on every iteration")
+                self.hoist_operands(op)
                 move(op, regions.block_of(self.loop), self.loop)
                 self.hoisted += 1
                 if type(op) is ops.RowCreateOp:
@@ -91,6 +98,16 @@ class _Hoister:
                     for body in regions.bodies(op):
                         if not self.leaves_loop(body):
                             self.visit(body, deeper, False)
+
+    def gains_little(self, op: ops.WurstOp, conditions: int) -> bool:
+        """A global costs one instruction, and none where it is a table that is indexed."""
+        return type(op) is ops.GetOp and not op.inputs and (conditions > 0 or op.results[0].type is ANY)
+
+    def hoist_operands(self, op: ops.WurstOp) -> None:
+        for value in op.inputs:
+            if value in self.on_demand:
+                self.on_demand.remove(value)
+                move(regions.owner(value), regions.block_of(self.loop), self.loop)
 
     def leaves_loop(self, body: Block) -> bool:
         exit_ = last_op(body)

@@ -62,13 +62,16 @@ def keep(reason: str) -> Decision:
 class Inliner:
     """The state that a run over a program keeps true: each function's measures and its references."""
 
-    def __init__(self, program: Program, log: bool) -> None:
+    def __init__(self, program: Program, log: bool, *, has_spec_barriers: bool = True) -> None:
+        """The hot-path spec also keeps a function that makes a callback, or reads a terrain height."""
+        self.has_spec_barriers = has_spec_barriers
         self.program = program
         self.log = log
         self.bodies: dict[str, Body] = {}
         self.references = Counter[str]()
         """How many ops name each function."""
-        self._client_local = set(filter(LocalPlayer(program).is_inlining_barrier, program.functions))
+        local_player = LocalPlayer(program, counts_terrain=has_spec_barriers)
+        self._client_local = set(filter(local_player.is_inlining_barrier, program.functions))
         self._barriers: dict[str, str | None] = {}
         self._pinned: set[str] = set()
         """The functions that can run other than by a direct call."""
@@ -149,7 +152,7 @@ class Inliner:
         return self._barriers.get(function, "native")
 
     def _find_barrier(self, name: str, body: Body) -> str | None:
-        if body.makes_callback:
+        if body.makes_callback and self.has_spec_barriers:
             return "lua_callback_funcref_barrier"
         if name in self._client_local:
             return "local_player_context_barrier"
