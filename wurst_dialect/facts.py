@@ -12,6 +12,7 @@ from xdsl.ir import Attribute, Operation
 
 from ir_support.verification import InvalidOp
 from wurst_dialect import ops
+from wurst_dialect.native_effects import GAME_STATE
 from wurst_dialect.program import Program
 
 TYPO_LIKENESS = 0.8
@@ -57,10 +58,16 @@ FACTS: dict[type[Operation], dict[str, Form]] = {
         "test": TEXT,
         "compiletime": RANK,
         "heat": COUNT,
+        "never_fails": FLAG,
         "compiletime_native": TEXT,
     },
     ops.NativeOp: {
         "effect": one_of("pure", "reads", "writes"),
+        "depends_on": one_of(*GAME_STATE),
+        "changes": TEXT,
+        "callbacks": one_of("events", "argument", "later", "wraps"),
+        "own_callbacks": FLAG,
+        "never_null": FLAG,
         "sleeps": FLAG,
         "client_local": FLAG,
         "terrain_height": FLAG,
@@ -78,6 +85,7 @@ FACTS: dict[type[Operation], dict[str, Form]] = {
         "constant": FLAG,
         "initializer": symbol_of(ops.FuncOp),
         "unset_is_nil": FLAG,
+        "never_null": FLAG,
         "hashtable_store": FLAG,
         "hashtable_row": FLAG,
     },

@@ -33,7 +33,6 @@ from transforms.analysis.effects import Effects
 from transforms.analysis.frequency import frequency_of
 from transforms.calls.devirtualize import fail_on_null
 from transforms.canonicalize import simplify
-from transforms.checks.traces import TRACE
 from transforms.regions import CONSTRUCTS, following, function_of
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
@@ -64,8 +63,7 @@ class UnprotectCallbacksPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         program = Program(op)
-        # The handler of an `xpcall` is what shows a stack trace.
-        if TRACE not in program.natives and (graph := CallGraph(program)).callbacks:
+        if (graph := CallGraph(program)).callbacks:
             plan = _Plan(graph)
             for name, occasions in callback_occasions(graph).items():
                 plan.consider(name, occasions)

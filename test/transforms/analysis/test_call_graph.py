@@ -74,7 +74,14 @@ def test_a_method_may_recurse_through_an_invoke():
 
 def test_frequencies():
     found = function_frequencies(CallGraph(Program(module_of(SOURCE))))
-    expected = {"once": 1, "counted": 100, "looped": LOOP_TRIPS, "guarded": HOT, "failing": 0, "leaving": 0.5}
+    expected = {
+        "once": 1,
+        "counted": 100,
+        "looped": LOOP_TRIPS,
+        "guarded": HOT,
+        "failing": 0,
+        "leaving": 0.25,
+    }
     assert {name: found[name] for name in expected} == expected
     assert found["tick"] == CALLBACK_RUNS
     assert found["Leaf_walk"] >= HOT

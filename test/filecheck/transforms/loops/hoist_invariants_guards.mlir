@@ -47,33 +47,34 @@ wurst.native @draw() -> int attributes {effect = "writes"}
 wurst.native @take(code) attributes {effect = "writes"}
 wurst.native @keep(handle) attributes {effect = "writes"}
 
-wurst.func @pure_native_after_a_way_out(%c: bool, %s: string) {
+wurst.native @number(handle) -> int attributes {effect = "pure"}
+wurst.func @pure_native_after_a_way_out(%c: bool, %s: handle) {
   wurst.loop %l {
     wurst.if %c {
       wurst.break %l
     }
-    %n = wurst.call @length(%s) : int
+    %n = wurst.call @number(%s) : int
     wurst.call @use(%n)
     wurst.continue %l
   }
   wurst.return
 }
 
-wurst.func @pure_native_in_a_loop_that_may_not_run(%first: int, %s: string) {
+wurst.func @pure_native_in_a_loop_that_may_not_run(%first: int, %s: handle) {
   %last = wurst.constant 3 : int
   wurst.for %l %i = %first to %last {
-    %n = wurst.call @length(%s) : int
+    %n = wurst.call @number(%s) : int
     wurst.call @use(%n)
     wurst.continue %l
   }
   wurst.return
 }
 
-wurst.func @pure_native_in_a_loop_that_does_not_run(%s: string) {
+wurst.func @pure_native_in_a_loop_that_does_not_run(%s: handle) {
   %first = wurst.constant 4 : int
   %last = wurst.constant 3 : int
   wurst.for %l %i = %first to %last {
-    %n = wurst.call @length(%s) : int
+    %n = wurst.call @number(%s) : int
     wurst.call @use(%n)
     wurst.continue %l
   }

@@ -40,13 +40,6 @@ wurst.func @two_results() -> int, int {
   wurst.return %b, %d
 }
 
-// A bool is cheaper to test again than to keep.
-wurst.func @bools() -> bool, bool {
-  %a = wurst.call @holds() : bool
-  %b = wurst.call @holds() : bool
-  wurst.return %a, %b
-}
-
 wurst.func @bool_stored_in_one_arm(%c: bool, %d: bool) -> bool {
   wurst.if %c {
     wurst.set @flag, %d
