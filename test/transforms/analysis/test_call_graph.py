@@ -5,6 +5,7 @@ import random
 from support import module_of
 
 from transforms.analysis.call_graph import CallGraph, components
+from transforms.analysis.callbacks import Occasion
 from transforms.analysis.frequency import CALLBACK_RUNS, HOT, LOOP_TRIPS, function_frequencies
 from wurst_dialect.program import Program
 
@@ -83,5 +84,5 @@ def test_frequencies():
         "leaving": 0.25,
     }
     assert {name: found[name] for name in expected} == expected
-    assert found["tick"] == CALLBACK_RUNS
+    assert found["tick"] == CALLBACK_RUNS[Occasion.EVENT]
     assert found["Leaf_walk"] >= HOT
