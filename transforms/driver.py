@@ -61,6 +61,8 @@ class Options:
     """Whether one note stands for the warnings."""
     desync_check: bool = True
     inliner_log: bool = False
+    short_names: bool = False
+    """Shortens the script's names and drops its indentation. Its lines stay."""
 
 
 @dataclass(frozen=True)
@@ -168,6 +170,7 @@ class Compiler:
             passes.insert(0, load_pass("wurst-stack-traces")())
         settings = {
             "log": options.inliner_log,
+            "short_names": options.short_names,
             "production": options.production,
             "keep_library": False,
             "object_data": object_data,
@@ -205,6 +208,7 @@ class Compiler:
     @map_errors()
     def _build_script(self, passes: PassManager) -> tuple[Build, ModuleOp]:
         from lua_dialect.printer import print_lua_with_locations
+        from lua_dialect.short_printer import print_short_lua
 
         project = self.project
         module = self.translate()
@@ -215,7 +219,8 @@ class Compiler:
             )
         self._check_desyncs(module)
         passes.run(module)
-        script, locations = whole_script(project, *print_lua_with_locations(module))
+        print_lua = print_short_lua if self.options.short_names else print_lua_with_locations
+        script, locations = whole_script(project, *print_lua(module))
         _check_loads(script, locations)
         return Build(script, locations, self.messages), module
 

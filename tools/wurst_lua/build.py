@@ -15,6 +15,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_compiler_options(parser)
     add_desync_options(parser)
     parser.add_argument(
+        "--minify", action="store_true", help="shorten the script's names, and drop its indentation"
+    )
+    parser.add_argument(
         "-o",
         "--output",
         metavar="OUT",

@@ -43,7 +43,7 @@ def add_compiler_options(parser: ArgumentParser) -> None:
             type=partial(_with_level, level),
             help=f"{effect} the warnings of these names, with commas between them, or all",
         )
-    parser.set_defaults(no_desync_check=False)
+    parser.set_defaults(no_desync_check=False, minify=False)
 
 
 def _with_level(level: Level, names: str) -> list[tuple[str, Level]]:
@@ -78,6 +78,7 @@ def compiling(args: Namespace, *, production: bool = True) -> Generator[Compiler
         counts_warnings=not production,
         desync_check=not args.no_desync_check,
         inliner_log=args.inliner_log,
+        short_names=args.minify,
     )
     with Progress("reading and checking the sources", is_wanted=not args.inliner_log) as progress:
         yield Compiler(args.inputs, options, report, [progress.instrument])

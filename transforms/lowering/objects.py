@@ -10,9 +10,11 @@ object. Ids move from `freed` to `free` in batches, once they have waited: see `
 `class` outlives `free`, so a destroyed object still dispatches.
 """
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import groupby
 from typing import ClassVar, NamedTuple, cast
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, IntegerAttr
@@ -24,18 +26,23 @@ from transforms.calls.devirtualize import fail_on_null
 from transforms.lowering.support import NULL_CALL, REPORT
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
-from wurst_dialect.editing import replace, set_name, users, walk
+from wurst_dialect.editing import new_block, replace, set_name, users, walk
 from wurst_dialect.program import Program
+from wurst_dialect.regions import function_of
 from wurst_dialect.types import ANY, BOOL, INT, OBJECT, STRING, Constant
 
 ID_LISTS = "id_lists"
-"""The attribute of a family's table of links. It names the heads of its two lists, a line each."""
+"""The attribute of a family's table of links. It names a function that gives the heads of its two lists."""
 
 MAX_CLASS_TESTS = 3
 """More comparisons than this cost more than looking the class up in a table."""
 
 RESET_LOOKAHEAD = 400
 """How many ops after a `new` are searched for stores that make a reset needless. It bounds the search."""
+
+MIN_SHARED_RESETS = 3
+MIN_SHARED_HOT_RESETS = 10
+"""From this many on, a class's fields are reset by one function. A call costs about three resets."""
 
 MAX_PRESIZED = 16
 """A member array up to this size is built whole with its object, which is cheaper than growing it."""
@@ -106,6 +113,9 @@ class _ObjectLowering:
             )
         # Decided first, while the ops after each `new` are still as written.
         self.resets = {op: self.fields_to_reset(op) for op in found if type(op) is ops.NewOp}
+        self.sharers = Counter(
+            owner for new, owners in self.resets.items() for owner in owners if self.wants_call(new, owner)
+        )
 
     def lower_all(self) -> dict[str, ClassTable]:
         for op in self.found:
@@ -124,6 +134,11 @@ class _ObjectLowering:
             if initial is not None:
                 declared.properties["initial"] = attributes.constant(initial)
         return self.names[owner, role]
+
+    def add_function(self, wanted: str, b: Builder, results: Sequence[Attribute] = ()) -> str:
+        return self.program.add(
+            ops.FuncOp.of(self.program.fresh_name(wanted), b.block, results, b.location)
+        ).symbol
 
     def class_table(self, owner: str, role: str, static_class: str, selector: str | None = None) -> str:
         """A table with an entry for each instantiated subclass: its method, or without a selector `true`."""
@@ -146,15 +161,17 @@ class _ObjectLowering:
                 free=self.declare(family.name, "free", INT, initial=1),
                 freed=self.declare(family.name, "freed", ANY),
             )
-            heads = attributes.string(f"{lists.free}\n{lists.freed}")
-            self.program.storage[lists.links].attributes[ID_LISTS] = heads
+            b = Builder(new_block())
+            b.exit(ops.ReturnOp, b.get(lists.free, (), INT), b.get(lists.freed, (), ANY))
+            heads = self.add_function(f"{family.name}_lists", b, (INT, ANY))
+            self.program.storage[lists.links].attributes[ID_LISTS] = attributes.string(heads)
         return family.id_lists
 
     def class_of(self, b: Builder, op: ops.SymbolUser) -> SSAValue:
         return b.get(self.declare(self.family_of(op).name, "class", INT, OBJECT), op.inputs[:1], INT)
 
-    def fields_to_reset(self, new: ops.NewOp) -> list[ops.FieldOp]:
-        """The fields but for those that are stored before anything can read them."""
+    def fields_to_reset(self, new: ops.NewOp) -> dict[str, list[ops.FieldOp]]:
+        """By the class that declares them, the fields but for those that are stored before any read."""
         fields = self.hierarchy.fields(new.symbol)
         instance = new.results[0]
         unread = {field.symbol for field in fields if len(field.index_types) == 1}
@@ -177,7 +194,8 @@ class _ObjectLowering:
                 unread.remove(op.symbol)
                 stored.add(op.symbol)
             op = op.next_op
-        return [field for field in fields if field.symbol not in stored]
+        needed = (field for field in fields if field.symbol not in stored)
+        return {owner: list(own) for owner, own in groupby(needed, lambda field: field.class_name)}
 
     def new(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:
         family = self.family_of(op)
@@ -194,12 +212,41 @@ class _ObjectLowering:
         if family.needs_class:
             type_id = b.constant(self.program.classes[op.symbol].type_id, INT)
             b.set(self.declare(family.name, "class", INT, OBJECT), [instance], type_id)
-        for field in self.resets[cast(ops.NewOp, op)]:
+        for owner, fields in self.resets[cast(ops.NewOp, op)].items():
+            if self.sharers[owner] > 1 and self.wants_call(cast(ops.NewOp, op), owner):
+                b.call(self.reset_function(op, owner), [instance])
+            else:
+                self.reset(b, instance, fields, family)
+        return [instance]
+
+    def reset(self, b: Builder, instance: SSAValue, fields: list[ops.FieldOp], family: _Family) -> None:
+        for field in fields:
             if len(field.index_types) == 1:
                 b.set(field.symbol, [instance], b.default(field.type))
             elif family.is_freed or is_presized(field):
                 b.make(ops.ClearOp, [instance], target=attributes.symbol(field.symbol))
-        return [instance]
+
+    def wants_call(self, new: ops.NewOp, owner: str) -> bool:
+        """Whether a function that resets all fields of a class costs little more than what `new` needs."""
+        needed = len(self.resets[new][owner])
+        if not function_of(new).has("heat"):
+            return needed >= MIN_SHARED_RESETS
+        return needed >= max(MIN_SHARED_HOT_RESETS, len(self.own_fields(owner)) * 2 / 3)
+
+    def own_fields(self, owner: str) -> list[ops.FieldOp]:
+        return [field for field in self.hierarchy.fields(owner) if field.class_name == owner]
+
+    def reset_function(self, new: ops.SymbolUser, owner: str) -> str:
+        if (owner, "reset") not in self.names:
+            b = Builder(new_block((OBJECT,)), None, self.program.classes[owner].location)
+            set_name(b.block.args[0], "this")
+            self.reset(b, b.block.args[0], self.own_fields(owner), self.family_of(new))
+            b.exit(ops.ReturnOp)
+            self.names[owner, "reset"] = self.add_function(f"{owner}_reset", b)
+        reset = self.program.functions[self.names[owner, "reset"]]
+        if (heat := function_of(new).attributes.get("heat")) is not None:
+            reset.attributes.setdefault("heat", heat)
+        return reset.symbol
 
     def free(self, b: Builder, op: ops.SymbolUser) -> list[SSAValue]:
         links, _, freed = self.id_lists(op)

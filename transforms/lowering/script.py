@@ -18,22 +18,32 @@ from wurst_dialect import ops
 from wurst_dialect.program import Program
 
 
-def write_script(program: Program, class_tables: dict[str, ClassTable], sleeping: set[Operation]) -> ModuleOp:
-    return _ScriptWriter(program, sleeping).write(class_tables)
+def write_script(
+    program: Program, class_tables: dict[str, ClassTable], sleeping: set[Operation], short_names: bool
+) -> ModuleOp:
+    return _ScriptWriter(program, class_tables, sleeping, short_names).write()
 
 
 class _ScriptWriter:
-    def __init__(self, program: Program, sleeping: set[Operation]) -> None:
+    def __init__(
+        self,
+        program: Program,
+        class_tables: dict[str, ClassTable],
+        sleeping: set[Operation],
+        short_names: bool,
+    ) -> None:
         self.b = LuaBuilder()
         self.program = program
-        self.symbols = Symbols(self.b, program, sleeping)
-        self.layout = layout = plan_layout(program)
-        self.hot_names = {*layout.chunk_locals, *(name for group in layout.groups for name in group.aliases)}
+        self.class_tables = class_tables
+        self.symbols = Symbols(self.b, program, sleeping, short_names)
+        self.id_lists = {name: lists for name, op in program.storage.items() if (lists := op.text(ID_LISTS))}
+        methods = [function for table in class_tables.values() for function in table.values() if function]
+        self.layout = plan_layout(program, [*class_tables, *methods, *self.id_lists, *self.id_lists.values()])
 
-    def write(self, class_tables: dict[str, ClassTable]) -> ModuleOp:
+    def write(self) -> ModuleOp:
         b, program, symbols, layout = self.b, self.program, self.symbols, self.layout
         natives = [name for name in layout.chunk_locals if is_game_name(program.symbols.get(name))]
-        symbols.binds_on_entry = bool(natives) or len(layout.groups) > 1
+        symbols.binds_on_entry = bool(natives) or any(map(self.late_aliases, layout.groups))
 
         self.declare(layout.chunk_locals)
         for name in layout.chunk_locals:
@@ -44,8 +54,9 @@ class _ScriptWriter:
             self.write_binder(natives)
         # Only at the end is it known which support code is named, and it has to come first.
         support_place = b.do(b.new_block())
+        private = {name for group in layout.groups for name in group.private}
         for name, storage in program.storage.items():
-            if name not in class_tables and not storage.has("extern"):
+            if name not in self.class_tables and name not in private and not storage.has("extern"):
                 self.write_storage(storage)
         for group in layout.groups:
             self.write_group(group)
@@ -53,17 +64,19 @@ class _ScriptWriter:
         for function, name in symbols.callbacks.items():
             target = program.functions.get(function) or program.natives[function]
             self.define(name, support.callback(b, symbols.refer, target))
-        for name, table in class_tables.items():
+        for name, table in self.class_tables.items():
             entries = [
                 (b.const(key), symbols.refer(f) if f else b.const(True)) for key, f in sorted(table.items())
             ]
             self.define(name, b.table(entries))
+        for links, lists in self.id_lists.items():
+            b.call(symbols.refer(support.ID_LINKS), [symbols.refer(links), symbols.refer(lists)])
         self.write_support(support_place)
         return b.module
 
-    def declare(self, names: Sequence[str]) -> None:
+    def declare(self, names: Sequence[str], values: Sequence[SSAValue] = ()) -> None:
         if names:
-            declared = self.b.locals([self.symbols.lua_name(name) for name in names])
+            declared = self.b.locals([self.symbols.lua_name(name) for name in names], values)
             self.symbols.locals.update(zip(names, declared, strict=True))
 
     def define(self, name: str, value: SSAValue) -> None:
@@ -81,41 +94,61 @@ class _ScriptWriter:
     def write_storage(self, storage: ops.StorageOp) -> None:
         b = self.b
         b.location = storage.location
-        if storage.has("unset_is_nil"):
+        if storage.has("unset_is_nil") or storage.symbol in self.id_lists:
             self.define(storage.symbol, b.table())
         elif storage.has("hashtable_store"):
             self.define(storage.symbol, self.symbols.refer(support.NULL_STORE))
         elif storage.has("hashtable_row"):
             self.define(storage.symbol, self.symbols.refer(support.EMPTY_ROW))
-        elif lists := storage.text(ID_LISTS):
-            with b.inside(b.new_block()) as body:
-                b.return_([self.symbols.refer(name) for name in lists.split("\n")])
-            self.define(storage.symbol, b.call(self.symbols.refer(support.ID_LINKS), [b.function(body)]))
         elif storage.index_types:
-            dimensions, is_hot = len(storage.index_types), storage.symbol in self.hot_names
+            dimensions, is_hot = len(storage.index_types), storage.symbol in self.layout.hot_names
             table = support.new_table(b, self.symbols.refer, storage.type, dimensions, fills=is_hot)
             self.define(storage.symbol, table)
         elif isinstance(storage, ops.GlobalOp) and storage.initial_value is not None:
             self.define(storage.symbol, lua_constant(b, storage.initial_value))
 
+    def late_aliases(self, group: Group) -> list[str]:
+        """Those that have no value yet when the chunk comes to the group."""
+        program = self.program
+        return [
+            name
+            for name in group.names
+            if name not in group.private
+            and (
+                name in program.functions
+                or name in self.class_tables
+                or is_game_name(program.symbols.get(name))
+            )
+        ]
+
     def write_group(self, group: Group) -> None:
-        b, symbols = self.b, self.symbols
-        scope = b.new_block() if group.aliases else b.block
+        b, symbols, late = self.b, self.symbols, self.late_aliases(group)
+        scope = b.new_block() if group.names else b.block
         # A function's own name must be defined outside the aliases, or no other group would see it.
-        homes = [symbols.refer(function.symbol) for function in group.functions]
+        homes = {function: symbols.refer(function.symbol) for function in group.functions}
         with b.inside(scope):
-            self.declare(list(group.aliases))
-            self.write_binder(list(group.aliases))
-            for function, home in zip(group.functions, homes, strict=True):
+            b.location = UNKNOWN_LOC
+            early = [name for name in group.names if name not in group.private and name not in late]
+            private = [name for name in group.names if name in group.private]
+            self.declare(early, [symbols.refer(name) for name in early])
+            self.declare([*private, *late])
+            self.write_binder(late)
+            for storage in filter(None, map(self.program.storage.get, private)):
+                self.write_storage(storage)
+            for function, home in homes.items():
                 b.location = function.location
+                home = symbols.refer(function.symbol) if function.symbol in group.private else home
+                withheld = {name: symbols.locals.pop(name) for name in self.layout.withheld.get(function, ())}
                 b.assign([home], [FunctionWriter(b, symbols, function).write()])
-        if group.aliases:
-            b.do(scope)
-            for name in group.aliases:
+                symbols.locals.update(withheld)
+        if group.names:
+            b.call(b.function(scope))
+            for name in group.names:
                 del symbols.locals[name]
 
     def write_support(self, place: Operation) -> None:
+        names = self.symbols.piece_names()
         with self.b.inside(self.b.block, place):
             for text in support.pieces_for(self.symbols.pieces):
-                read_into(self.b, text, self.symbols.locals)
+                read_into(self.b, text, names)
         Rewriter.erase_op(place)

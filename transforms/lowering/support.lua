@@ -23,9 +23,10 @@ end
 -- the heads of both lists: the ids that may be given out, and the destroyed ones, newest first. The last id of a
 -- list has no link, so `new` comes here when it takes the last, and needs no test of its own.
 -- The newest 64 destroyed ids stay. The rest are taken only if there are 64 of them too, to pay for the walk.
-function __wurst_id_links(lists)
+function __wurst_id_links(family, lists)
 	local count = 1
-	return setmetatable({[0] = 0}, {__index = function(links, last)
+	family[0] = 0
+	setmetatable(family, {__index = function(links, last)
 		local free, id = lists()
 		if last ~= free then
 			return 0
@@ -189,6 +190,9 @@ function __wurst_new_frame()
 	return setmetatable({"", nil, false}, __wurst_frame)
 end
 
+-- With short names a call's text is `place:line;`, and this has each place's function and file, between slashes.
+__wurst_places = ""
+
 function __wurst_trace(frame, here)
 	local parts = {" Stacktrace:", here}
 	local above = frame and frame[3]
@@ -196,12 +200,20 @@ function __wurst_trace(frame, here)
 		parts[#parts + 1] = above[1]
 		above = above[3]
 	end
-	return table.concat(parts)
+	local places = {}
+	for place in string.gmatch(__wurst_places, "[^/]+") do
+		places[#places + 1] = place
+	end
+	return (string.gsub(table.concat(parts), "(%d+):(%d+);", function(place, line)
+		place = places[tonumber(place)]
+		return place and "\n   at " .. place .. ":" .. line .. ")"
+	end))
 end
 
 function __wurst_report_receiver(isNull, class, frame, here)
 	local state = isNull and "null " or "destroyed "
 	__wurst_report("Method call on a " .. state .. class .. __wurst_trace(frame, here))
+	error("__wurst_abort", 0)
 end
 
 function __wurst_report_free(class, frame, here)

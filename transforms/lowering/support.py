@@ -13,6 +13,7 @@ from xdsl.ir import Attribute, SSAValue
 
 from lua_dialect.builder import LuaBuilder
 from lua_dialect.lexicon import ABORT
+from transforms.checks.traces import REPORT_RECEIVER
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.program import Program
@@ -33,6 +34,7 @@ NEW_ROW = "__wurst_new_row"
 NULL_CALL = "__wurst_null_call"
 ID_LINKS = "__wurst_id_links"
 NEW_FRAME = "__wurst_new_frame"
+PLACES = "__wurst_places"
 FRAME_TEXT, FRAME_BELOW = 1, 2
 PACK = "table.pack"
 _DEFAULT_NAMES: dict[Attribute, str] = {
@@ -72,9 +74,10 @@ def needed_by(op: ops.WurstOp) -> str:
 
 
 def abort(b: LuaBuilder, refer: Refer, op: ops.AbortOp) -> None:
+    report = op.prev_op
     if op.is_null_call:
         b.call(refer(NULL_CALL))
-    else:
+    elif type(report) is not ops.CallOp or report.symbol != REPORT_RECEIVER:  # That aborts by itself.
         b.call(b.global_("error"), [b.const(ABORT), b.const(0)])
 
 

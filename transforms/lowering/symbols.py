@@ -7,6 +7,7 @@ from xdsl.ir import Operation, SSAValue
 
 from lua_dialect.builder import LuaBuilder
 from lua_dialect.lexicon import KEYWORDS
+from lua_dialect.short_printer import every_name
 from transforms.lowering import support
 from wurst_dialect import ops
 from wurst_dialect.attributes import RESERVED_NAMES
@@ -36,7 +37,7 @@ def is_entry(symbol: ops.SymbolOp | None) -> bool:
 
 
 class Symbols:
-    def __init__(self, b: LuaBuilder, program: Program, sleeping: set[Operation]) -> None:
+    def __init__(self, b: LuaBuilder, program: Program, sleeping: set[Operation], short_names: bool) -> None:
         self.b = b
         self.program = program
         self.sleeping = sleeping
@@ -53,17 +54,24 @@ class Symbols:
         self._taken = {*RESERVED, BIND, *self._globals}
         self._taken.update(foreign.data.split() if isinstance(foreign, StringAttr) else ())
         self._suffixes: dict[str, int] = {}
+        # The underscore keeps them apart from the printer's short locals.
+        self._short_names = (f"_{name}" for name in every_name()) if short_names else None
         # Names that are fine as they are come first, so that no other can take one of them.
         own = [
             name
             for name, op in program.symbols.items()
             if type(op) is not ops.ClassOp and not op.has("library")
         ]
-        for name in sorted(own, key=lambda name: not name.isidentifier() or name in RESERVED):
+        for name in sorted(
+            [*own, *(support.PIECES if short_names else ())],
+            key=lambda name: not name.isidentifier() or name in RESERVED,
+        ):
             if name not in self._globals:
                 self._globals[name] = self._unused_name(name)
 
     def _unused_name(self, wanted: str) -> str:
+        if self._short_names is not None:
+            return next(name for name in self._short_names if name not in self._taken)
         name = stem = re.sub(r"\W+|^(?=\d)", "_", wanted, flags=re.ASCII)
         while name in self._taken:
             self._suffixes[stem] = suffix = self._suffixes.get(stem, 0) + 1
@@ -77,6 +85,11 @@ class Symbols:
             self.callbacks[function] = key = f"{function} callback"
             self._globals[key] = self._unused_name(key)
         return self.callbacks[function]
+
+    def piece_names(self) -> dict[str, SSAValue]:
+        """What the names in the support code stand for, where that is not the global of that name."""
+        moved = (name for name in support.PIECES if name in self.locals or self.lua_name(name) != name)
+        return {name: self.locals.get(name) or self.global_(name) for name in moved}
 
     def lua_name(self, name: str) -> str:
         return self._globals.get(name, name).rpartition(".")[2]

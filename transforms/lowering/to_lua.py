@@ -49,6 +49,9 @@ class ToLuaPass(ModulePass):
 
     name = "wurst-to-lua"
 
+    short_names: bool = False
+    """Gives the script's own globals names of a few letters."""
+
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         if op.body.block.first_op is not None and not isinstance(op.body.block.first_op, ops.WurstOp):
             return
@@ -73,7 +76,7 @@ class ToLuaPass(ModulePass):
                 replace(nested, nested.inputs)
             elif type(nested) in _COMPARISONS:
                 _repeat_at_tests(nested)
-        script = write_script(program, class_tables, sleeping)
+        script = write_script(program, class_tables, sleeping, self.short_names)
         op.detach_region(0)
         op.add_region(script.detach_region(0))
 

@@ -28,7 +28,7 @@ from transforms.analysis.call_graph import CallGraph
 from transforms.analysis.reachability import ROOT_ATTRIBUTES
 from transforms.checks.traces import REPORT_FREE, REPORT_RECEIVER, TRACE, TRACED
 from transforms.checks.traces.enable import declare_support
-from transforms.lowering.support import FRAME_BELOW, FRAME_TEXT, NEW_FRAME
+from transforms.lowering.support import FRAME_BELOW, FRAME_TEXT, NEW_FRAME, PLACES
 from transforms.pass_manager import Order
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
@@ -48,6 +48,9 @@ class LowerStackTracesPass(ModulePass):
         "it records the calls that are left for good", after={"wurst-stack-traces"}
     )
 
+    short_names: bool = False
+    """Writes each function's name and file once, and numbers for them in the texts."""
+
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         program = Program(op)
         natives = [program.natives[name] for name in _OBSERVERS if name in program.natives]
@@ -60,15 +63,33 @@ class LowerStackTracesPass(ModulePass):
             declare_support(program, NEW_FRAME, (), (ANY,))
             for free in frees:
                 _check_free(free)
-            _Frames(program).pass_frames()
+            texts = _Texts(self.short_names)
+            _Frames(program, texts).pass_frames()
+            texts.declare(program)
 
 
-def trace_text(op: ops.WurstOp) -> str:
-    """The part of the trace that an op stands for. It has no folders, which differ between machines."""
-    return "".join(
-        f"\n   at {frame.function} ({PureWindowsPath(frame.file).name}:{frame.line})"
-        for frame in attributes.call_chain(op.location)
-    )
+class _Texts:
+    """The part of the trace that each op stands for. It has no folders, which differ between machines."""
+
+    def __init__(self, is_short: bool) -> None:
+        self.is_short = is_short
+        self.numbers: dict[str, int] = {}
+
+    def of(self, op: ops.WurstOp) -> str:
+        return "".join(map(self._line, attributes.call_chain(op.location)))
+
+    def _line(self, frame: attributes.Frame) -> str:
+        place = f"{frame.function} ({PureWindowsPath(frame.file).name}"
+        if self.is_short:
+            return f"{self.numbers.setdefault(place, len(self.numbers) + 1)}:{frame.line};"
+        return f"\n   at {place}:{frame.line})"
+
+    def declare(self, program: Program) -> None:
+        """`support.lua` turns the numbers back."""
+        if self.numbers:
+            places = program.add(ops.GlobalOp.of(PLACES, STRING, (), UNKNOWN_LOC))
+            places.properties["initial"] = attributes.constant("/".join(self.numbers))
+            places.attributes["export"] = attributes.UNIT
 
 
 def _check_free(free: ops.FreeOp) -> None:
@@ -84,8 +105,9 @@ def _check_free(free: ops.FreeOp) -> None:
 
 
 class _Frames:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, texts: _Texts) -> None:
         self.program = program
+        self.texts = texts
         self.graph = graph = CallGraph(program)
         self.observing = {
             name for name, sites in graph.sites.items() if any(site.symbol in _OBSERVERS for site in sites)
@@ -144,12 +166,13 @@ class _Frames:
         for site in sites:
             b = Builder.before(site)
             if site.symbol in _OBSERVERS:
-                here = b.constant(trace_text(site), STRING)
+                here = b.constant(self.texts.of(site), STRING)
                 set_operands(site, (*site.inputs, frame or b.default(ANY), here))
             elif (position := self._position_at(site)) is not None:
-                below = (
-                    _enter(site, cast(SSAValue, frame)) if self._leads_to_observer(site) else b.default(ANY)
-                )
+                if self._leads_to_observer(site):
+                    below = _enter(site, cast(SSAValue, frame), self.texts.of(site))
+                else:
+                    below = b.default(ANY)
                 set_operands(site, (*site.inputs[:position], below, *site.inputs[position:]))
 
     def _leads_to_observer(self, site: ops.CallingOp) -> bool:
@@ -215,9 +238,9 @@ def _frame_position(function: ops.FuncOp) -> int:
     return len(types) - (bool(types) and type(types[-1]) is VarargsType)
 
 
-def _enter(call: ops.WurstOp, frame: SSAValue) -> SSAValue:
+def _enter(call: ops.WurstOp, frame: SSAValue, text: str) -> SSAValue:
     """Notes a call in the caller's frame, and gives the callee's. Generated code shares its frame."""
-    if not (text := trace_text(call)):
+    if not text:
         return frame
     b = Builder.before(call)
     b.make(ops.RowSaveOp, (frame, b.constant(FRAME_TEXT, INT), b.constant(text, STRING)))
