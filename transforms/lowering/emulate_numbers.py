@@ -58,7 +58,7 @@ class EmulateNumbersPass(ModulePass):
             if type(nested) in _WIDENING:
                 _narrow(nested, program)
             elif type(nested) is ops.ForOp:
-                if may_wrap(*map(_range_of, nested.inputs[:2]), nested.step):
+                if may_wrap(_range_of(nested.inputs[0]), _range_of(nested.inputs[1]), nested.step):
                     _wrap_counter(nested, program)
             elif type(nested) is ops.CallOp:
                 if nested.symbol in program.natives and nested.results and nested.results[0].type is REAL:

@@ -112,7 +112,8 @@ def test_a_short_script_says_the_same_on_the_same_lines(tmp_path):
 def test_short_text_means_the_same():
     source = """local n, a = 3, {}
     b = 2
-    for i = 1, n do local x = - -i a[i] = (x - -1) * (b + 1) .. 1 .. (1.5 - (x - 1)) ~= "" and #a - 1 .. "" end
+    for i = 1, n do
+        local x = - -i a[i] = (x - -1) * (b + 1) .. 1 .. (1.5 - (x - 1)) ~= "" and #a - 1 .. "" end
     a[4] = ({{7}})[1][1] ~ ~n
     return a[1], a[2], a[3], a[4], 2 ^ -n, (not n) == false, 1 < n, n // 2"""
     assert run_lua(print_short_lua(read_lua(source.encode())).text) == run_lua(source)
