@@ -17,16 +17,16 @@ class Hierarchy:
         self.classes = program.classes
         self._ancestors: dict[str, dict[str, None]] = {}
         self._methods = {name: cls.methods for name, cls in self.classes.items()}
-        self._instances: dict[str, list[str]] = {name: [] for name in self.classes}
+        self._children: dict[str, list[str]] = {name: [] for name in self.classes}
+        self._ranks = {name: rank for rank, name in enumerate(self.classes) if name in instantiated}
+        self._instances: dict[str, list[str]] = {}
         self._targets: dict[tuple[str, str], dict[str, list[str]]] = {}
         self._root = {name: name for name in self.classes}
         self._fields: dict[str, list[ops.FieldOp]] = {name: [] for name in self.classes}
         for name, cls in self.classes.items():
             for parent in cls.parents:
                 self._root[self.family(name)] = self.family(parent)
-            if name in instantiated:
-                for ancestor in self.ancestors(name):
-                    self._instances[ancestor].append(name)
+                self._children[parent].append(name)
         for storage in program.storage.values():
             if type(storage) is ops.FieldOp:
                 self._fields[storage.class_name].append(storage)
@@ -41,13 +41,29 @@ class Hierarchy:
     def ancestors(self, name: str) -> Collection[str]:
         """The class and all that it extends, at any distance."""
         if name not in self._ancestors:
-            above = [a for parent in self.classes[name].parents for a in self.ancestors(parent)]
-            self._ancestors[name] = dict.fromkeys([*above, name])
+            found: dict[str, None] = {}
+            for parent in self.classes[name].parents:
+                self.ancestors(parent)
+                found |= self._ancestors[parent]
+            found[name] = None
+            self._ancestors[name] = found
         return self._ancestors[name]
 
     def instances(self, name: str) -> list[str]:
         """The instantiated classes among this one and its subclasses."""
+        if name not in self._instances:
+            below, pending = {name}, [name]
+            while pending:
+                children = [child for child in self._children[pending.pop()] if child not in below]
+                below.update(children)
+                pending += children
+            self._instances[name] = sorted(
+                filter(self._ranks.__contains__, below), key=self._ranks.__getitem__
+            )
         return self._instances[name]
+
+    def own_fields(self, name: str) -> list[ops.FieldOp]:
+        return self._fields[name]
 
     def fields(self, name: str) -> list[ops.FieldOp]:
         """The fields of an object of this class, inherited ones first."""
@@ -61,7 +77,7 @@ class Hierarchy:
         found = self._targets.get((name, selector))
         if found is None:
             found = self._targets[name, selector] = {}
-            for instance in self._instances[name]:
+            for instance in self.instances(name):
                 if (function := self.implementation(instance, selector)) is not None:
                     found.setdefault(function, []).append(instance)
         return found

@@ -71,8 +71,11 @@ class Reachability:
         self.selectors: defaultdict[str, set[str]] = defaultdict(set)
         """For each class, the selectors that can be invoked on an object made as that class."""
         self._program, self._hierarchy, self._scanned = program, hierarchy, scanned
-        self._instances: defaultdict[str, set[str]] = defaultdict(set)
+        self._made: set[str] = set()
+        self._heirs: dict[str, list[str]] = {}
+        """For each class that is made or has a made subclass, its children that are or do."""
         self._invoked: defaultdict[str, set[str]] = defaultdict(set)
+        """The selectors invoked on each class, and for those in `_heirs` on their ancestors too."""
         self._open = {name for name, storage in program.storage.items() if storage.is_open}
         self._pending: list[str] = []
 
@@ -107,16 +110,29 @@ class Reachability:
             self._pending += self._open.intersection(found.stores)
         self.updated.update(found.updated)
         for made in found.made:
-            if made not in self._instances[made]:
-                for ancestor in self._hierarchy.ancestors(made):
-                    self._instances[ancestor].add(made)
-                    for selector in self._invoked[ancestor]:
-                        self._dispatch(made, selector)
-        for static, selector in found.invoked:
-            if selector not in self._invoked[static]:
-                self._invoked[static].add(selector)
-                for made in self._instances[static]:
+            if made not in self._made:
+                self._made.add(made)
+                self._link(made)
+                for selector in self._invoked[made]:
                     self._dispatch(made, selector)
+        for static, selector in found.invoked:
+            self._invoke(static, selector)
+
+    def _link(self, name: str) -> None:
+        if name not in self._heirs:
+            self._heirs[name] = []
+            for parent in self._program.classes[name].parents:
+                self._link(parent)
+                self._heirs[parent].append(name)
+                self._invoked[name] |= self._invoked[parent]
+
+    def _invoke(self, name: str, selector: str) -> None:
+        if selector not in self._invoked[name]:
+            self._invoked[name].add(selector)
+            if name in self._made:
+                self._dispatch(name, selector)
+            for heir in self._heirs.get(name, ()):
+                self._invoke(heir, selector)
 
     def _dispatch(self, made: str, selector: str) -> None:
         if (function := self._hierarchy.implementation(made, selector)) is not None:

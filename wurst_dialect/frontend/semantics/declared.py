@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -34,6 +34,8 @@ class DeclaredProgram(ABC):
         """Those in the user's files that are not checked yet."""
         self.first_written: dict[Type, Scope] = {}
         """Where each type was first the argument of an old generic."""
+        self.member_names = Counter[str]()
+        """How many members have each name, so that looking for most names needs no walk up a hierarchy."""
         self._has_asked_for_libraries = False
         for file in sources.files:
             for decl in file.jass_decls:

@@ -59,6 +59,7 @@ class Members:
                 symbol = Class(decl, self.scope) if isinstance(decl, ast.ClassDecl) else Function(decl, scope)
             self.symbols.append(symbol)
             self.declared.setdefault(decl.name, []).append(symbol)
+            self.scope.program.member_names[decl.name] += 1
 
     @cached_property
     def uses(self) -> list[Members]:
@@ -94,7 +95,7 @@ class Members:
             outer = module.scope.child()
             outer.type_params = {param.name: (param, type_) for param, type_ in bindings.items()}
             return Members(self.cls, module.decl, outer, self)
-        self.cls.is_incomplete = True
+        self.cls.has_faulty_parent = True
         return None
 
     def _lies_within(self, decl: ast.ClassDecl) -> bool:
@@ -139,7 +140,8 @@ class Members:
             if (table := self.decl.table) and name in table.names and name not in self.declared:
                 self._declare(*table.parse(name))
             found = list(self.declared.get(name, ()))
-            for parent in self.parents:
+            is_only_here = self._has_counted_names and self.scope.program.member_names[name] == len(found)
+            for parent in () if is_only_here else self.parents:
                 nearer = [
                     f for f in found if isinstance(f, Function) and (parent.user is None or f.home is self)
                 ]
@@ -148,6 +150,11 @@ class Members:
                         found.append(symbol)
             self._found[name] = found
         return found
+
+    @cached_property
+    def _has_counted_names(self) -> bool:
+        """Whether `member_names` has all that it inherits. Asking makes it so, but for a table."""
+        return not self.decl.table and all(parent._has_counted_names for parent in self.parents)
 
     def _is_hidden(self, symbol: Symbol, nearer: list[Function]) -> bool:
         return isinstance(symbol, Function) and any(
@@ -292,14 +299,16 @@ def resolve_supertypes(cls: Class) -> list[ClassType]:
         elif _inherits(parent.cls, cls):
             scope.error(expr.pos, f"`{cls.name}` inherits from itself through `{parent}`")
         else:
+            parent.cls.is_inherited = True
             result.append(parent)
             continue
-        cls.is_incomplete = True
+        cls.has_faulty_parent = True
     return result
 
 
 def _inherits(cls: Class, ancestor: Class) -> bool:
-    seen, pending = {cls}, [cls]
+    _ = cls.supertypes  # This resolves all that is above it, so `is_inherited` is final for a cycle.
+    seen, pending = {cls}, [cls] if ancestor.is_inherited else []
     while pending and ancestor not in seen:
         parents = [parent.cls for parent in pending.pop().supertypes if parent.cls not in seen]
         seen.update(parents)

@@ -168,8 +168,8 @@ class Class(Symbol):
         super().__init__(decl, scope)
         self.is_interface = decl.kind == "interface"
         self.is_abstract = decl.kind != "class" or "abstract" in decl.modifiers.words
-        self.is_incomplete = False
-        """Whether a supertype or module is in error, so that a missing member is no news."""
+        self.has_faulty_parent = False
+        self.is_inherited = False
         self.module_copies = 0
         self.scope, own = scope.with_type_params(decl.type_params) if decl.type_params else (scope, ())
         self.type_params: tuple[TypeParam, ...] = (*(self.owner.type_params if self.owner else ()), *own)
@@ -189,6 +189,15 @@ class Class(Symbol):
     def supertypes(self) -> list[ClassType]:
         """The superclass, if any, and then the interfaces."""
         return self.scope.program.supertypes(self)
+
+    @cached_property
+    def is_incomplete(self) -> bool:
+        """Whether a supertype or module is in error at any distance, so that a missing member is no news."""
+        return any(parent.cls.is_incomplete for parent in self.supertypes) or self._lacks_parent()
+
+    def _lacks_parent(self) -> bool:
+        list(self.members.bodies())  # Expanding the modules reports their errors.
+        return self.has_faulty_parent
 
     @property
     def superclass(self) -> ClassType | None:

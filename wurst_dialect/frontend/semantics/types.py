@@ -154,6 +154,8 @@ class ClassType(Type):
         if self is not self.cls.type:
             inherited = self.cls.type.ancestors
             return {cls: substitute_class(found, self.bindings) for cls, found in inherited.items()}
+        if len(self.cls.supertypes) == 1:
+            return {self.cls: self} | self.cls.supertypes[0].ancestors
         result: dict[Class, ClassType] = {self.cls: self}
         for parent in self.cls.supertypes:
             for cls, found in parent.ancestors.items():

@@ -46,6 +46,8 @@ class ClassInstance:
 
     @cached_property
     def ancestors(self) -> list[ClassInstance]:
+        if len(self.parents) == 1:
+            return [self, *self.parents[0].ancestors]
         return list(dict.fromkeys([self, *(found for parent in self.parents for found in parent.ancestors)]))
 
 
@@ -141,7 +143,8 @@ class Classes:
             instance.is_made = True
             for ancestor in instance.ancestors:
                 ancestor.made_subclasses.append(instance)
-                self._fill([instance], ancestor.selectors.values())
+                if ancestor.selectors:
+                    self._fill([instance], ancestor.selectors.values())
         op = b.make(ops.NewOp, (), (ir.OBJECT,), target=attributes.symbol(instance.op.symbol))
         self.allocations.append((op, instance))
         return op.results[0]

@@ -281,7 +281,7 @@ def _check_class(program: Checking, cls: Class) -> None:
             for symbol in body.symbols:
                 check_symbol(program, symbol)
     _check_members(program, cls.members)
-    if not cls.is_abstract and not any(ancestor.is_incomplete for ancestor in cls.type.ancestors):
+    if not cls.is_abstract and not cls.is_incomplete:
         _check_complete(cls)
 
 
@@ -317,7 +317,7 @@ def _check_override(program: Checking, function: Function, members: Members) -> 
                 scope.error(
                     function.pos, f"`{name}` must be marked `override`", note(other.pos, "it overrides this")
                 )
-    elif not overridden and not any(ancestor.is_incomplete for ancestor in cls.type.ancestors):
+    elif not overridden and not cls.is_incomplete:
         reasons = [
             note(other.pos, f"not this one: {why_not_override(function, other, cls)}") for other in inherited
         ]

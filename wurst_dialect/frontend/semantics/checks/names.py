@@ -70,7 +70,7 @@ def members_in(body: Members, name: str) -> list[Symbol]:
 
 
 def is_incomplete(type_: Type) -> bool:
-    return type_ is ERROR or (isinstance(type_, ClassType) and any(c.is_incomplete for c in type_.ancestors))
+    return type_ is ERROR or (isinstance(type_, ClassType) and type_.cls.is_incomplete)
 
 
 def implicit_this(ctx: Context, member: Symbol, pos: Pos) -> tree.Expr:
