@@ -77,14 +77,14 @@ class WurstFrontend(Frontend):
     tests: bool = False
 
     def parse(self, ctx: Context, input: IO[bytes], input_name: str) -> ModuleOp:
-        return self.compile(decode(input.read(), input_name), input_name, [])
+        return self.compile(input.read(), input_name, [])
 
-    def compile(self, source: str | Path, name: str, warnings: list[Diagnostic]) -> ModuleOp:
-        """`source` is the text itself, or a file, a folder or a project."""
-        from wurst_dialect.frontend import compile_program, compile_source
+    def compile(self, source: bytes | Path, name: str, warnings: list[Diagnostic]) -> ModuleOp:
+        """`source` is the content itself, or a file, a folder or a project."""
+        from wurst_dialect.frontend import compile_program
+        from wurst_dialect.frontend.files import source_from_bytes
 
         libs = [Path(folder) for folder in self.lib]
         api = None if self.jass_api is None else Path(self.jass_api)
-        if isinstance(source, Path):
-            return compile_program([source], libs=libs, jass_api=api, tests=self.tests, warnings=warnings)
-        return compile_source(source, name, libs=libs, jass_api=api, tests=self.tests, warnings=warnings)
+        given = source if isinstance(source, Path) else source_from_bytes(name, source)
+        return compile_program([given], libs=libs, jass_api=api, tests=self.tests, warnings=warnings)

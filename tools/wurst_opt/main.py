@@ -166,7 +166,7 @@ class WurstOpt(xDSLOptMain):
         path = Path(args.input_file)
         kind = args.frontend or ("wurst" if path.is_dir() else _FORMATS.get(path.suffix.lower(), "mlir"))
         if kind == "wurst":
-            source = path if path.exists() and not args.split_input_file else readers.decode(data, name)
+            source = path if path.exists() and not args.split_input_file else data
             frontend = readers.WurstFrontend(tuple(args.lib), args.jass_api, args.tests)
             module = frontend.compile(source, name, self.messages)
         elif kind == "lua":

@@ -64,6 +64,7 @@ class Effects:
         self.program = program
         self.graph = graph = graph or CallGraph(program)
         self._places: dict[object, int] = {}
+        self._fields: dict[str, int] = {}
         self._known: dict[Operation, Footprint] = {}
         self._by_symbol: dict[tuple[type, str], Footprint] = {}
         self._summaries: dict[Callee, Footprint] = {}
@@ -106,11 +107,20 @@ class Effects:
         hierarchy, found = self.graph.hierarchy, 0
         for kind in state:
             if kind is State.FIELDS:
-                for field in hierarchy.fields(symbol):
-                    found |= self.place(field.symbol)
+                found |= self._fields_of(symbol)
             else:
                 found |= self.place((kind, hierarchy.family(symbol)))
         return found
+
+    def _fields_of(self, name: str) -> int:
+        if name not in self._fields:
+            hierarchy, found = self.graph.hierarchy, 0
+            for parent in hierarchy.classes[name].parents:
+                found |= self._fields_of(parent)
+            for field in hierarchy.own_fields(name):
+                found |= self.place(field.symbol)
+            self._fields[name] = found
+        return self._fields[name]
 
     def _game_parts(self, *parts: str) -> int:
         return sum(self.place((State.GAME, part)) for part in parts if part)

@@ -23,6 +23,7 @@ from xdsl.ir import Attribute, SSAValue
 from transforms.analysis.hierarchy import Hierarchy
 from transforms.analysis.purity import own_effect
 from transforms.calls.devirtualize import fail_on_null
+from transforms.lowering.field_groups import FieldGroups
 from transforms.lowering.support import NULL_CALL, REPORT
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
@@ -97,6 +98,7 @@ class _ObjectLowering:
         self.program = program
         self.found = found
         self.hierarchy = Hierarchy(program, {op.symbol for op in found if type(op) is ops.NewOp})
+        self.groups = FieldGroups(self.hierarchy)
         self.tables: dict[str, ClassTable] = {}
         self.entered: set[tuple[str, str]] = set()
         """Each table, with the classes whose subclasses it holds."""
@@ -171,8 +173,8 @@ class _ObjectLowering:
         return b.get(self.declare(self.family_of(op).name, "class", INT, OBJECT), op.inputs[:1], INT)
 
     def fields_to_reset(self, new: ops.NewOp) -> dict[str, list[ops.FieldOp]]:
-        """By the class that declares them, the fields but for those that are stored before any read."""
-        fields = self.hierarchy.fields(new.symbol)
+        """By the class that declares them, the near fields but those that are stored before any read."""
+        fields = self.groups.of(new.symbol).near
         instance = new.results[0]
         unread = {field.symbol for field in fields if len(field.index_types) == 1}
         stored: set[str] = set()
@@ -212,6 +214,7 @@ class _ObjectLowering:
         if family.needs_class:
             type_id = b.constant(self.program.classes[op.symbol].type_id, INT)
             b.set(self.declare(family.name, "class", INT, OBJECT), [instance], type_id)
+        self.reset_far_fields(b, instance, op.symbol, family)
         for owner, fields in self.resets[cast(ops.NewOp, op)].items():
             if self.sharers[owner] > 1 and self.wants_call(cast(ops.NewOp, op), owner):
                 b.call(self.reset_function(op, owner), [instance])
@@ -226,21 +229,29 @@ class _ObjectLowering:
             elif family.is_freed or is_presized(field):
                 b.make(ops.ClearOp, [instance], target=attributes.symbol(field.symbol))
 
+    def reset_far_fields(self, b: Builder, instance: SSAValue, name: str, family: _Family) -> None:
+        if (far := self.groups.of(name).far) is None:
+            return
+        if (far, "reset_all") not in self.names:
+            body = Builder(new_block((OBJECT,)), None, self.program.classes[far].location)
+            self.reset_far_fields(body, body.block.args[0], far, family)
+            self.reset(body, body.block.args[0], self.groups.of(far).near, family)
+            body.exit(ops.ReturnOp)
+            self.names[far, "reset_all"] = self.add_function(f"{far}_reset_all", body)
+        b.call(self.names[far, "reset_all"], [instance])
+
     def wants_call(self, new: ops.NewOp, owner: str) -> bool:
         """Whether a function that resets all fields of a class costs little more than what `new` needs."""
         needed = len(self.resets[new][owner])
         if not function_of(new).has("heat"):
             return needed >= MIN_SHARED_RESETS
-        return needed >= max(MIN_SHARED_HOT_RESETS, len(self.own_fields(owner)) * 2 / 3)
-
-    def own_fields(self, owner: str) -> list[ops.FieldOp]:
-        return [field for field in self.hierarchy.fields(owner) if field.class_name == owner]
+        return needed >= max(MIN_SHARED_HOT_RESETS, len(self.hierarchy.own_fields(owner)) * 2 / 3)
 
     def reset_function(self, new: ops.SymbolUser, owner: str) -> str:
         if (owner, "reset") not in self.names:
             b = Builder(new_block((OBJECT,)), None, self.program.classes[owner].location)
             set_name(b.block.args[0], "this")
-            self.reset(b, b.block.args[0], self.own_fields(owner), self.family_of(new))
+            self.reset(b, b.block.args[0], self.hierarchy.own_fields(owner), self.family_of(new))
             b.exit(ops.ReturnOp)
             self.names[owner, "reset"] = self.add_function(f"{owner}_reset", b)
         reset = self.program.functions[self.names[owner, "reset"]]
