@@ -205,7 +205,7 @@ class Packer:
         except self._mpq.Error as error:
             raise MapError(self._path, f"cannot write the archive: {error.message}") from None
         archive = self._path.read_bytes()
-        numbers = pack("xii", header.flags, header.players)
+        numbers = pack("xIi", header.flags, header.players)
         name = header.name
         while len(start := b"HM3W\0\0\0\0" + encode(name) + numbers) > _STAMP_OFFSET:
             name = name[: min(len(name) - 1, _STAMP_OFFSET)]

@@ -42,9 +42,6 @@ class MapFlag(IntFlag):
     CLIFF_WAVES = 1 << 11
     SHORE_WAVES = 1 << 12
     ITEM_CLASSES = 1 << 15
-    WATER_COLOUR = 1 << 23
-    ALPHA_TILE_COLOUR = 1 << 24
-    DYNAMIC_MINIMAP = 1 << 25
 
 
 class ForceFlag(IntFlag):
@@ -142,7 +139,7 @@ def read_info(data: bytes, name: str = INFO_FILE) -> MapInfo:
         info.game_version = reader.unpack("4i")
     info.name, info.author, info.description, info.suggested_players = (reader.text() for _ in range(4))
     info.camera_bounds, info.margins, info.playable_size = map(reader.unpack, ("8f", "4i", "2i"))
-    info.flags, info.tileset, info.background = reader.unpack("ici")
+    info.flags, info.tileset, info.background = reader.unpack("Ici")
     if version >= 39:
         info.crest = reader.integer()
     info.loading_screen = _read_screen(reader, version)
@@ -187,7 +184,7 @@ def write_info(info: MapInfo) -> bytes:
         since(28, pack("4i", *info.game_version)),
         pack_texts(info.name, info.author, info.description, info.suggested_players),
         pack("8f6i", *info.camera_bounds, *info.margins, *info.playable_size),
-        pack("ici", info.flags, info.tileset, info.background),
+        pack("Ici", info.flags, info.tileset, info.background),
         since(39, pack("i", info.crest)),
         screen(info.loading_screen),
         pack("i", info.data_set),

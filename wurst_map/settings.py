@@ -31,7 +31,7 @@ class Dependency(NamedTuple):
     @property
     def name(self) -> str:
         """Its folder in `_build/dependencies`."""
-        return re.split(r"[/\\:]", self.url.rstrip("/\\"))[-1].removesuffix(".git")
+        return re.split(r"[/\\:]", self.url.rstrip("/\\").removesuffix(".git").rstrip("/\\"))[-1]
 
 
 class Settings:

@@ -15,6 +15,7 @@ MAX_BYTES = 1 << 18
 _T = TypeVar("_T")
 _NULLS = ("", "~", "null", "Null", "NULL")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_NO_SPACES = {"\t": "tab", "\xa0": "no-break space", "\u3000": "wide space"}
 _FOREIGN = "\U0010fffd"
 """Stands for a byte that is not UTF-8, which PyYAML would refuse even in a comment."""
 
@@ -40,7 +41,11 @@ def read_yaml(path: Path) -> "Value":
     except (yaml.YAMLError, RecursionError) as error:
         mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", None) or error
         place = Place(str(path), mark.line + 1, mark.column + 1) if mark else path
-        raise MapError(place, f"this is not valid YAML: {cause}") from None
+        near = "".join(text.splitlines()[max(mark.line - 1, 0) : mark.line + 1]) if mark else ""
+        hints = [
+            f"help: replace the {name} here by a space" for char, name in _NO_SPACES.items() if char in near
+        ]
+        raise MapError(place, f"this is not valid YAML: {cause}", *hints) from None
 
 
 class Value:
@@ -118,4 +123,4 @@ class Value:
         for name, meaning in choices.items():
             if name.lower() == self.text().lower():
                 return meaning
-        raise self.wrong(f"one of {', '.join(choices)}")
+        raise self.wrong(f"one of {', '.join(choices)}", f"note: it is {self.text()!a}")

@@ -55,7 +55,7 @@ def infos(draw, version):
         MapInfo,
         version=st.just(version),
         saves=ints,
-        flags=ints,
+        flags=masks,
         background=ints,
         data_set=ints,
         tileset=sized(1),

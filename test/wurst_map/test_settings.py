@@ -125,3 +125,9 @@ def test_a_file_name_stays_in_its_folder(tmp_path, name):
 def test_dependencies(url, revision, name):
     dependency = Dependency.parse(f"{url}:{revision}" if revision else url)
     assert (dependency.url, dependency.revision, dependency.name) == (url, revision, name)
+
+
+def test_an_invisible_cause_is_named(tmp_path):
+    with pytest.raises(MapError) as caught:
+        project(tmp_path, "projectName:\xa0Demo\nscriptMode: LUA")
+    assert caught.value.notes == ("help: replace the no-break space here by a space",)
