@@ -69,3 +69,18 @@ class High
     static int h = say("high")
 """
     assert run(BASE + classes, "minimal").output.split() == ["high", "low", "nested"]
+
+
+def test_annotated_functions_follow_an_import_with_initlater_too(tmp_path):
+    def marked(name, *imports):
+        lines = "".join(f"import {imported}\n" for imported in ("Base", *imports))
+        return f'package {name}\n{lines}@mark function f()\n\tsay("{name}")\n'
+
+    base = "@annotation public function annotation()\n@annotation public function mark()\n"
+    base += (
+        'function callFunctionsWithAnnotation(string _name)\ninit\n\tcallFunctionsWithAnnotation("@mark")\n'
+    )
+    files = {"A": marked("A", "initlater C"), "B": marked("B"), "C": marked("C", "A"), "Base": BASE + base}
+    for name, text in files.items():
+        (tmp_path / f"{name}.wurst").write_text(text)
+    assert run(compile_program([tmp_path]), "minimal").output.split() == ["C", "A", "B"]

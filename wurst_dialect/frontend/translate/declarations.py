@@ -173,7 +173,7 @@ class Declarations:
     def annotated(self, annotation: str) -> list[ops.FuncOp]:
         symbols = (symbol for found in self.symbols.values() for symbol in found)
         functions = [s for s in symbols if isinstance(s, Function) and s.modifiers.annotation(annotation)]
-        return [self.entry_point(f) for f in sorted(functions, key=self.loading_order.key)]
+        return [self.entry_point(f) for f in sorted(functions, key=self.loading_order.call_key)]
 
     def closure(
         self, function: Function, bindings: Bindings, creator: Symbol, instance: ClassInstance | None

@@ -1,8 +1,11 @@
 """The order of compile-time code, and of the functions that `callFunctionsWithAnnotation` calls."""
 
+from collections.abc import Iterable, Iterator
+
 from wurst_dialect.frontend.semantics.imports import after_their_imports
+from wurst_dialect.frontend.semantics.namespaces import Namespace
 from wurst_dialect.frontend.semantics.program import CheckedProgram
-from wurst_dialect.frontend.semantics.symbols import Symbol
+from wurst_dialect.frontend.semantics.symbols import Package, Symbol
 from wurst_dialect.frontend.syntax import ast
 
 # Within a class, upstream runs compile-time code by kind first. Object ids depend on that order.
@@ -21,6 +24,12 @@ class LoadingOrder:
     def __init__(self, program: CheckedProgram) -> None:
         loaded = (program.jass, *after_their_imports(program.namespaces.values()))
         self._ranks = {package: rank for rank, package in enumerate(loaded)}
+        called = (program.jass, *_after_all_imports(program.namespaces.values(), set()))
+        self._call_ranks = {package: rank for rank, package in enumerate(called)}
+
+    def call_key(self, function: Symbol) -> tuple[int, int, list[tuple[int, int]]]:
+        """For annotated functions, an `import initlater` goes first too, and a config package does not."""
+        return self._call_ranks[function.package], *self.key(function)[1:]
 
     def key(self, symbol: Symbol, offset: int = 0) -> tuple[int, int, list[tuple[int, int]]]:
         """`offset` is that of an expression in the declaration."""
@@ -31,3 +40,11 @@ class LoadingOrder:
             path.append((kind, symbol.pos[1]))
             symbol = symbol.owner
         return self._ranks[symbol.package], symbol.pos[1], path[::-1]
+
+
+def _after_all_imports(namespaces: Iterable[Namespace], seen: set[Namespace]) -> Iterator[Package]:
+    for namespace in namespaces:
+        if namespace not in seen:
+            seen.add(namespace)
+            yield from _after_all_imports((target for _, target in namespace.imports), seen)
+            yield namespace.package
