@@ -6,7 +6,9 @@ local game, seed, commands = ...
 local N, ID = game.natives, game.stock.order_ids
 
 local PAUSE = 0.5 -- Seconds between two moves of one bot, on average.
-local PATIENCE = 8.0 -- How long a unit is left to get on with an order.
+local UNTRIED_APPEAL, LEAST_APPEAL = 30.0, 0.1 -- Of a type of unit, which may gain options later.
+local PATIENCE = 5.0 -- How long a unit is left to get on with an order.
+local SHOPPING_TIME = 20.0
 local SIGHT = 1500.0
 local CHAT, MOUSE_DOWN, MOUSE_UP, MOUSE_MOVE = 96, 305, 306, 307
 local FRAME = game.FRAME_EVENTS
@@ -34,20 +36,22 @@ end
 
 local tries = {}
 
+local function appeal(option) return (option.weight or 1) * (0.01 + 1 / (1 + (tries[option.key] or 0)) ^ 2) end
+
+-- Gives the choice, and the appeal of all the options together.
 local function choose(options)
   local total, chosen = 0.0, nil
   for _, option in ipairs(options) do
-    local share = (option.weight or 1) * (0.02 + 1 / (1 + (tries[option.key] or 0)) ^ 2)
-    total = total + share
-    if random() * total < share then chosen = option end
+    total = total + appeal(option)
+    if random() * total < appeal(option) then chosen = option end
   end
-  if chosen then tries[chosen.key] = (tries[chosen.key] or 0) + 1 end
-  return chosen
+  if chosen and chosen.key then tries[chosen.key] = (tries[chosen.key] or 0) + 1 end
+  return chosen, total
 end
 
 local function act_on(options)
-  local option = choose(options)
-  return option ~= nil and option.act() ~= false
+  local option, total = choose(options)
+  return option ~= nil and option.act() ~= false, total
 end
 
 -- Aims
@@ -66,8 +70,8 @@ local function spot_in_a_region()
   local region = one_of(game.watched_regions())
   local cells = region and one_of(region.rects)
   return cells and {
-    x = (cells.left + random() * (cells.right - cells.left + 1)) * 32 // 1,
-    y = (cells.bottom + random() * (cells.top - cells.bottom + 1)) * 32 // 1,
+    x = (cells.left + random() * (cells.right - cells.left + 1)) * game.CELL // 1,
+    y = (cells.bottom + random() * (cells.top - cells.bottom + 1)) * game.CELL // 1,
   }
 end
 
@@ -109,7 +113,7 @@ end
 local function offer_spells(offer, unit)
   for _, ability in ipairs(unit.abilities) do
     if not ability.item and ability.hidden <= 0 and game.spell_of(ability) and game.is_ready(unit, ability) then
-      offer(ability.type_id, 3, "cast", ability.type_id, function() return aim_for(unit, ability) end)
+      offer(unit.type_id .. " " .. ability.type_id, 2, "cast", ability.type_id, function() return aim_for(unit, ability) end)
     end
   end
   for _, id in ipairs(game.ids(unit.type, "uhab") or {}) do
@@ -129,8 +133,8 @@ local function offer_production(offer, unit)
   local function is_possible(id) return game.may_have(unit.owner, id) and game.can_afford(unit.owner, game.unit_price(id)) end
   for _, code in ipairs({ "utra", "uupt", "ures", "ubui" }) do
     for _, id in ipairs(game.ids(unit.type, code) or {}) do
-      if code == "ures" or is_possible(id) then
-        offer(id, code == "ures" and 1 or 3, "order", id, code == "ubui" and function() return building_site(unit, id) end)
+      if code == "ubui" and is_possible(id) or code ~= "ubui" and game.order_for(unit, id) then
+        offer(id, 6, "order", id, code == "ubui" and function() return building_site(unit, id) end)
       end
     end
   end
@@ -155,6 +159,27 @@ local function offer_items(offer, unit)
   end
 end
 
+local shopping_until = {} -- For each player who has sent a unit to a shop.
+
+-- A visit to each type of unit that others have, shops above all.
+local function offer_visits(offer, unit)
+  local hosts = {}
+  for _, host in ipairs(game.can_walk(unit) and game.units or {}) do
+    local type = host.type
+    if (host.wares or host.owner ~= unit.owner) and not host.is_dead and not host.is_hidden and not host.bases.Aloc then
+      if not hosts[type] then
+        hosts[type] = {}
+        local key = unit.owner.number .. " " .. unit.type_id .. " visits " .. type.id
+        offer(key, host.wares and 3 or 0.05, "order", ID.smart, function()
+          if host.wares then shopping_until[unit.owner] = game.now + SHOPPING_TIME end
+          return spot_near(one_of(hosts[type]), 100)
+        end)
+      end
+      table.insert(hosts[type], host)
+    end
+  end
+end
+
 local function offer_moves(offer, unit)
   if game.weapon(unit) then
     offer("attack", 10, "order", ID.attack, function()
@@ -170,28 +195,36 @@ local function offer_moves(offer, unit)
     offer("patrol", 1, "order", ID.patrol, function() return spot_near(unit, SIGHT) end)
     offer("hold", 1, "order", ID.holdposition)
   end
-  offer("stop", 0.5, "order", ID.stop)
+  offer("stop", 0.1, "order", ID.stop)
 end
 
 local last_told = setmetatable({}, { __mode = "k" })
+local appeal_of_type = {} -- That of all its options, when a unit of the type was last looked at.
+
+local function is_free(unit)
+  return N.BlzIsUnitSelectable(unit) and not game.is_paused(unit) and not unit.is_unfinished
+    and not (unit.order and unit.order.id ~= 0 and game.now < (last_told[unit] or -PATIENCE) + PATIENCE)
+end
 
 local function use_a_unit(player)
-  local units = {}
+  local types, of_type = {}, {}
   for _, unit in ipairs(game.units) do
-    if unit.owner == player and N.BlzIsUnitSelectable(unit) and not game.is_paused(unit) and not unit.is_unfinished
-        and not (unit.order and unit.order.id ~= 0 and game.now < (last_told[unit] or -PATIENCE) + PATIENCE) then
-      units[#units + 1] = { key = unit.type, unit = unit, weight = (unit.level or unit.fields.ubui) and 8 or 1 }
+    if unit.owner == player and is_free(unit) then
+      local type = unit.type
+      of_type[type] = of_type[type] or game.append(types, { weight = appeal_of_type[type] or UNTRIED_APPEAL })
+      table.insert(of_type[type], unit)
     end
   end
-  local unit, options = (choose(units) or {}).unit, {}
+  local unit, options = one_of(choose(types) or {}), {}
   if not unit then return false end
   local function offer(key, weight, kind, what, aim)
     local function act() return command(player, kind, unit, what, (aim or game.nothing)()) end
     options[#options + 1] = { key = key, weight = weight, act = act }
   end
-  for _, add in ipairs({ offer_spells, offer_production, offer_items, offer_moves }) do add(offer, unit) end
-  last_told[unit] = game.now
-  return act_on(options)
+  for _, add in ipairs({ offer_spells, offer_production, offer_items, offer_visits, offer_moves }) do add(offer, unit) end
+  local has_acted, total = act_on(options)
+  last_told[unit], appeal_of_type[unit.type] = game.now, total + LEAST_APPEAL
+  return has_acted
 end
 
 -- What a player can do
@@ -199,9 +232,10 @@ end
 local function shop(player)
   local options = {}
   for _, unit in ipairs(game.units) do
-    for _, ware in ipairs(unit.wares and not unit.is_hidden and unit.wares or {}) do
-      if game.can_buy(player, unit, ware) and (unit.owner == player or game.customer(player, unit, ware)) then
-        options[#options + 1] = { key = ware.id, act = function() game.send(player, "buy", unit, ware.id) end }
+    if unit.wares and not unit.is_hidden and (unit.owner == player or game.customer(player, unit)) then
+      for _, ware in ipairs(unit.wares) do
+        local function act() game.send(player, "buy", unit, ware.id) end
+        options[#options + 1] = game.can_buy(player, unit, ware) and { key = ware.id, act = act } or nil
       end
     end
   end
@@ -212,6 +246,7 @@ local function look(player)
   local unit = one_of(those(game.units, N.BlzIsUnitSelectable))
   if not unit then return false end
   for _ = 1, random() < 0.3 and 2 or 1 do game.send(player, "select", unit) end
+  return true
 end
 
 local known, heard = {}, {}
@@ -233,11 +268,11 @@ local ARGUMENTS = { "", "", "", " 1", " 2", " 5", " 100", " 2000", " 0", " -1", 
 
 local function chat(player)
   local options, prefixes = {}, {}
-  local function offer(text, takes_more)
+  local function offer(text, takes_more, weight)
     local function act()
       game.send(player, "chat", takes_more and (text .. one_of(ARGUMENTS)):gsub("  ", " ") or text)
     end
-    options[#options + 1] = { key = text, act = act }
+    options[#options + 1] = { key = text, weight = weight, act = act }
   end
   for _, listener in ipairs(game.listeners(player, CHAT)) do
     local pattern = listener.pattern or ""
@@ -245,7 +280,7 @@ local function chat(player)
   end
   local prefix = one_of(prefixes)
   for _, word in ipairs(prefix and heard or {}) do
-    offer(word:find("^%p") and word or (prefix == "" and "-" or prefix) .. word, true)
+    offer(word:find("^%p") and word or (prefix == "" and "-" or prefix) .. word, true, ID[word] and 0.1)
   end
   if prefix then offer("hello") end
   return act_on(options)
@@ -304,11 +339,11 @@ end
 local PURSUITS = { { use_a_unit, 0.66 }, { shop, 0.1 }, { chat, 0.08 }, { use_a_frame, 0.08 }, { look, 0.05 }, { press, 0.03 } }
 
 local function move(player)
-  if answer(player) then return end
+  if answer(player) or game.now < (shopping_until[player] or 0) and random() < 0.5 and shop(player) then return end
   local lot = random()
   for _, pursuit in ipairs(PURSUITS) do
     lot = lot - pursuit[2]
-    if lot < 0 then return pursuit[1](player) == false and pursuit[1] ~= use_a_unit and use_a_unit(player) end
+    if lot < 0 then return not pursuit[1](player) and pursuit[1] ~= use_a_unit and use_a_unit(player) end
   end
 end
 

@@ -20,6 +20,9 @@ from wurst_game.game import Game
 
 _MARKS = "__wurst_has_run"
 
+_INITIAL_VALUE = "initial value of "
+"""The code of a global's value is a function only to the compiler. There are thousands, and all run."""
+
 
 class Coverage:
     def __init__(self, scenario: Scenario) -> None:
@@ -39,9 +42,9 @@ class Coverage:
         reach.add(roots(program))
         program.add(ops.GlobalOp.of(_MARKS, BOOL, (INT,), UNKNOWN_LOC)).attributes["extern"] = UNIT
         for function in self._scenario.own_functions(program):
-            if function.symbol in reach.live and not function.has("export"):
-                place = call_chain(function.location)[0]
-                name = function.text("source_name") or place.function
+            place = call_chain(function.location)[0]
+            name = function.text("source_name") or place.function
+            if function.symbol in reach.live and not name.startswith(_INITIAL_VALUE):
                 _, number = self._functions.setdefault(place[1:], (name, len(self._functions)))
                 b = Builder.before(ops_of(function.body)[0])
                 b.set(_MARKS, [b.constant(number, INT)], b.constant(True, BOOL))

@@ -6,6 +6,7 @@ local N = game.natives
 local DEFAULT_EXTENT = 4096.0 -- Until `main` sets the camera's bounds.
 local CAMERA_MARGIN = 512.0
 local CELL = 32.0
+game.CELL = CELL
 local BORDER = 1024.0 -- From the camera's bounds to the world's.
 
 function N.Location(x, y) return game.create("location", { x = x, y = y }) end
@@ -47,10 +48,6 @@ function N.MoveRectToLoc(rect, at)
   if at then N.MoveRectTo(rect, at.x, at.y) end
 end
 
-function game.is_in_rect(rect, x, y)
-  return rect.left <= x and x <= rect.right and rect.bottom <= y and y <= rect.top
-end
-
 function N.CreateRegion() return game.create("region", { rects = {} }) end
 N.RemoveRegion = game.destroy
 
@@ -61,6 +58,7 @@ for verb, is_added in pairs({ Add = true, Clear = false }) do
       local cells = area(rect.left // CELL, rect.bottom // CELL, rect.right // CELL, rect.top // CELL)
       cells.is_added = is_added
       table.insert(region.rects, cells)
+      game.notify("region changed", region)
     end
   end
   local function change_cell(region, x, y) change(region, area(x, y, x, y)) end

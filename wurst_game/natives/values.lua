@@ -20,7 +20,11 @@ end
 
 -- The game has no infinity and no NaN: `1. / 0.` is 2^127, and `0. / 0.` is 1.
 local function to_real(r)
-  if r > -HUGE and r < HUGE then return to_binary32(r) end
+  if (r > 1.2e-38 and r < 1e38) or (r < -1.2e-38 and r > -1e38) then
+    local scaled = r * 536870913.0 -- As above. This runs for each operation of a script, so it saves the call.
+    return scaled - (scaled - r)
+  end
+  if r == 0 then return r end
   if r ~= r then return 1.0 end
   if abs(r) <= LARGEST_REAL then return to_binary32(r) end
   return r < 0 and -HUGE or HUGE

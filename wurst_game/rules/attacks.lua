@@ -6,6 +6,7 @@ local N, ID = game.natives, game.stock.order_ids
 local PHYSICAL = 4 -- DAMAGE_TYPE_NORMAL
 local WORKER = 16 -- UNIT_TYPE_PEON
 local SHORTEST_COOLDOWN = 0.1
+local WIDEST_GAP = 128.0 -- What the sizes of two units add to a range, as far as a search goes.
 local CHASE_RANGE = 1000.0 -- A unit gives up a fight that it picked when the other is this much out of reach.
 
 local WEAPONS = {}
@@ -92,11 +93,12 @@ end
 local function find_foe(unit, stays)
   local weapon = game.weapon(unit)
   if not weapon or unit.is_hidden or unit.is_unfinished then return nil end
-  local range = unit.fields[weapon.range]
-  local foe = game.nearest(unit, math.max(range, unit.fields.uacq), function(other)
-    return not game.is_ally(unit.owner, other.owner) and game.weapon(unit, other)
+  local range, owner = unit.fields[weapon.range], unit.owner
+  stays = stays or not game.can_walk(unit)
+  local foe = game.nearest(unit, stays and range + WIDEST_GAP or math.max(range, unit.fields.uacq), function(other)
+    return other.owner ~= owner and not game.is_ally(owner, other.owner) and game.weapon(unit, other)
   end)
-  if not foe or (stays or not game.can_walk(unit)) and game.gap(unit, foe) > range then return nil end
+  if not foe or stays and game.gap(unit, foe) > range then return nil end
   if unit.listeners then
     game.unit_event("acquired_target", unit, { event_target = foe })
     game.unit_event("target_in_range", unit, { event_target = foe })

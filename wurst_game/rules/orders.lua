@@ -128,17 +128,18 @@ local planners = {}
 
 function game.plan(planner) table.insert(planners, planner) end
 
-function game.issue(unit, id, aim, keeps_queue)
+-- The order that a unit would take, or false.
+function game.order_for(unit, id, aim)
   if unit.is_dead or aim and aim.is_removed then return false end
   for _, planner in ipairs(planners) do
     local order = planner(unit, id, aim)
-    if order ~= nil then
-      if order then order.id, order.aim = id, aim end
-      return game.give(unit, order, keeps_queue)
-    end
+    if order then order.id, order.aim = id, aim end
+    if order ~= nil then return order end
   end
   return false
 end
+
+function game.issue(unit, id, aim, keeps_queue) return game.give(unit, game.order_for(unit, id, aim), keeps_queue) end
 
 local function drop_orders(unit)
   unit.queue, unit.held = {}, nil

@@ -53,11 +53,11 @@ end
 
 local function price_of(ware) return (ware.kind == "item" and item_price or game.unit_price)(ware.id) end
 
--- The player's nearest unit that can take the ware.
-function game.customer(player, shop, ware)
-  return game.nearest(shop, SHOPPING_RANGE, function(unit)
-    return unit.owner == player and (N.UnitInventorySize(unit) > 0 or ware.kind == "unit" and unit ~= shop)
-  end)
+-- The player's nearest unit with an inventory, or else with none.
+function game.customer(player, shop)
+  local function is_own(unit) return unit.owner == player and unit ~= shop end
+  return game.nearest(shop, SHOPPING_RANGE, function(unit) return is_own(unit) and N.UnitInventorySize(unit) > 0 end)
+    or game.nearest(shop, SHOPPING_RANGE, function(unit) return is_own(unit) and not game.is_building(unit) end)
 end
 
 function game.can_buy(player, shop, ware)
@@ -74,10 +74,10 @@ local function ware_of(shop, id)
       since = 0, interval = 0 }
 end
 
--- A player's own shop needs no customer, and puts an item on the ground.
+-- A player's own shop needs no customer. An item that nobody has room for stays on the ground.
 function game.buy(player, shop, id)
   local ware = ware_of(shop, id)
-  local customer = ware and game.customer(player, shop, ware)
+  local customer = ware and game.customer(player, shop)
   if not ware or not (customer or game.may_command(player, shop)) or not game.can_buy(player, shop, ware) then
     return false
   end
@@ -90,7 +90,7 @@ function game.buy(player, shop, id)
   else
     responses.sold_item = N.CreateItem(id, shop.x, shop.y)
     game.unit_event("sell_item", shop, responses)
-    if customer then N.UnitAddItem(customer, responses.sold_item) end
+    N.UnitAddItem(customer or shop, responses.sold_item)
   end
   return true
 end

@@ -5,23 +5,60 @@ local N = game.natives
 
 local SECTOR = 256.0
 local ROW = 1 << 20 -- Sectors are numbered by row, and then by column.
+local WEAK_KEYS = { __mode = "k" }
 local ENTER_REGION, LEAVE_REGION, IN_RANGE = 5, 6, 61
 
 game.units = {} -- All that are in the game, oldest first.
 
 local sectors, arrivals = {}, 0
 local watched_regions, watched_ranges = {}, {}
+local regions_by_sector = {}
+
+game.on("region changed", function(region) regions_by_sector = region.listeners and {} or regions_by_sector end)
+
+-- The watched regions that reach into the sector of a point. A map may have hundreds, and thousands of moves.
+local function regions_around(sector, x, y)
+  if not regions_by_sector[sector] then
+    local size, found = SECTOR / game.CELL, {}
+    local left, bottom = x // SECTOR * size, y // SECTOR * size
+    for _, region in ipairs(watched_regions) do
+      for _, cells in ipairs(region.rects) do
+        if cells.right >= left and cells.left < left + size and cells.top >= bottom and cells.bottom < bottom + size then
+          found[#found + 1] = region
+          break
+        end
+      end
+    end
+    regions_by_sector[sector] = found
+  end
+  return regions_by_sector[sector]
+end
+
+local function announce_crossings(unit, regions, old_x, old_y, x, y, event)
+  local is_in = N.IsPointInRegion
+  for i = 1, #regions do
+    local region = regions[i]
+    local was_inside = old_x ~= nil and is_in(region, old_x, old_y)
+    if was_inside == (event == LEAVE_REGION) and was_inside ~= is_in(region, x, y) and not region.is_destroyed then
+      local responses = { unit = unit, widget = unit, region = region }
+      responses[was_inside and "leaving" or "entering"] = unit
+      game.announce(region, event, responses)
+    end
+  end
+end
 
 local function leave_sector(unit)
-  if unit.sector then game.remove(sectors[unit.sector], unit) end
+  local units = sectors[unit.sector]
+  if units and game.remove(units, unit) and not units[1] then sectors[unit.sector] = nil end
   unit.sector = nil
 end
 
 -- With no position before, it is a new unit.
 function game.place(unit, x, y)
-  local old_x, old_y = unit.x, unit.y
+  local old_x, old_y, old_sector, cell = unit.x, unit.y, unit.sector, game.CELL
   if unit.is_removed or x ~= x or y ~= y then return end
   unit.x, unit.y = x, y
+  if old_x and old_x // cell == x // cell and old_y // cell == y // cell then return end
   local sector = y // SECTOR * ROW + x // SECTOR
   if sector ~= unit.sector then
     leave_sector(unit)
@@ -29,16 +66,8 @@ function game.place(unit, x, y)
     unit.sector, unit.arrival, sectors[sector] = sector, arrivals, sectors[sector] or {}
     table.insert(sectors[sector], unit)
   end
-  local regions, is_in = watched_regions, N.IsPointInRegion
-  for i = 1, #regions do
-    local region = regions[i]
-    local was_inside = old_x ~= nil and is_in(region, old_x, old_y)
-    if was_inside ~= is_in(region, x, y) and not region.is_destroyed then
-      local responses = { unit = unit, widget = unit, region = region }
-      responses[was_inside and "leaving" or "entering"] = unit
-      game.announce(region, was_inside and LEAVE_REGION or ENTER_REGION, responses)
-    end
-  end
+  if old_x then announce_crossings(unit, regions_around(old_sector, old_x, old_y), old_x, old_y, x, y, LEAVE_REGION) end
+  announce_crossings(unit, regions_around(sector, x, y), old_x, old_y, x, y, ENTER_REGION)
 end
 
 game.on("removed", function(unit)
@@ -48,35 +77,33 @@ end)
 
 local function is_found_before(a, b) return a.sector < b.sector or a.sector == b.sector and a.arrival > b.arrival end
 
--- The units in a rect that are neither hidden nor locusts, in the game's order: by sectors from the bottom
--- left, and in each the last to arrive first. With a radius, only those in the circle that fills the rect.
-function game.units_in(left, bottom, right, top, radius)
-  local found, count = {}, 0
-  local middle_x, middle_y, square = (left + right) / 2, (bottom + top) / 2, radius and radius * radius
-  local function search(units)
-    for i = #units, 1, -1 do
-      local unit = units[i]
-      local x, y = unit.x, unit.y
-      local is_inside
-      if square then
-        is_inside = (x - middle_x) * (x - middle_x) + (y - middle_y) * (y - middle_y) <= square
-      else
-        is_inside = left <= x and x <= right and bottom <= y and y <= top
-      end
-      if is_inside and not unit.is_hidden and not unit.bases.Aloc then
-        count = count + 1
-        found[count] = unit
+local function search(units, found, left, bottom, right, top, radius)
+  for i = #units, 1, -1 do
+    local unit = units[i]
+    local x = unit.x
+    if left <= x and x <= right then
+      local y = unit.y
+      if bottom <= y and y <= top and not unit.is_hidden and not unit.bases.Aloc then
+        local dx, dy = x - (left + right) / 2, y - (bottom + top) / 2
+        if not radius or dx * dx + dy * dy <= radius * radius then found[#found + 1] = unit end
       end
     end
   end
-  if ((right - left) // SECTOR + 2) * ((top - bottom) // SECTOR + 2) > 4 * #game.units then
-    search(game.units)
+end
+
+-- The units in a rect that are neither hidden nor locusts, in the game's order: by sectors from the bottom
+-- left, and in each the last to arrive first. With a radius, only those in the circle that fills the rect.
+function game.units_in(left, bottom, right, top, radius)
+  local found, first, last = {}, left // SECTOR, right // SECTOR
+  if (last - first + 1) * ((top - bottom) // SECTOR + 1) > 4 * #game.units then
+    search(game.units, found, left, bottom, right, top, radius)
     table.sort(found, is_found_before)
     return found
   end
-  for row = bottom // SECTOR, top // SECTOR do
-    for sector = row * ROW + left // SECTOR, row * ROW + right // SECTOR do
-      if sectors[sector] then search(sectors[sector]) end
+  for row = bottom // SECTOR * ROW, top // SECTOR * ROW, ROW do
+    for sector = row + first, row + last do
+      local units = sectors[sector]
+      if units then search(units, found, left, bottom, right, top, radius) end
     end
   end
   return found
@@ -101,40 +128,50 @@ local function still_exist(responses) return not responses.region.is_destroyed a
 
 for name, event in pairs({ Enter = ENTER_REGION, Leave = LEAVE_REGION }) do
   N["TriggerRegister" .. name .. "Region"] = function(trigger, region, filter)
-    if region and not region.listeners then table.insert(watched_regions, region) end
+    if region and not region.listeners then
+      table.insert(watched_regions, region)
+      regions_by_sector = {}
+    end
     return game.listen(region, event, trigger, { filter = filter, waits = still_exist })
   end
 end
 
 game.on("handle destroyed", function(handle)
-  if handle.kind == "region" and handle.listeners then
-    watched_regions = game.copy(watched_regions) -- `game.place` may be walking the old list.
-    game.remove(watched_regions, handle)
-  end
+  if handle.kind == "region" then game.remove(watched_regions, handle) end
 end)
 
 function game.watched_regions() return watched_regions end
 game.responses({ GetEnteringUnit = "entering", GetLeavingUnit = "leaving", GetTriggeringRegion = "region" })
 
 function N.TriggerRegisterUnitInRange(trigger, unit, range, filter)
-  local listener = { filter = filter, centre = unit, range = range, inside = {} }
+  local listener = { filter = filter, centre = unit, range = range, seen = setmetatable({}, WEAK_KEYS) }
   return game.append(watched_ranges, unit and game.listen({}, IN_RANGE, trigger, listener))
 end
 
+local looks = 0
+
+local function look_around(listener)
+  local centre, seen, units = listener.centre, listener.seen, game.units_near(listener.centre, listener.range)
+  for i = 1, #units do
+    local unit = units[i]
+    local was_inside = seen[unit] == looks - 1
+    seen[unit] = looks
+    if not was_inside and unit ~= centre and not unit.is_dead then
+      game.tell(listener, { unit = unit, widget = unit, entering = unit })
+    end
+  end
+end
+
 game.on("tick", function()
-  local listeners = watched_ranges
-  watched_ranges = {}
-  for _, listener in ipairs(listeners) do
-    local centre, was_inside = listener.centre, listener.inside
-    if not listener.is_destroyed and not centre.is_removed then
-      table.insert(watched_ranges, listener)
-      listener.inside = {}
-      for _, unit in ipairs(game.units_near(centre, listener.range)) do
-        listener.inside[unit] = true
-        if not was_inside[unit] and unit ~= centre and not unit.is_dead then
-          game.tell(listener, { unit = unit, widget = unit, entering = unit })
-        end
-      end
+  looks = looks + 1
+  local i = 1
+  while watched_ranges[i] do
+    local listener = watched_ranges[i]
+    if listener.is_destroyed or listener.centre.is_removed then
+      table.remove(watched_ranges, i)
+    else
+      look_around(listener)
+      i = i + 1
     end
   end
 end)
