@@ -29,7 +29,9 @@ def playable_module(compiler: Compiler) -> ModuleOp:
 def scenario_of(compiler: Compiler, module: ModuleOp, seed: int | None) -> "Scenario":
     """The project's map, and with a seed bots. No pass may have run on the module."""
     from transforms.headless.scenario import Scenario
+    from transforms.headless.script_api import declare_for_other_lua
 
+    declare_for_other_lua(module, compiler.project, compiler.options.jass_api)
     scenario = Scenario(compiler.project, libraries=compiler.options.libs)
     return scenario if seed is None else scenario.with_bots(module, seed)
 

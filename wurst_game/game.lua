@@ -321,6 +321,10 @@ function game.declare_native(name, implementation, default, gives_handle, takes_
   env[name] = game.calls and not is_query and recorded(implementation, native) or native
 end
 
+-- The game gives Lua these two, and the editor's scripts use them.
+function env.FourCC(id) return ((">i4"):unpack(id)) end
+function env.__jarray(default) return setmetatable({}, { __index = function() return default end }) end
+
 function game.declare_global(name, value, is_array)
   shared[name] = true
   if is_array then

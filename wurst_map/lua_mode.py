@@ -7,8 +7,6 @@ editor's and call them, and Wurst code sees the editor's variables through Jass 
 import re
 from collections.abc import Iterator
 
-from wurst_map.binary import encode
-
 EDITOR_MAIN, EDITOR_CONFIG = "wurst_editor_main", "wurst_editor_config"
 HANDOVER = f"{EDITOR_MAIN}, {EDITOR_CONFIG} = main, config\n"
 
@@ -29,7 +27,8 @@ playercolor handle"""
 """The variable types of the trigger editor that Jass calls the same. Its hashtables are not ours."""
 _LITERAL_TYPES = {r"-?\d+": "integer", r"-?\d*\.\d*": "real", "true|false": "boolean", '".*"': "string"}
 _DECLARATION = re.compile(r"^((?:gg|udg)_\w+) = (?:__jarray\((.*)\)|(.*?))[ \t]*$", re.MULTILINE | re.ASCII)
-_TRIGGER_VARIABLE = re.compile(rb"\0([a-z]+)\0\x01\0\0\0([\0\x01])\0\0\0")
+_TRIGGER_VARIABLE = re.compile(r"\b(\w+)\0([a-z]+)\0\x01\0\0\0[\0\x01]\0\0\0", re.ASCII)
+"""A name, its type, a 1, and whether it is an array."""
 
 
 def declarations(lua: str, triggers: bytes) -> str:
@@ -46,6 +45,8 @@ def declarations(lua: str, triggers: bytes) -> str:
 
 
 def _variables(lua: str, triggers: bytes) -> Iterator[str]:
+    variables = _TRIGGER_VARIABLE.findall(triggers.decode("latin-1"))
+    handles = {f"udg_{name}": type_ for name, type_ in variables if type_ in _HANDLE_TYPES.split()}
     seen: set[str] = set()
     for name, element, value in _DECLARATION.findall(lua):
         if name in seen:
@@ -56,14 +57,6 @@ def _variables(lua: str, triggers: bytes) -> Iterator[str]:
         if type_ is None and name.startswith("gg_"):
             type_ = _PLACED_TYPES.get(name.split("_")[1])
         elif type_ is None:
-            type_ = _handle_type(name.removeprefix("udg_"), triggers)
+            type_ = handles.get(name)
         if type_ is not None:
             yield f"{type_} array {name}" if element or value == "{}" else f"{type_} {name}"
-
-
-def _handle_type(name: str, triggers: bytes) -> str | None:
-    for found in re.finditer(rb"(?<!\w)" + re.escape(encode(name)), triggers):
-        variable = _TRIGGER_VARIABLE.match(triggers, found.end())
-        if variable and variable[1].decode() in _HANDLE_TYPES.split():
-            return variable[1].decode()
-    return None

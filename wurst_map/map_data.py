@@ -33,6 +33,7 @@ _FORCE_FLAGS = {
     "sharedControlAdvanced": (ForceFlag.ADVANCED_CONTROL, False),
 }
 """Each with its default."""
+_EDITOR_OF_24_PLAYERS = 6060
 _SCREEN_TEXTS = {"title": "title", "subTitle": "subtitle", "text": "text"}
 
 # The game's loading screens, in the order of their numbers.
@@ -135,3 +136,13 @@ def idle_settings(data: Value) -> Iterator[MapError]:
         yield from force["flags"].unknown_keys(_FORCE_FLAGS)
     if not applies(data) and with_map_data(MapInfo(), data) != MapInfo():
         yield MapError(data.place, "'buildMapData' has no effect until it has a 'name'")
+
+
+def missing_slots(data: Value, base: MapInfo) -> list[MapError]:
+    """In a map from an old editor, the ids from 12 on are those of the neutral players."""
+    ids = (player["id"] for player in data["players"].items() if base.editor_version < _EDITOR_OF_24_PLAYERS)
+    return [
+        MapError(found.place, "the base map has only 12 players", "help: save it in a current World Editor")
+        for found in ids
+        if found and found.number(MAX_PLAYERS) >= 12
+    ][:1]

@@ -13,7 +13,7 @@ from wurst_map.config import jass_function, read_config, without_config, write_c
 from wurst_map.errors import MapError, Place
 from wurst_map.files import File, Files, check_limits, files_below
 from wurst_map.info import INFO_FILE, MapInfo, read_info
-from wurst_map.map_data import applies, idle_settings, with_map_data
+from wurst_map.map_data import applies, idle_settings, missing_slots, with_map_data
 from wurst_map.objects import Definition, ObjectData, define, editor_objects
 from wurst_map.settings import BUILD_FILE, Settings
 from wurst_map.strings import STRINGS_FILE, Strings
@@ -21,6 +21,8 @@ from wurst_map.strings import STRINGS_FILE, Strings
 JASS_SCRIPT, LUA_SCRIPT = "war3map.j", "war3map.lua"
 JASS_SCRIPTS = (JASS_SCRIPT, f"scripts\\{JASS_SCRIPT}")
 LUA_SCRIPTS = (LUA_SCRIPT, f"scripts\\{LUA_SCRIPT}")
+
+JASS_API_FILES = ("common.j", "blizzard.j")
 
 _COMPILED = re.compile(r"\A// this script was compiled with wurst|\b__wurst_\w")
 
@@ -68,6 +70,11 @@ class Project:
         found = self.root.glob("_build/dependencies/*") if self.root else ()
         return sorted((p for p in found if p.is_dir() and p.name[0] != "."), key=lambda path: path.name)
 
+    @property
+    def installed_jass_api(self) -> Path | None:
+        found = self.root.glob("_build/*.j") if self.root else ()
+        return next((path.parent for path in found if path.name.lower() in JASS_API_FILES), None)
+
     def no_base_map(self) -> MapError:
         found = ", ".join(path.name for path in self.maps)
         problem = f"there are several maps to build on: {found}" if found else "there is no map to build on"
@@ -76,7 +83,10 @@ class Project:
     def remarks(self) -> list[MapError]:
         """What deserves a warning."""
         is_ambiguous = len(self.maps) > 1 and self._extracts_script
-        return [*([self.no_base_map()] if is_ambiguous else []), *idle_settings(self.settings.map_data)]
+        found = [*([self.no_base_map()] if is_ambiguous else []), *idle_settings(self.settings.map_data)]
+        if self.base_map is not None and applies(self.settings.map_data):
+            found += missing_slots(self.settings.map_data, self._base_info)
+        return found
 
     # Files
 

@@ -51,7 +51,7 @@ MAP = {
     "war3mapSkin.w3u": unit_file(3, b"unam", 3, b"TRIGSTR_002\0"),
     "war3map.imp": struct.pack("<2i", 1, 1) + b"\x08old.mdx\0",
     "war3mapImported/old.mdx": "an old model",
-    "war3map.doo": b"",
+    "empty.txt": b"",
 }
 
 _CONSTANTS = """RACE_PREF_HUMAN RACE_PREF_ORC RACE_PREF_RANDOM MAP_CONTROL_USER MAP_CONTROL_COMPUTER

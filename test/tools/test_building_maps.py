@@ -54,7 +54,7 @@ def test_the_map_is_whole(build):
     imports["_build/dependencies/std/imports/界.blp"] = "more"
     assert build(imports | {"wurst/war3map.j": "stale, and no Jass"}) == (0, "")
     files = contents(OUT)
-    assert (files["a\\Both.txt"], files["界.blp"], files["war3map.doo"]) == (b"own", b"more", b"")
+    assert (files["a\\Both.txt"], files["界.blp"], files["empty.txt"]) == (b"own", b"more", b"")
     listed = list(imported_names(read_import_list(files["war3map.imp"])))
     assert listed == ["war3mapImported\\old.mdx", "a\\Both.txt", "界.blp"]
     assert {"war3map.j", "war3mapSkin.w3u"}.isdisjoint(files)
@@ -179,6 +179,16 @@ def test_a_map_saved_in_lua_mode(build):
     assert build(files | {"wurst.build": MAP_DATA}, LUA_MODE) == (0, "")
     assert "SetPlayers 2" in played("config")
     assert "`rect`" in build(game("unit u = gg_rct_Start"), LUA_MODE)[1]
+
+
+@pytest.mark.parametrize("command", ["run", "profile"])
+def test_the_headless_game_plays_the_other_lua_too(build, capsys, command):
+    uses = "@extern native shout()\n" + USES_VARIABLES + "\n    shout()\n    print(udg_Names[2])"
+    lua = 'function shout() SetMapName("Only here") udg_Names[2] = FourCC("hfoo") .. "" end'
+    build(game(uses) | {"lua/shout.lua": lua}, LUA_MODE, output="out.lua")
+    assert main([command, "Demo"]) == 0
+    shown = "Lua config\nLua main\nJaina\n1751543663\n" if command == "run" else "shout.lua"
+    assert shown in capsys.readouterr().out
 
 
 def test_the_command_line_wins_over_the_run_arguments(build):

@@ -131,3 +131,8 @@ def test_an_invisible_cause_is_named(tmp_path):
     with pytest.raises(MapError) as caught:
         project(tmp_path, "projectName:\xa0Demo\nscriptMode: LUA")
     assert caught.value.notes == ("help: replace the no-break space here by a space",)
+
+
+def test_an_old_map_has_no_thirteenth_player(tmp_path):
+    (remark,) = project(tmp_path, SETTINGS.replace("id: 5", "id: 12")).remarks()
+    assert (remark.place.line, remark.message) == (14, "the base map has only 12 players")

@@ -13,6 +13,7 @@ from transforms.driver import Compiler
 from transforms.headless.excerpt import OWN_NATIVE
 from transforms.headless.play import faults_of, opening
 from transforms.headless.scenario import Scenario
+from transforms.headless.script_api import declare_for_other_lua
 from transforms.headless.session import Session
 from transforms.headless.testing import Verdict, find_tests
 from wurst_dialect import ops
@@ -57,6 +58,7 @@ class PlaytestRun:
             test.attributes["export"] = UNIT
         _let_verdicts_count(program)
         if own:
+            declare_for_other_lua(program.module, compiler.project, compiler.options.jass_api)
             game = PlaytestGame(step_limit)
             self._compiled = Session(game, program.module, passes, scenario=Scenario(compiler.project))
 

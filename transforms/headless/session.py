@@ -17,8 +17,9 @@ from transforms.headless.script import Script, is_of_the_game, is_query
 from transforms.lowering.emulate_numbers import to_binary32
 from transforms.pass_manager import PassManager
 from transforms.pipelines import with_lowering
+from transforms.whole_script import whole_script
 from wurst_dialect import ops
-from wurst_dialect.attributes import MAP_NAME, Frame, call_chain
+from wurst_dialect.attributes import MAP_NAME, RESERVED_NAMES, Frame, call_chain
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 from wurst_dialect.program import Program
 from wurst_dialect.types import HANDLE, ScalarType
@@ -70,6 +71,9 @@ class Session:
             )
         if kept is not None:  # A module in the lua dialect declares nothing itself.
             self.script.note_game_names(kept)
+        if scenario.project is not None and RESERVED_NAMES in module.attributes:
+            script = self.script
+            script.text, script.locations = whole_script(scenario.project, script.text, script.locations)
         self._declare()
 
     def again_in(self, game: Game) -> Self:

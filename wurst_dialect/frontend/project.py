@@ -15,10 +15,9 @@ from wurst_dialect.frontend.files import PACKAGE_SUFFIXES, problem, read_source,
 from wurst_dialect.frontend.library import Library
 from wurst_dialect.frontend.syntax import ast
 from wurst_dialect.frontend.syntax.parser import parse_file
-from wurst_dialect.native_effects import JASS_API_FILES
 from wurst_map.archive import MAP_SUFFIXES
 from wurst_map.errors import MapError
-from wurst_map.project import JASS_SCRIPT, Project, Source
+from wurst_map.project import JASS_API_FILES, JASS_SCRIPT, Project, Source
 
 Input: TypeAlias = str | os.PathLike[str] | SourceFile | Project
 """A file, a folder of sources, a project, or text in memory."""
@@ -101,12 +100,12 @@ class _Layout:
             self.sources.setdefault(os.path.realpath(path), path)
 
     def _add_project(self, project: Project) -> None:
-        if project.root is not None and project.source_folder is not None:
-            self._add_dependencies(project, project.root / "_build")
+        if project.source_folder is not None:
+            self._add_dependencies(project)
             self._add_folder(project.source_folder, project)
         self.map_sources += project.jass_sources(has_jass_api=self.jass_api is not None)
 
-    def _add_dependencies(self, project: Project, build: Path) -> None:
+    def _add_dependencies(self, project: Project) -> None:
         names = {path.name.lower() for path in project.dependency_folders}
         # With --lib, the user says where the dependencies are.
         for dependency in () if self.libraries else project.settings.dependencies:
@@ -115,8 +114,7 @@ class _Layout:
                 hint = "run 'wurst-lua install', or pass --lib DIR"
                 self.not_installed.append(diagnostic_of(MapError(dependency.place, message, hint)))
         self.libraries += project.dependency_folders
-        if self.jass_api is None and any(path.name.lower() in JASS_API_FILES for path in build.glob("*.j")):
-            self.jass_api = build
+        self.jass_api = self.jass_api or project.installed_jass_api
 
 
 def _is_map_script(source: Path | SourceFile) -> bool:

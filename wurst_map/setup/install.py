@@ -7,13 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from wurst_map.errors import MapError
-from wurst_map.project import Project
+from wurst_map.project import JASS_API_FILES, Project
 from wurst_map.settings import Dependency, is_file_name
 from wurst_map.setup.repositories import clone, pristine_commit
 
 JASS_API_SOURCE = "https://github.com/wurstscript/WurstSetup"
 
-_API_FILES = ("common.j", "blizzard.j")
 _API_FOLDERS = "src/main/resources/core-jass"
 _PROVENANCE = "core-jass.provenance"
 """It says which patch the Jass API is of. Without it, the files are the project's own."""
@@ -97,11 +96,11 @@ class _Installation:
         number = re.search(r"\d+\.\d+", wanted.text())
         patch = f"v{number[0]}" if number else _PATCH_NAMES.get(wanted.text().lower(), wanted.text())
         provenance, record = self.build / _PROVENANCE, f"wc3Patch: {patch}\n".encode()
-        if all((self.build / name).is_file() for name in _API_FILES):
+        if all((self.build / name).is_file() for name in JASS_API_FILES):
             if not provenance.exists() or (source is None and provenance.read_bytes().startswith(record)):
                 return
         elif not provenance.exists() and (
-            own := [name for name in _API_FILES if (self.build / name).exists()]
+            own := [name for name in JASS_API_FILES if (self.build / name).exists()]
         ):
             raise MapError(
                 self.build / own[0], "this is half of the Jass API", "help: add the rest, or delete it"
@@ -110,13 +109,13 @@ class _Installation:
         clone(Dependency.parse(source or JASS_API_SOURCE), repository)
         names = [patch] * is_file_name(patch) + ["reforged"] * (patch in _REFORGED_PATCHES)
         for folder in (*(repository / _API_FOLDERS / name for name in names), repository):
-            if all((folder / name).is_file() for name in _API_FILES):
+            if all((folder / name).is_file() for name in JASS_API_FILES):
                 (self.stage / _PROVENANCE).write_bytes(record)
-                self.moves |= {self.build / name: folder / name for name in _API_FILES}
+                self.moves |= {self.build / name: folder / name for name in JASS_API_FILES}
                 self.moves[provenance] = self.stage / _PROVENANCE
                 self.say(f"the Jass API of {patch}")
                 return
-        hint = f"help: put {' and '.join(_API_FILES)} into {self.build} yourself"
+        hint = f"help: put {' and '.join(JASS_API_FILES)} into {self.build} yourself"
         raise MapError(wanted.place, f"{source or JASS_API_SOURCE} has no Jass API for {patch}", hint)
 
     def finish(self) -> None:
