@@ -27,7 +27,7 @@ from wurst_dialect.ops import State
 from wurst_dialect.program import Program
 from wurst_dialect.types import CODE, HANDLE
 
-GAME, LOCALS, ROWS, MADE_ROWS = map(int, (State.GAME, State.LOCALS, State.ROWS, State.MADE_ROWS))
+GAME, LOCALS = map(int, (State.GAME, State.LOCALS))
 _BY_NAME = State.STORAGE | State.FIELDS | State.LIVENESS | State.CLASSES
 """Which places these are depends on the op's symbol. Every other kind of state is one place."""
 

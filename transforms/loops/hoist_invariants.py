@@ -6,8 +6,8 @@
 
 Its operands come from outside the loop, and effect summaries show that the loop writes nothing that it
 reads. Pure ops and table reads cannot fail, so they may run even if the loop would not have reached
-them. A new row takes memory, so it moves only from where it surely runs. A native that only asks moves with
-its null guard, from outside any condition; without a guard for each handle, only from where it surely runs.
+them. A native that only asks moves with its null guard, from outside any condition; without a guard for each
+handle, only from where it surely runs.
 """
 
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ from transforms.analysis.purity import own_effect
 from transforms.function_pass import FunctionPass, Rewrite
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder, constant_op
-from wurst_dialect.editing import clone, defining_op, last_op, move, ops_of, replace, users, walk
+from wurst_dialect.editing import clone, defining_op, last_op, move, ops_of, replace, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import ANY, BOOL, HANDLE
 
@@ -31,8 +31,6 @@ MAX_HOISTED = 40
 
 MAX_CONDITIONS = 3
 """Under more conditions than this an op is too unlikely to run for hoisting to pay in a short loop."""
-
-_ROWS = (ops.RowOp, ops.RowCreateOp)
 
 
 @dataclass(frozen=True)
@@ -61,13 +59,7 @@ class _Hoister:
         self.on_demand: set[SSAValue] = set()
         """Invariant values that move only for the sake of another."""
         self.hoisted = 0
-        self.made_rows: list[ops.WurstOp] = []
         self.visit(regions.bodies(loop)[0], 0, _always_iterates(loop))
-        # A row that has been made stays until a flush, and the loop has none.
-        for made in self.made_rows:
-            for op in dict.fromkeys(users(made.inputs[0])):
-                if type(op) in _ROWS and op.inputs == made.inputs and regions.is_inside(op, loop):
-                    replace(op, made.results)
 
     def visit(self, block: Block, conditions: int, surely_runs: bool) -> None:
         self.varying.update(block.args)
@@ -88,8 +80,6 @@ class _Hoister:
                 self.hoist_operands(op)
                 move(op, regions.block_of(self.loop), self.loop)
                 self.hoisted += 1
-                if type(op) is ops.RowCreateOp:
-                    self.made_rows.append(op)
             else:
                 self.varying.update(op.results)
                 surely_runs &= op.EFFECT in (ops.Effect.PURE, ops.Effect.READS)
@@ -151,17 +141,11 @@ class _Hoister:
         if effect is ops.Effect.PURE:
             # Testing a stored bool is no faster than the comparison itself.
             return type(op) is not ops.CallOp and op.results[0].type is not BOOL
-        if effect is not ops.Effect.READS and type(op) is not ops.RowCreateOp:
+        if effect is not ops.Effect.READS:
             return False
         if self.lacks_default(op):
             return False
-        is_harmless = type(op) in LOADS or (type(op) is ops.RowCreateOp and _is_one_of_few(op.inputs[1]))
-        return (surely_runs or is_harmless) and not self.effects.of(op).reads & self.written
-
-
-def _is_one_of_few(key: SSAValue) -> bool:
-    """A constant or an object's id: empty rows for such keys cannot pile up."""
-    return type(defining_op(key)) in (ops.ConstantOp, ops.CastOp)
+        return (surely_runs or type(op) in LOADS) and not self.effects.of(op).reads & self.written
 
 
 def _always_iterates(loop: ops.WurstOp) -> bool:

@@ -4,32 +4,36 @@
                                                   %row = wurst.row %store[%p]
                                                   %v = wurst.row_load %row[%c]
 
-All three are inline table accesses in Lua, and later passes share and hoist them. Removing an entry
-makes no row. With `split_globals`, a global that holds a hashtable gets one more global for each store
-that is taken from it. They are all set together, so the store is one read away.
+All three are inline table accesses in Lua, and later passes share and hoist them. A read or a removal makes
+a row only for an object or a constant, or beside a save. With `split_globals`, a global that holds a
+hashtable gets one more global for each store that is taken from it. They are all set together.
 
 If that global is constant, a row whose parent key is a constant, or an object that another global holds, gets
 a global as well. So a map that a global holds has a table of its own, and an access is one index.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeAlias, cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import SSAValue
+from xdsl.ir import Block, SSAValue
 from xdsl.passes import ModulePass
 
-from transforms.regions import owner
+from transforms.regions import LOOPS, defined_inside, owner
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
-from wurst_dialect.editing import defining_op, erase, replace, set_name, walk
+from wurst_dialect.editing import defining_op, erase, parent_of, replace, set_name, walk
 from wurst_dialect.evaluation import constant_of
 from wurst_dialect.program import Program
 from wurst_dialect.types import ANY, BOOL, HANDLE, INT, OBJECT
 
 MAX_OWN_ROWS = 16
 """A hashtable with more constant parent keys is a table of data, and each global would cost a few lines."""
+
+_Row: TypeAlias = tuple[Block | None, str, SSAValue]
+"""Accesses with one store and parent key, in one block or in loops there. They most likely share a row."""
 
 
 @dataclass(frozen=True)
@@ -43,10 +47,11 @@ class LowerHashtablesPass(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         nested = walk(op)
         stores = _Stores(Program(op), self.split_globals)
-        accesses = [each for each in nested if type(each) in (ops.HashtableLoadOp, ops.HashtableSaveOp)]
-        for access in cast("list[ops.HashtableAccessOp]", accesses):
+        accesses = [op for op in nested if type(op) is ops.HashtableLoadOp or type(op) is ops.HashtableSaveOp]
+        saved_to = {_row_of(access) for access in accesses if _adds_entry(access)}
+        for access in accesses:
             inputs = access.inputs[:2]
-            _lower(access, stores.own_row(access) or _row_in(stores.store_of(access), access))
+            _lower(access, stores.own_row(access) or _row_in(stores.store_of(access), access, saved_to))
             for value in inputs:
                 _erase_unused_read(value)
         for assignment in nested if stores.globals or stores.rows else ():
@@ -133,10 +138,24 @@ def _take_store(b: Builder, table: SSAValue, store: str) -> SSAValue:
     return b.make(ops.HashtableStoreOp, (table,), (ANY,), kind=attributes.string(store)).results[0]
 
 
-def _row_in(store: SSAValue, access: ops.HashtableAccessOp) -> SSAValue:
-    adds = type(access) is ops.HashtableSaveOp and constant_of(access.inputs[-1]) is not None
+def _row_in(store: SSAValue, access: ops.HashtableAccessOp, saved_to: Collection[_Row]) -> SSAValue:
+    """A row that is made can be shared and hoisted freely. Objects and constants are few, so each has one."""
+    is_few = type(defining_op(access.inputs[1])) in (ops.CastOp, ops.ConstantOp)
+    is_made = is_few or _row_of(access) in saved_to
     set_name(store, "store")
-    return Builder.before(access).op(ops.RowCreateOp if adds else ops.RowOp, store, access.inputs[1])
+    return Builder.before(access).op(ops.RowCreateOp if is_made else ops.RowOp, store, access.inputs[1])
+
+
+def _row_of(access: ops.HashtableAccessOp) -> _Row:
+    key, place, op = access.inputs[1], access.parent, parent_of(access)
+    while type(op) is not ops.FuncOp and not defined_inside(key, op):
+        place = op.parent if type(op) in LOOPS else place
+        op = parent_of(op)
+    return place, access.store, key
+
+
+def _adds_entry(access: ops.HashtableAccessOp) -> bool:
+    return type(access) is ops.HashtableSaveOp and constant_of(access.inputs[-1]) is not None
 
 
 def _lower(access: ops.HashtableAccessOp, row: SSAValue) -> None:

@@ -120,6 +120,12 @@ __wurst_swept_row = {
 	end,
 }
 
+function __wurst_sweep(store, parent)
+	local row = store[parent]
+	store[parent], row[true], row[false] = nil, store, parent
+	setmetatable(row, __wurst_swept_row)
+end
+
 -- Empty rows go in sweeps, each paid for by the rows made since the last. The order of a sweep shows nowhere.
 function __wurst_new_row(store, parent)
 	local credit = store[true] or 256
@@ -132,8 +138,7 @@ function __wurst_new_row(store, parent)
 			if key == true or next(row) ~= nil then
 				credit = credit + 1
 			else
-				store[key], row[true], row[false] = nil, store, key
-				setmetatable(row, __wurst_swept_row)
+				__wurst_sweep(store, key)
 			end
 		end
 	end
@@ -142,27 +147,29 @@ function __wurst_new_row(store, parent)
 	return row
 end
 
--- A row that a global holds has row[true] set. It is never swept, and is emptied in place.
-function __wurst_drop_row(store, parent)
-	local row = store[parent]
-	if row[true] then
-		for key in pairs(row) do
-			row[key] = nil
-		end
+-- Code may hold the row, so it is emptied in place. The order of doing so shows nowhere. A table never shrinks,
+-- so a large one then leaves its store, unless a global holds it, which row[true] says.
+function __wurst_empty(store, parent)
+	local row, size = store[parent], 0
+	local is_held = row[true]
+	for key in next, row do
+		row[key], size = nil, size + 1
+	end
+	if is_held then
 		row[true] = true
-	else
-		store[parent] = nil
+	elseif size > 64 then
+		__wurst_sweep(store, parent)
 	end
 end
 
 function __wurst_flush_row(h, parent)
 	if h then
-		if h.int[parent] then __wurst_drop_row(h.int, parent) end
-		if h.real[parent] then __wurst_drop_row(h.real, parent) end
-		if h.bool[parent] then __wurst_drop_row(h.bool, parent) end
-		if h.string[parent] then __wurst_drop_row(h.string, parent) end
-		if h.handle[parent] then __wurst_drop_row(h.handle, parent) end
-		if h.kind[parent] then __wurst_drop_row(h.kind, parent) end
+		if h.int[parent] then __wurst_empty(h.int, parent) end
+		if h.real[parent] then __wurst_empty(h.real, parent) end
+		if h.bool[parent] then __wurst_empty(h.bool, parent) end
+		if h.string[parent] then __wurst_empty(h.string, parent) end
+		if h.handle[parent] then __wurst_empty(h.handle, parent) end
+		if h.kind[parent] then __wurst_empty(h.kind, parent) end
 	end
 end
 
@@ -171,7 +178,7 @@ function __wurst_flush(hashtable)
 	for _, store in pairs(hashtable or {}) do
 		store[true], store[false] = nil, nil
 		for parent, row in pairs(store) do
-			__wurst_drop_row(store, parent)
+			__wurst_empty(store, parent)
 			store[parent] = nil
 			setmetatable(row, getmetatable(__wurst_empty_row))
 		end

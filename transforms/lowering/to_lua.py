@@ -23,11 +23,12 @@ from transforms.lowering.rows import share_rows
 from transforms.lowering.script import write_script
 from transforms.outside_ops import is_outside
 from wurst_dialect import ops
-from wurst_dialect.builder import Builder
+from wurst_dialect.builder import Builder, constant_op
 from wurst_dialect.canonical.scalars import OPPOSITE
 from wurst_dialect.diagnostics import CompileError
-from wurst_dialect.editing import clone, defining_op, erase, replace, set_operand, users, walk
+from wurst_dialect.editing import clone, defining_op, erase, move, replace, set_operand, users, walk
 from wurst_dialect.program import Program
+from wurst_dialect.regions import block_of
 from wurst_dialect.types import ANY, BOOL, CODE, HANDLE, SlotType, TupleType
 
 _LOWERED_BY: dict[type, str] = {
@@ -76,6 +77,8 @@ class ToLuaPass(ModulePass):
                 replace(nested, nested.inputs)
             elif type(nested) in _COMPARISONS:
                 _repeat_at_tests(nested)
+            elif type(nested) is ops.ContinueOp:
+                _step_last(nested)
         script = write_script(program, class_tables, sleeping, self.short_names)
         op.detach_region(0)
         op.add_region(script.detach_region(0))
@@ -87,6 +90,16 @@ def _ensures_nothing(op: ops.WurstOp) -> bool:
         return False
     inner = defining_op(op.inputs[0])
     return type(inner) is ops.EraseOp and inner.inputs[0].type not in (HANDLE, CODE, ANY)
+
+
+def _step_last(jump: ops.ContinueOp) -> None:
+    """An iterator steps before the body reads its old place. Stepping last, both share one variable."""
+    for carried, value in zip(jump.target.carried, jump.inputs[1:], strict=True):
+        step = defining_op(value)
+        if type(step) is not ops.AddOp and type(step) is not ops.SubOp:
+            continue
+        if step.inputs[0] is carried and constant_op(step.inputs[1]) and value.has_one_use():
+            move(step, block_of(jump), jump)
 
 
 def _repeat_at_tests(comparison: ops.WurstOp) -> None:

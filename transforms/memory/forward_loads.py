@@ -20,13 +20,13 @@ from xdsl.ir import Block, SSAValue
 from transforms import regions, remarks
 from transforms.analysis.accesses import LOADS
 from transforms.analysis.aliasing import are_distinct
-from transforms.analysis.effects import GAME, MADE_ROWS, ROWS, Effects
+from transforms.analysis.effects import GAME, Effects
 from transforms.analysis.game_reads import GameRead, game_read
 from transforms.function_pass import FunctionPass, Rewrite
 from transforms.scalar.cse import PureValues
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
-from wurst_dialect.editing import clone, defining_op, erase, last_op, ops_of, replace
+from wurst_dialect.editing import clone, erase, last_op, ops_of, replace
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL
 
@@ -76,14 +76,10 @@ class _Forwarder:
         self.pure = PureValues(effects.program)
         self.at_exit: dict[ops.WurstOp, State] = {}
         self.joined: dict[tuple[ops.WurstOp, int, Key], SSAValue] = {}
-        self.upgraded: list[tuple[ops.WurstOp, SSAValue]] = []
         self.changed = False
 
     def run(self, function: ops.FuncOp) -> bool:
         self.visit(function.body, {})
-        # Only now, since facts still named these rows.
-        for read, row in self.upgraded:
-            replace(read, [row])
         return self.changed
 
     def visit(self, block: Block, state: State) -> None:
@@ -96,8 +92,8 @@ class _Forwarder:
                 self.ask_game(op, read, state)
             elif op.regions:
                 state = self.visit_construct(op, state)
-            elif kind is ops.RowOp or kind is ops.RowCreateOp:
-                self.row(op, state)
+            elif type(op) is ops.NewOp and not op.is_counted:
+                continue  # What is known is of older objects.
             elif kind in LOADS:
                 self.load(op, self.effects.of(op).reads, _key(op, op.inputs), state)
             elif kind in _STORES:
@@ -189,28 +185,6 @@ class _Forwarder:
         if type(op) is ops.SetOp and self.effects.program.storage[op.symbol].is_open:
             for asked in [other for other in state if other & GAME]:
                 del state[asked]
-
-    def row(self, op: ops.WurstOp, state: State) -> None:
-        key = _key(op, op.inputs)
-        if key in state.get(MADE_ROWS, _UNKNOWN).values:
-            self.load(op, MADE_ROWS, key, state)
-        elif type(op) is ops.RowOp:
-            self.load(op, ROWS, key, state)
-        else:
-            row = op.results[0]
-            earlier = state.pop(ROWS, _UNKNOWN).values.get(key)
-            # A row that is read and then written may as well be made at the read: empty, it reads the same.
-            if (
-                earlier is not None
-                and type(read := defining_op(earlier)) is ops.RowOp
-                and read.parent is op.parent
-            ):
-                Builder.before(read).add(made := clone(op, {}))
-                row = made.results[0]
-                replace(op, [row])
-                self.upgraded.append((read, row))
-                self.changed = True
-            _remember(state, MADE_ROWS, Contents(_with(state.get(MADE_ROWS, _UNKNOWN).values, key, row)))
 
 
 def _key(op: ops.WurstOp, indices: tuple[SSAValue, ...]) -> Key:

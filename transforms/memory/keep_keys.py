@@ -13,6 +13,7 @@ two forms would differ, and all handles keep their numbers. Strings are decided 
 """
 
 from dataclasses import dataclass
+from typing import TypeGuard
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -22,9 +23,12 @@ from xdsl.passes import ModulePass
 from transforms import remarks
 from transforms.analysis.index_flow import IndexFlow, Use
 from transforms.lowering.support import library_call
+from transforms.regions import function_of, replace_uses_inside
+from transforms.scalar.cse import share_pure_values
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
-from wurst_dialect.editing import defining_op, replace, set_operand, walk
+from wurst_dialect.editing import defining_op, replace, set_operand, set_operands, users, walk
+from wurst_dialect.nullness import null_test
 from wurst_dialect.program import Program
 from wurst_dialect.types import HANDLE, INT, STRING
 
@@ -46,11 +50,15 @@ class KeepKeysPass(ModulePass):
         if is_plain and ops.ToIndexOp in kinds and _keep(Program(op), code):
             op.attributes[KEPT] = attributes.UNIT
         for retype in code if ops.RetypeOp in kinds else ():
-            if type(retype) is ops.RetypeOp:
+            if type(retype) is ops.RetypeOp and retype.parent is not None:
                 replace(retype, retype.inputs)
 
 
 def _keep(program: Program, code: list[ops.WurstOp]) -> bool:
+    # One conversion is easier to share than the test that it becomes.
+    for function in dict.fromkeys(function_of(op) for op in code if type(op) is ops.ToIndexOp):
+        share_pure_values(function, program)
+    code = [op for op in code if op.parent is not None]
     flow, kept, observers = IndexFlow(program, code), list[Attribute](), dict[Use, None]()
     for kind, plural in ((HANDLE, "handles"), (STRING, "strings")):
         reached = flow.follow(kind)
@@ -65,10 +73,18 @@ def _keep(program: Program, code: list[ops.WurstOp]) -> bool:
     for op in code:
         if type(op) is ops.ToIndexOp and op.inputs[0].type in kept:
             remarks.done(op, "it stands for its own number")
-            replace(op, [_as_int(Builder.before(op), op.inputs[0])])
-        elif type(op) is ops.FromIndexOp and op.results[0].type in kept:
-            replace(op, [_from_int(Builder.before(op), op.inputs[0], op.results[0].type, program)])
+            source = defining_op(op.inputs[0])
+            replace(op, source.inputs if _is_element(source) else [_as_int(Builder.before(op), op.inputs[0])])
+    for op in code:
+        if type(op) is ops.FromIndexOp and op.results[0].type in kept:
+            _convert_back(op, program)
     return bool(kept)
+
+
+def _is_element(op: ops.WurstOp | None) -> TypeGuard[ops.FromIndexOp]:
+    """Whether it converts back what an old generic holds, which is never a number."""
+    mark = defining_op(op.inputs[0]) if type(op) is ops.FromIndexOp else None
+    return type(mark) is ops.RetypeOp and mark.way == "converted"
 
 
 def _number(b: Builder, value: SSAValue) -> SSAValue:
@@ -88,9 +104,23 @@ def _as_int(b: Builder, value: SSAValue) -> SSAValue:
     return b.select(b.op(ops.EqOp, value, b.default(STRING)), b.default(INT), _as(b, value, INT))
 
 
-def _from_int(b: Builder, value: SSAValue, type_: Attribute, program: Program) -> SSAValue:
-    """What an old generic holds is never a number. An int that the source converts itself may be any."""
-    if type(mark := defining_op(value)) is ops.RetypeOp and mark.way == "converted":
-        return b.select(b.op(ops.EqOp, value, b.default(INT)), b.default(type_), _as(b, value, type_))
-    piece = "__wurst_handle_of" if type_ is HANDLE else "__wurst_string_of"
-    return library_call(b, program, piece, [value], type_)
+def _convert_back(op: ops.FromIndexOp, program: Program) -> None:
+    b, key, result = Builder.before(op), op.inputs[0], op.results[0]
+    if not _is_element(op):
+        piece = "__wurst_handle_of" if result.type is HANDLE else "__wurst_string_of"
+        replace(op, [library_call(b, program, piece, [key], result.type)])
+        return
+    # A handle is mostly used under a test for null, which the key can take in its place.
+    not_null, tests = _as(b, key, result.type), [user for user in users(result) if null_test(user) is result]
+    arms = [
+        user.regions[type(test) is ops.EqOp].block
+        for test in tests
+        for user in users(test.results[0])
+        if type(user) is ops.IfOp
+    ]
+    for test in tests:
+        set_operands(test, (key, b.default(INT)))
+    for arm in arms:
+        replace_uses_inside(arm, [result], [not_null])
+    value = b.select(b.op(ops.EqOp, key, b.default(INT)), b.default(result.type), not_null)
+    replace(op, [value])

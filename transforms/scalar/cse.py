@@ -64,7 +64,11 @@ class CsePass(FunctionPass):
     name = "wurst-cse"
 
     def prepare(self, program: Program) -> Rewrite:
-        return lambda function: _visit(function.body, PureValues(program))
+        return lambda function: share_pure_values(function, program)
+
+
+def share_pure_values(function: ops.FuncOp, program: Program) -> bool:
+    return _visit(function.body, PureValues(program))
 
 
 def _visit(block: Block, values: PureValues) -> bool:

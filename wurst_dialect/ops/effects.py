@@ -33,9 +33,7 @@ class State(IntFlag):
     LOCALS = auto()
     """A function's own slots and arrays."""
     ROWS = auto()
-    """Which rows the hashtables have. A save adds to them."""
-    MADE_ROWS = auto()
-    """The rows that were made. Only a flush takes one away."""
+    """Which rows of the hashtables have entries, so that the empty row cannot stand for them."""
     ENTRIES = auto()
     INDEXES = auto()
     """The numbers that `to_index` has given out."""

@@ -290,7 +290,7 @@ class HashtableFlushOp(IndexedOp, WriteOp):
 
     name = "wurst.hashtable_flush"
     READS: ClassVar[State] = State.NONE
-    WRITES: ClassVar[State] = State.ROWS | State.MADE_ROWS | State.ENTRIES
+    WRITES: ClassVar[State] = State.ROWS | State.ENTRIES
 
     table = operand_def(HandleType)
     parent_key = opt_operand_def(IntType)
@@ -324,12 +324,13 @@ class RowOp(FindRowOp, ReadOp):
 
 
 @irdl_op_definition
-class RowCreateOp(FindRowOp, WriteOp):
-    """`%row = wurst.row_create %store[%parent]`: the row of one parent key, made if there is none."""
+class RowCreateOp(FindRowOp, PureOp):
+    """`%row = wurst.row_create %store[%parent]`: the row of one parent key, made if there is none.
+
+    It stands for that key's entries from then on, through any flush, and nothing can tell when it was made.
+    """
 
     name = "wurst.row_create"
-    READS: ClassVar[State] = State.MADE_ROWS
-    WRITES: ClassVar[State] = State.ROWS
 
 
 @irdl_op_definition
@@ -351,7 +352,7 @@ class RowSaveOp(IndexedOp, WriteOp):
 
     name = "wurst.row_save"
     READS: ClassVar[State] = State.NONE
-    WRITES: ClassVar[State] = State.ENTRIES
+    WRITES: ClassVar[State] = State.ROWS | State.ENTRIES
     HAS_VALUE: ClassVar[bool] = True
 
     row = operand_def(AnyType)

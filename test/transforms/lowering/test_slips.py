@@ -204,3 +204,21 @@ init
     println(LoadInteger(h, 1, 0) + LoadInteger(h, 2, 0))
 """
     assert printed(HASHTABLES + source, pipeline) == [str(2000 * 2001), "1"]
+
+
+@pytest.mark.parametrize("entries", [3, 100])
+def test_a_row_that_was_flushed_while_in_use_is_empty_and_works(pipeline, entries):
+    source = f"""
+@extern native FlushChildHashtable(hashtable h, int a)
+@noinline function churn(hashtable table, int parent)
+    for round = 1 to 20
+        println(LoadInteger(table, parent, 1))
+        for i = 1 to {entries}
+            SaveInteger(table, parent, i, round)
+        if round mod 2 == 0
+            FlushChildHashtable(table, parent)
+init
+    churn(h, StringLength("a"))
+"""
+    expected = [str(n - 1 if n % 2 == 0 else 0) for n in range(1, 21)]
+    assert printed(HASHTABLES + source, pipeline) == expected

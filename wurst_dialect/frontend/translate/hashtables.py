@@ -88,10 +88,10 @@ def _load_handle(type_: Type, b: Builder, key: Sequence[SSAValue]) -> SSAValue:
     own, *above = _lineage(type_)
     if own in ("handle", "agent"):
         return _load_typed("handle", b, key)
-    kind = _load_typed("kind", b, key)
+    kind = _load("kind", b, key)
 
     def is_one_of(b: Builder, names: Sequence[str]) -> SSAValue:
-        is_first = b.op(ops.EqOp, kind, b.constant(names[0], ir.STRING))
+        is_first = b.op(ops.EqOp, kind, b.op(ops.EraseOp, b.constant(names[0], ir.STRING)))
         if len(names) == 1:
             return is_first
         choice = b.if_(is_first, (ir.BOOL,))

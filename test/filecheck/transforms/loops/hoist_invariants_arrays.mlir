@@ -16,27 +16,3 @@ wurst.func @local_with_default(%c: bool, %k: int) {
   }
   wurst.return
 }
-
-// Only the rows with the same key become the hoisted one.
-// CHECK-LABEL: @made_row
-// CHECK: %row = wurst.row_create %store[%k]
-// CHECK: wurst.for
-// CHECK: %other = wurst.row %store[%i]
-// CHECK: wurst.row_load %store[%k]
-wurst.func @made_row(%store: any, %k: int) {
-  %one = wurst.constant 1 : int
-  %two = wurst.constant 2 : int
-  wurst.for %l %i = %one to %two {
-    %row = wurst.row_create %store[%k]
-    wurst.row_save %row[%i], %i
-    %other = wurst.row %store[%i]
-    %x = wurst.row_load %other[%i]
-    %n = wurst.ensure %x : int
-    wurst.call @use(%n)
-    %y = wurst.row_load %store[%k]
-    %m = wurst.ensure %y : int
-    wurst.call @use(%m)
-    wurst.continue %l
-  }
-  wurst.return
-}
