@@ -14,6 +14,7 @@ from typing import Any, ClassVar, cast
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, ArrayAttr, DictionaryAttr, ModuleOp, SymbolRefAttr
 from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.irdl import traits_def
 from xdsl.traits import MemoryEffectKind, get_effects, is_speculatable
 
 from ir_support.core import operands_of
@@ -119,6 +120,7 @@ class StandIn(ops.WurstOp):
     EFFECT: ClassVar[Effect] = Effect.WRITES
     READS: ClassVar[State] = State.ANY
     WRITES: ClassVar[State] = State.ANY
+    traits = traits_def()
 
     @property
     def original(self) -> _Original:
@@ -230,12 +232,19 @@ class _World:
         self._any: dict[Attribute, SSAValue] = {}
         self._sinks: dict[Attribute, str] = {}
         self._exported: list[str] = []
+        self._methods: list[tuple[str, str, str]] = []
         self._named = {id(original): self._symbols_of(original) for original in originals}
         effects = {original.stand_in.EFFECT for original in originals}
         if Effect.READS in effects or Effect.WRITES in effects:
             self._touch_all(Effect.WRITES in effects)
+        # A native with no facts may run callbacks and yield, which no op but a call does.
+        self._unknown = program.add(
+            ops.NativeOp.of(program.fresh_name("__wurst_unknown"), (), (), UNKNOWN_LOC)
+        ).symbol
         for original in originals:
             self._use_symbols(original)
+            if original.stand_in.EFFECT is Effect.WRITES:
+                Builder.before(original.stand_in).call(self._unknown, ())
         self._builder.exit(ops.ReturnOp)
         function = ops.FuncOp.of(program.fresh_name("__wurst_outside"), self._builder.block, (), UNKNOWN_LOC)
         function.attributes = dict.fromkeys(("export", "noinline", "generated"), attributes.UNIT)
@@ -248,7 +257,10 @@ class _World:
             for attribute in (*op.properties.values(), *op.attributes.values()):
                 names += _named(attribute)
             if type(op) is ops.InvokeOp:
-                names += filter(None, (cls.methods.get(op.selector) for cls in program.classes.values()))
+                for cls in program.classes.values():
+                    if (method := cls.methods.get(op.selector)) is not None:
+                        names.append(method)
+                        self._methods.append((cls.symbol, op.selector, method))
         return {name: _interface(program.symbols[name]) for name in names if name in program.symbols}
 
     def _anything(self, type_: Attribute) -> SSAValue:
@@ -302,9 +314,15 @@ class _World:
 
     def remove(self) -> None:
         symbols = Program(self._program.module).symbols
-        for name in (self._name, *self._sinks.values()):
+        for op in walk(self._program.module):
+            if type(op) is ops.CallOp and op.symbol == self._unknown:
+                erase(op)
+        for name in (self._name, self._unknown, *self._sinks.values()):
             if name in symbols:
                 erase(symbols[name])
+        for name, selector, method in self._methods:  # They go if the function's own invokes became calls.
+            if isinstance(cls := symbols.get(name), ops.ClassOp):
+                cls.methods = cls.methods | {selector: method}
         for name in self._exported:
             if name in symbols:
                 symbols[name].attributes.pop("export", None)
