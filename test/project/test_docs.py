@@ -36,18 +36,27 @@ def test_analyses_page():
     assert tried and not failed
 
 
-def test_tutorial(tmp_path):
-    page = (DOCS / "writing-a-pass.md").read_text("utf-8")
+def follow_tutorial(name, tmp_path):
+    """Writes the page's files and runs its commands. Gives how many there were."""
+    page = (DOCS / name).read_text("utf-8")
     files = dict(re.findall(r"^`([\w.]+)`:\n\n```\w+\n(.*?)^```", page, re.MULTILINE | re.DOTALL))
     assert sum(text.count("\n") for text in files.values()) < 50
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
+    for file, text in files.items():
+        (tmp_path / file).write_text(text)
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     steps = re.findall(r"^\$ (.*)\n((?:(?!\$ |```).*\n)*)", page, re.MULTILINE)
-    assert len(steps) == 6
     for command, shown in steps:
         options = {"cwd": tmp_path, "env": os.environ | {"PATH": path}, "text": True, "timeout": 120}
         run = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options)
         assert run.returncode == 0, run.stdout
         assert doctest.OutputChecker().check_output(shown, run.stdout, doctest.ELLIPSIS), run.stdout
+    return len(steps)
+
+
+def test_tutorial_of_an_op(tmp_path):
+    assert follow_tutorial("adding-an-op.md", tmp_path) == 3
+
+
+def test_tutorial_of_a_pass(tmp_path):
+    assert follow_tutorial("writing-a-pass.md", tmp_path) == 6
     assert "CHECK-NEXT:     %sum = wurst.mul %a, %0 : int" in (tmp_path / "factor.mlir").read_text()
