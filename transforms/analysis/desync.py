@@ -1,6 +1,6 @@
 """Finds where something client-local reaches a native that all clients must call alike.
 
-Facts follow the edges of the full local-player graph, but with calling context, since otherwise one
+Taint follow the edges of the full local-player graph, but with calling context, since otherwise one
 `max(cameraX, 0)` would make every `max` client-local. A source's `_Context` holds what is local whoever
 calls. Each of the others asks about one function: what follows if this parameter is local, or if only
 some clients call it? Its answer is used at each such call, and nowhere else.
@@ -19,7 +19,7 @@ from typing import Literal, NamedTuple, TypeAlias, cast
 from xdsl.ir import Operation, SSAValue
 
 from transforms.analysis.call_graph import Callee
-from transforms.analysis.local_player import Facts, Index, callee_of, state_of
+from transforms.analysis.local_player import Index, Taint, callee_of, state_of
 from transforms.regions import function_of
 from wurst_dialect import ops
 from wurst_dialect.builder import constant_op
@@ -124,7 +124,7 @@ class _Search:
         return [call for callee in index.callees_of.get(function.symbol, ()) for call in index.calls[callee]]
 
 
-class _Context(Facts):
+class _Context(Taint):
     """With a question, its facts stay inside one function. A recursive call sees the answer so far."""
 
     def __init__(self, search: _Search, start: _Question | str) -> None:
@@ -340,8 +340,10 @@ class _Context(Facts):
         question = _Question(function, position, part, is_shared)
         answer = search.answers.get(question) or _Context(search, question)
         step = self._step("called" if position is None else "passed", function.symbol)
-        for _, self._part in list(answer.returned) if position is not None else ():
-            self._taint(call.results)
+        if position is not None:
+            for _, returned_part in list(answer.returned):
+                self._part = returned_part
+                self._taint(call.results)
         self._part = part
         if answer.sinks:
             self._sink([*step.chain(), *min(answer.sinks.values(), key=len)])

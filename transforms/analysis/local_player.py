@@ -1,6 +1,6 @@
 """What may differ between clients: values that come from a `client_local` native, and the code they steer.
 
-Facts spread from those natives along two graphs, with no regard for order or calling context:
+Taint spread from those natives along two graphs, with no regard for order or calling context:
 
 - The *data* graph goes from operands to results, through variables and storage, and from a returned value to
   the results of its calls. The inlining barrier reads it.
@@ -73,12 +73,12 @@ class LocalPlayer:
         return Index(self._program, counts_terrain=self._counts_terrain)
 
     @cached_property
-    def _full(self) -> "Facts":
-        return Facts(self._index, full=True)
+    def _full(self) -> "Taint":
+        return Taint(self._index, full=True)
 
     @cached_property
-    def _data(self) -> "Facts":
-        return Facts(self._index, full=False)
+    def _data(self) -> "Taint":
+        return Taint(self._index, full=False)
 
 
 def callee_of(op: Operation) -> Callee:
@@ -149,7 +149,7 @@ class Index:
         return Hierarchy(self.program, self.program.classes)
 
 
-class Facts:
+class Taint:
     """All that one of the two graphs reaches."""
 
     def __init__(self, index: Index, full: bool) -> None:

@@ -1,4 +1,4 @@
-"""`wurst-inline`: the inliner of the hot-path spec. It rates each callee by its size and its number of calls.
+"""`wurst-inline`: a cautious inliner, which rates each callee by its size and its number of calls.
 
     func @slot(%a, %b) { return add(mul(%a, 8), %b) }
     %s = call @slot(%row, %group)               ->      %s = add(mul(%row, 8), %group)
@@ -23,7 +23,7 @@ from wurst_dialect.builder import constant_op
 from wurst_dialect.program import Program
 
 MAX_RATING = 25
-"""The ops that all copies of a body may add together. The spec's 50 counts tree nodes, two for each op."""
+"""The ops that all copies of a body may add together. A function that is kept stays readable."""
 
 CONSTANT_ARGUMENT_BONUS = 2
 """The rating may be this many times higher when an argument is a constant, since some of the copy folds."""
@@ -34,7 +34,7 @@ MAX_CALLER_SIZE = 3000
 
 @dataclass(frozen=True)
 class InlinePass(ModulePass):
-    """Inlines small and `@inline` functions, by the spec's size rating."""
+    """Inlines small and `@inline` functions, and others by their size and number of calls."""
 
     name = "wurst-inline"
 

@@ -30,7 +30,7 @@ from wurst_dialect.program import Program
 from wurst_dialect.types import VarargsType
 
 MAX_ARITY = 64
-"""The hot-path spec's bound. It leaves most of Lua's 200 locals to the function itself."""
+"""It leaves most of Lua's 200 locals to the function itself."""
 
 MAX_COPY_SIZE = 100_000
 """In ops, and as much as a whole map. Loops over the same values that nest n deep unroll to arity ** n."""

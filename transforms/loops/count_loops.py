@@ -132,7 +132,10 @@ def _convert(loop: ops.LoopOp, count: _Count) -> None:
     may_wrap = count.excludes_bound and not (type(limit) is int and abs(limit) < SAFE_MAGNITUDE)
     choice = None
     if may_wrap or count.uses_last:
-        enters = ((ops.GeOp, ops.GtOp), (ops.LeOp, ops.LtOp))[count.step > 0][count.excludes_bound]
+        if count.step > 0:
+            enters = ops.LtOp if count.excludes_bound else ops.LeOp
+        else:
+            enters = ops.GtOp if count.excludes_bound else ops.GeOp
         types = [INT, *(value.type for value in initial)]
         choice = outer.if_(outer.op(enters, start, count.bound), types)
         builder, skipped = map(outer.inside, bodies(choice))

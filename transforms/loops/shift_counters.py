@@ -68,7 +68,8 @@ def _is_leaving(op: Operation, loop: ops.ForOp) -> bool:
 
 
 def _other(use: ops.WurstOp, loop: ops.ForOp) -> SSAValue:
-    return use.inputs[use.inputs[0] is loop.counter]
+    left, right = use.inputs
+    return right if left is loop.counter else left
 
 
 def _only_use(loop: ops.ForOp) -> ops.WurstOp | None:

@@ -16,7 +16,7 @@ from lua_dialect.builder import LuaBuilder
 from transforms.lowering import support
 from transforms.lowering.cases import Arm, case_of, leading_cases, write_search
 from transforms.lowering.expressions import Expressions
-from transforms.lowering.frame import Frame
+from transforms.lowering.locals import LocalsWriter
 from transforms.lowering.symbols import Symbols
 from transforms.lowering.values import MAX_PLAIN_ARGUMENTS
 from wurst_dialect import ops
@@ -58,8 +58,8 @@ class StatementWriter:
         self.symbols = symbols
         self.function = function
         self.expressions = Expressions(function, symbols.program)
-        self.frame = Frame(b, symbols, function, self.expressions)
-        self.values = self.frame.values
+        self.locals = LocalsWriter(b, symbols, function, self.expressions)
+        self.values = self.locals.values
         self.after: dict[ops.WurstOp, Destination] = {}
         self.labels: dict[Destination, str] = {}
         self.breaks: Destination = None
@@ -67,11 +67,11 @@ class StatementWriter:
 
     def write(self) -> SSAValue:
         """The function, as a Lua expression."""
-        with self.b.inside(self.frame.body):
+        with self.b.inside(self.locals.body):
             self.b.location = self.function.location
-            self.frame.write_prologue()
+            self.locals.write_prologue()
             self.write_tail(self.tail_of(self.function.body, None))
-        return self.b.function(self.frame.body, self.frame.is_variadic)
+        return self.b.function(self.locals.body, self.locals.is_variadic)
 
     def tail_of(self, block: Block, falls: Destination) -> Tail:
         return Tail(self.expressions.statements[block], 0, falls)
@@ -91,7 +91,7 @@ class StatementWriter:
         return (
             exit is tail.statements[-1]
             and (type(exit) is ops.UnreachableOp or self.destination(exit) == destination)
-            and not self.frame.copies_at(exit)
+            and not self.locals.copies_at(exit)
         )
 
     def is_empty(self, tail: Tail) -> bool:
@@ -106,9 +106,9 @@ class StatementWriter:
         for index in range(tail.start, len(statements) - 1):
             op = statements[index]
             b.location = op.location
-            self.frame.release_before(op)
+            self.locals.release_before(op)
             if not op.regions or op in self.expressions.forms:
-                self.frame.write_op(op)
+                self.locals.write_op(op)
                 continue
             rest = Tail(statements, index + 1, tail.falls)
             self.enter(op, rest)
@@ -142,7 +142,7 @@ class StatementWriter:
             is_packed = len(results) > MAX_PLAIN_ARGUMENTS
             b.return_([b.table((None, result) for result in results)] if is_packed else results)
         elif type(exit) is not ops.UnreachableOp:
-            self.frame.write_copies(self.frame.copies_at(exit))
+            self.locals.write_copies(self.locals.copies_at(exit))
             self.jump(self.destination(exit), falls)
 
     def jump(self, destination: Destination, falls: Destination) -> None:
@@ -183,7 +183,7 @@ class StatementWriter:
 
     def write_if(self, op: ops.IfOp, rest: Tail) -> bool:
         """Returns whether it wrote `rest` too."""
-        self.frame.declare_before(op)
+        self.locals.declare_before(op)
         first, second, took_rest = self.arms(op, rest)
         arms: list[Arm] = []
         while True:
@@ -227,7 +227,7 @@ class StatementWriter:
         if (
             type(op) is not ops.IfOp
             or op in self.expressions.forms
-            or op in self.frame.variables.declared_before
+            or op in self.locals.variables.declared_before
         ):
             return None
         rest = Tail(tail.statements, tail.start + 1, tail.falls)
@@ -236,8 +236,8 @@ class StatementWriter:
         return PlainIf(op, first, second, None if took_rest or self.after[op] == tail.falls else rest)
 
     def write_labelled(self, op: ops.LabelledOp) -> None:
-        self.frame.write_copies(self.frame.copies_at(op))
-        self.frame.declare_before(op)
+        self.locals.write_copies(self.locals.copies_at(op))
+        self.locals.declare_before(op)
         if type(op) is ops.BlockOp:
             self.write_scope(self.nested(self.tail_of(op.body, self.after[op])))
         else:

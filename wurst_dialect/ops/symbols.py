@@ -1,6 +1,6 @@
 """The declarations at the top of a module: functions, natives, globals, fields and classes.
 
-Facts about a declaration are attributes; docs/ir.md lists them.
+Facts about a declaration are attributes; `wurst_dialect/facts.py` lists them.
 """
 
 from collections.abc import Sequence

@@ -13,7 +13,7 @@ from wurst_dialect.program import Program
 HEAD = "package Test\n@extern native println(int i)\n@extern native Probe(int i) returns int\n"
 TIDY = "wurst-promote-slots,wurst-canonicalize"
 
-# The spec's four shapes, and what `Body` measures for each.
+# Four common wrappers, and what `Body` measures for each.
 SIZES = {"unit_getX": 1, "guarded_GetUnitX": 3, "real_floor": 8, "intDiv": 7}
 SHAPES = """package Test
 nativetype unit

@@ -63,7 +63,7 @@ class Inliner:
     """The state that a run over a program keeps true: each function's measures and its references."""
 
     def __init__(self, program: Program, log: bool, *, has_spec_barriers: bool = True) -> None:
-        """The hot-path spec also keeps a function that makes a callback, or reads a terrain height."""
+        """`has_spec_barriers` also keeps a function that makes a callback, or reads a terrain height."""
         self.has_spec_barriers = has_spec_barriers
         self.program = program
         self.log = log
@@ -141,7 +141,7 @@ class Inliner:
         return self.references[callee] == 1 and callee not in self._pinned
 
     def barrier(self, callee: str) -> str | None:
-        """Why no call of this function may be inlined now. The reasons have the spec's names."""
+        """Why no call of this function may be inlined now."""
         reason = self._barriers.get(callee, "native")
         if reason is None and (callee in self._active or callee in self._unfinished_cycles):
             return "recursive"

@@ -1,5 +1,5 @@
 // RUN: wurst-opt %s -p wurst-spec -t lua | filecheck %s
-// Task 3: a reference keeps the original function, and its `xpcall` wrapper forwards `...` without packing.
+// A reference keeps the original function, and its `xpcall` wrapper forwards `...` without packing.
 
 wurst.native @Schedule(code)
 wurst.native @Show(int)

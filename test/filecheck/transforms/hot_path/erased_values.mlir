@@ -1,6 +1,6 @@
 // RUN: wurst-opt %s -p wurst-spec -t lua | filecheck %s
 // RUN: wurst-opt %s -p wurst-spec -t run | filecheck %s --check-prefix=PRINTS
-// Task 1: erased storage can hold nil, so its ensure stays and gives the default.
+// Erased storage can hold nil, so its ensure stays and gives the default.
 
 wurst.native @I2S(int) -> string
 wurst.native @println(string)

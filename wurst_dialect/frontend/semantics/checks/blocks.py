@@ -79,7 +79,7 @@ def _declarations(
     names: dict[str, Local | Upcoming] = {}
     for node in nodes:
         if isinstance(node, ast.LocalVar):
-            first = names.setdefault(node.name, Upcoming(node, out, len(ctx.frames) - 1))
+            first = names.setdefault(node.name, Upcoming(node, out, len(ctx.body_states) - 1))
             if isinstance(first, Upcoming) and first.node is not node:
                 ctx.error(node.pos, f"`{node.name}` is declared twice", note(first.node.pos, "first here"))
             check_unique(ctx, node)
@@ -107,15 +107,15 @@ def _report_unreachable(ctx: Context, pos: Pos) -> None:
 
 @checks(ast.BlockExpr)
 def _block_expr(ctx: Context, node: ast.BlockExpr, wanted: Type | None) -> tree.Expr:
-    frame, nodes = ctx.frames[-1], node.body
+    body_state, nodes = ctx.body_states[-1], node.body
     last = nodes[-1] if nodes and isinstance(nodes[-1], ast.Return) else None
-    outer = frame.loops, frame.in_block_expr
-    frame.loops, frame.in_block_expr = [], True
+    outer = body_state.loops, body_state.in_block_expr
+    body_state.loops, body_state.in_block_expr = [], True
     body: list[tree.Stmt] = []
     with shadowing(ctx, _declarations(ctx, nodes, body)):
         _statements(ctx, nodes[:-1] if last else nodes, body)
         value = ctx.settle(ctx.expr(last.value, wanted)) if last and last.value else None
-    frame.loops, frame.in_block_expr = outer
+    body_state.loops, body_state.in_block_expr = outer
     if last and value is None:
         ctx.error(last.pos, "the `return` of a `begin ... end` block needs a value")
     return tree.Block(node.pos, value.type if value else VOID, body, value)

@@ -10,7 +10,7 @@ from wurst_dialect.frontend.semantics import tree
 from wurst_dialect.frontend.semantics.checks import statements
 from wurst_dialect.frontend.semantics.checks.blocks import assign_elements, check_block, initial_values
 from wurst_dialect.frontend.semantics.checks.calls import call_candidates
-from wurst_dialect.frontend.semantics.checks.context import Context, Frame
+from wurst_dialect.frontend.semantics.checks.context import BodyState, Context
 from wurst_dialect.frontend.semantics.checks.flow import DoubtfulReads
 from wurst_dialect.frontend.semantics.checks.overloads import Candidate, abandon, arguments
 from wurst_dialect.frontend.semantics.checks.state import Checking
@@ -28,9 +28,9 @@ RULES = (statements,)
 
 @contextmanager
 def _checking(
-    program: Checking, symbol: Variable | Function, this: Local | None, frame: Frame
+    program: Checking, symbol: Variable | Function, this: Local | None, body_state: BodyState
 ) -> Generator[Context]:
-    ctx = Context(program, symbol, this, symbol.template_params, frame)
+    ctx = Context(program, symbol, this, symbol.template_params, body_state)
     try:
         yield ctx
     except RecursionError:
@@ -52,8 +52,8 @@ def _check_function(program: Checking, function: Function) -> list[tree.Stmt]:
     if decl.body is None or function.is_abstract:
         return body
     nodes = decl.body.statements
-    frame = Frame(function.returns, may_return=isinstance(decl, ast.FunctionDecl))
-    with _checking(program, function, function.this, frame) as ctx:
+    body_state = BodyState(function.returns, may_return=isinstance(decl, ast.FunctionDecl))
+    with _checking(program, function, function.this, body_state) as ctx:
         for param in function.params:
             param.is_constant = not (ctx.in_jass or is_jurst_file(param.pos[0]))
             ctx.locals[param.name] = param
@@ -112,7 +112,7 @@ def check_variable(
 ) -> tuple[Type, list[tree.Expr]]:
     this = variable.owner.this if variable.owner and variable.is_field else None
     result: tuple[Type, list[tree.Expr]] = declared or ERROR, []
-    with _checking(program, variable, this, Frame(VOID, may_return=False)) as ctx:
+    with _checking(program, variable, this, BodyState(VOID, may_return=False)) as ctx:
         result = initial_values(ctx, variable.decl, declared)
         body: list[tree.Stmt] = [tree.Evaluate(value.pos, value) for value in result[1]]
         _check_flow(ctx, body, body)
@@ -264,7 +264,7 @@ def bridge(program: Checking, cls: Class, function: Function, method: Function) 
 
     def body() -> list[tree.Stmt]:
         result: list[tree.Stmt] = []
-        with _checking(program, added, added.this, Frame(added.returns)) as ctx:
+        with _checking(program, added, added.this, BodyState(added.returns)) as ctx:
             assert added.this is not None
             args: list[tree.Expr] = [ctx.use(added.this, pos)]
             for param, (mine, theirs), type_ in zip(added.params, pairs, actual, strict=True):

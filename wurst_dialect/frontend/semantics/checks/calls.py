@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.checks.context import Context, Frame, checks, invalid
+from wurst_dialect.frontend.semantics.checks.context import BodyState, Context, checks, invalid
 from wurst_dialect.frontend.semantics.checks.field_iteration import FIELD_ITERATIONS, expand_field_iteration
 from wurst_dialect.frontend.semantics.checks.names import (
     Qualifier,
@@ -173,11 +173,11 @@ def _call(ctx: Context, node: ast.Call, wanted: Type | None) -> tree.Expr:
 
 
 def _compiletime_arguments(ctx: Context, node: ast.Call) -> list[Argument]:
-    frame = Frame(None)
-    ctx.frames.append(frame)
+    body_state = BodyState(None)
+    ctx.body_states.append(body_state)
     args = arguments(ctx, node.args)
-    ctx.frames.pop()
-    for local, pos in frame.captures.items():
+    ctx.body_states.pop()
+    for local, pos in body_state.captures.items():
         ctx.error(pos, f"`compiletime(...)` cannot read `{local.name}`, which only exists at run time")
     return args
 

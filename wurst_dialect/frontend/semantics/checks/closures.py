@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from wurst_dialect.frontend.semantics import tree
 from wurst_dialect.frontend.semantics.checks.blocks import check_block, check_name, shadowing
-from wurst_dialect.frontend.semantics.checks.context import Context, Frame, checks, invalid
+from wurst_dialect.frontend.semantics.checks.context import BodyState, Context, checks, invalid
 from wurst_dialect.frontend.semantics.members import view
 from wurst_dialect.frontend.semantics.messages import count, note
 from wurst_dialect.frontend.semantics.relations import Inference, fits, is_erased, join
@@ -64,12 +64,12 @@ def check_closure(ctx: Context, node: ast.Closure, target: Type, inference: Infe
         return _code_closure(ctx, node)
     method = _method_to_implement(ctx, node, target)
     if method is None or not isinstance(target, ClassType):
-        frame = Frame(ERROR)
-        ctx.frames.append(frame)
-        frame.closure = ctx.new_local("it", node.pos, ERROR)
+        body_state = BodyState(ERROR)
+        ctx.body_states.append(body_state)
+        body_state.closure = ctx.new_local("it", node.pos, ERROR)
         params = [_parameter(ctx, param, ERROR) for param in node.params]
         _body(ctx, node, params)
-        ctx.frames.pop()
+        ctx.body_states.pop()
         return invalid(node.pos)
     return _object_closure(ctx, node, target, method, inference)
 
@@ -102,28 +102,28 @@ def _parameter(ctx: Context, param: ast.Param, inferred: Type) -> Local:
 
 def _body(ctx: Context, node: ast.Closure, params: list[Local]) -> tuple[list[tree.Stmt], bool]:
     """The statements, whose returned values are not converted yet, and whether their end can be reached."""
-    frame = ctx.frames[-1]
+    body_state = ctx.body_states[-1]
     for index, param in enumerate(params):
         if any(param.name == earlier.name for earlier in params[:index]):
             ctx.error(param.pos, f"the closure has two parameters named `{param.name}`")
     with shadowing(ctx, {param.name: param for param in params}):
         if isinstance(node.body, ast.BlockExpr):
             return check_block(ctx, node.body.body)
-        if frame.returns is VOID:
+        if body_state.returns is VOID:
             return [ctx.discard(node.body)], True
-        value = ctx.expr(node.body, frame.returns)
+        value = ctx.expr(node.body, body_state.returns)
     if value.type is VOID:
         return [tree.Evaluate(value.pos, value)], True
-    frame.closure_returns.append(tree.Return(value.pos, value))
-    return [frame.closure_returns[-1]], False
+    body_state.closure_returns.append(tree.Return(value.pos, value))
+    return [body_state.closure_returns[-1]], False
 
 
 def _object_closure(
     ctx: Context, node: ast.Closure, target: ClassType, method: Function, inference: Inference
 ) -> tree.Expr:
     bindings = view(target, method)
-    frame = Frame(None)
-    ctx.frames.append(frame)
+    body_state = BodyState(None)
+    ctx.body_states.append(body_state)
     params: list[Local] = []
     passed: list[Local] = []
     prologue: list[tree.Stmt] = []
@@ -147,25 +147,25 @@ def _object_closure(
         value = ctx.from_index(value, given) if is_erased(declared.type) else value
         prologue.append(tree.Declare(param.pos, local, value))
     result = substitute(method.returns, bindings)
-    frame.returns = None if inference.is_open(result) else inference.apply(result)
-    this = frame.closure = ctx.new_local("it", node.pos, inference.apply(target))
+    body_state.returns = None if inference.is_open(result) else inference.apply(result)
+    this = body_state.closure = ctx.new_local("it", node.pos, inference.apply(target))
     body, falls_off = _body(ctx, node, params)
-    if frame.returns is None:
-        _infer_result(frame, result, inference)
+    if body_state.returns is None:
+        _infer_result(body_state, result, inference)
     returns = inference.apply(result)
     if falls_off and returns not in (VOID, ERROR):
         ctx.error(node.pos, f"this closure must return `{returns}`, but can end without a value")
-    _convert_returns(ctx, frame, body, returns, is_erased(method.returns))
-    ctx.frames.pop()
+    _convert_returns(ctx, body_state, body, returns, is_erased(method.returns))
+    ctx.body_states.pop()
     this.type, this.role = inference.apply(target), "this"
     function = _function(ctx, node, method.name, this, passed, prologue + body)
     function.returns = INT if is_erased(method.returns) else returns
     constructor = _constructor(ctx, node, target)
-    return tree.Closure(node.pos, this.type, method, function, list(frame.captures), constructor)
+    return tree.Closure(node.pos, this.type, method, function, list(body_state.captures), constructor)
 
 
-def _infer_result(frame: Frame, result: Type, inference: Inference) -> None:
-    types = [exit.value.type for exit in frame.closure_returns if exit.value]
+def _infer_result(body_state: BodyState, result: Type, inference: Inference) -> None:
+    types = [exit.value.type for exit in body_state.closure_returns if exit.value]
     if types:
         found = types[0]
         for type_ in types[1:]:
@@ -173,12 +173,14 @@ def _infer_result(frame: Frame, result: Type, inference: Inference) -> None:
         inference.match(INT if found is NULL and not isinstance(result, ClassType) else found, result)
 
 
-def _convert_returns(ctx: Context, frame: Frame, body: list[tree.Stmt], returns: Type, erased: bool) -> None:
+def _convert_returns(
+    ctx: Context, body_state: BodyState, body: list[tree.Stmt], returns: Type, erased: bool
+) -> None:
     if returns is VOID:
-        if any(exit.value for exit in frame.closure_returns):
+        if any(exit.value for exit in body_state.closure_returns):
             _drop_results(ctx, body)
         return
-    for exit in frame.closure_returns:
+    for exit in body_state.closure_returns:
         if exit.value is not None:
             value = ctx.coerce(exit.value, returns, "as the closure's result")
             exit.value = ctx.to_index(value, returns) if erased and value.type is not ERROR else value
@@ -208,16 +210,18 @@ def _constructor(ctx: Context, node: ast.Closure, target: ClassType) -> Function
 
 
 def _code_closure(ctx: Context, node: ast.Closure) -> tree.Expr:
-    frame = Frame(None)
-    ctx.frames.append(frame)
+    body_state = BodyState(None)
+    ctx.body_states.append(body_state)
     body, _ = _body(ctx, node, [])
-    ctx.frames.pop()
-    for local, pos in frame.captures.items():
+    ctx.body_states.pop()
+    for local, pos in body_state.captures.items():
         hint = "help: `code` is a bare function; take an interface to pass a closure with its captures"
         ctx.error(pos, f"a closure that stands for `code` cannot capture `{local.name}`", hint)
     # The game reads the result of a condition, and of nothing else.
-    returns = BOOL if any(exit.value and exit.value.type is BOOL for exit in frame.closure_returns) else VOID
-    _convert_returns(ctx, frame, body, returns, erased=False)
+    returns = (
+        BOOL if any(exit.value and exit.value.type is BOOL for exit in body_state.closure_returns) else VOID
+    )
+    _convert_returns(ctx, body_state, body, returns, erased=False)
     function = _function(ctx, node, f"{ctx.symbol.name}_code", None, [], body)
     function.returns = returns
     return tree.FunctionRef(node.pos, CODE, function, {param: param for param in ctx.template_params})

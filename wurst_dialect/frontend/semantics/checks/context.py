@@ -71,7 +71,7 @@ class Loop:
         self.has_break = False
 
 
-class Frame:
+class BodyState:
     """A function body, or the body of a closure inside it."""
 
     def __init__(self, returns: Type | None, *, may_return: bool = True) -> None:
@@ -107,7 +107,7 @@ class Context:
         symbol: Symbol,
         this: Local | None,
         template_params: Sequence[TypeParam],
-        frame: Frame,
+        body_state: BodyState,
     ) -> None:
         self.symbol = symbol
         self.scope: Scope = symbol.scope
@@ -119,7 +119,7 @@ class Context:
         self.is_library = self.scope.is_library(symbol.pos)
         self.errors: list[Diagnostic] = []
         self.locals: dict[str, Local | Alias | Upcoming] = {}
-        self.frames = [frame]
+        self.body_states = [body_state]
         self.discarded: ast.Expr | None = None
         """The expression of the statement at hand, whose value nobody needs."""
         self.indexed: ast.Expr | None = None
@@ -165,17 +165,17 @@ class Context:
 
     def new_local(self, name: str, pos: Pos, type_: Type) -> Local:
         local = Local(name, pos, type_)
-        local.depth = len(self.frames) - 1
+        local.depth = len(self.body_states) - 1
         return local
 
     def use(self, local: Local, pos: Pos) -> tree.LocalRef:
         local.is_read = True
-        if local.depth + 1 < len(self.frames):
+        if local.depth + 1 < len(self.body_states):
             if isinstance(local.type, ArrayType | VarargType):
                 kind = "local array" if isinstance(local.type, ArrayType) else "vararg parameter"
                 self.error(pos, f"a closure cannot capture the {kind} `{local.name}`")
-            for frame in self.frames[local.depth + 1 :]:
-                frame.captures.setdefault(local, pos)
+            for body_state in self.body_states[local.depth + 1 :]:
+                body_state.captures.setdefault(local, pos)
         return tree.LocalRef(pos, local.type, local)
 
     def evaluate_once(self, value: tree.Expr, name: str, out: list[tree.Stmt]) -> tree.Expr:

@@ -64,7 +64,7 @@ def _defer(
     if isinstance(written, tree.LocalRef):
         written.local.is_reassigned = True
     here = copy(ctx)
-    here.locals, here.frames = dict(ctx.locals), list(ctx.frames)
+    here.locals, here.body_states = dict(ctx.locals), list(ctx.body_states)
 
     def check(type_: Type) -> tree.Expr:
         here.errors = []

@@ -166,7 +166,7 @@ def _name(ctx: Context, node: ast.Name) -> tree.Expr | Qualifier:
                 pos, f"global `{name}` is used before its declaration", note(variable.pos, "declared here")
             )
         return _global(ctx, variable, NO_BINDINGS, pos)
-    if name == "it" and (closure := ctx.frames[-1].closure):
+    if name == "it" and (closure := ctx.body_states[-1].closure):
         return ctx.use(closure, pos)
     return _qualifier(ctx, node) or _unknown_variable(ctx, node)
 

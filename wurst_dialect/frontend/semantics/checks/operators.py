@@ -254,7 +254,7 @@ def _destroy(ctx: Context, node: ast.Destroy, wanted: Type | None) -> tree.Expr:
     if (
         isinstance(node.operand, ast.This)
         and isinstance(ctx.symbol.decl, ast.ConstructorDecl)
-        and len(ctx.frames) == 1
+        and len(ctx.body_states) == 1
     ):
         message = "after `destroy this` in a constructor, `new` gives a destroyed object"
         ctx.warning("destroy-in-constructor", node.pos, message, "help: decide before the `new`")

@@ -52,7 +52,7 @@ def _check_local(ctx: Context, local: Local, target: tree.Expr) -> None:
     if local in ctx.counters:
         hint = "help: copy it into a `var`, or loop with `while`"
         ctx.warning("changed-loop-variable", target.pos, f"changing `{local.name}` steers the loop", hint)
-    if local is ctx.frames[-1].closure:
+    if local is ctx.body_states[-1].closure:
         ctx.error(target.pos, "cannot assign to `it`, which is the closure itself and not a variable")
     elif local.role == "this":
         ctx.error(

@@ -177,7 +177,7 @@ def _loop_body(
     variable: Local | None = None,
 ) -> list[tree.Stmt]:
     _warn_if_empty(ctx, node.body, node.pos)
-    loops = ctx.frames[-1].loops
+    loops = ctx.body_states[-1].loops
     loops.append(loop)
     body, _ = check_block(ctx, node.body, variable)
     loops.pop()
@@ -286,7 +286,7 @@ def _protocol_call(ctx: Context, subject: tree.Expr | Qualifier, name: str, pos:
 @checks(ast.Break)
 @checks(ast.Continue)
 def _jump(ctx: Context, node: ast.Break | ast.Continue, out: list[tree.Stmt]) -> bool:
-    loops, is_break = ctx.frames[-1].loops, isinstance(node, ast.Break)
+    loops, is_break = ctx.body_states[-1].loops, isinstance(node, ast.Break)
     word = "break" if is_break else "continue"
     if not loops:
         ctx.error(node.pos, f"`{word}` is not inside a loop")
@@ -300,19 +300,23 @@ def _jump(ctx: Context, node: ast.Break | ast.Continue, out: list[tree.Stmt]) ->
 
 @checks(ast.Return)
 def _return(ctx: Context, node: ast.Return, out: list[tree.Stmt]) -> bool:
-    frame = ctx.frames[-1]
-    value = ctx.expr(node.value, None if frame.returns is VOID else frame.returns) if node.value else None
+    body_state = ctx.body_states[-1]
+    value = (
+        ctx.expr(node.value, None if body_state.returns is VOID else body_state.returns)
+        if node.value
+        else None
+    )
     exit = tree.Return(node.pos, value)
-    if frame.in_block_expr:
+    if body_state.in_block_expr:
         ctx.error(node.pos, "in a `begin ... end` block, `return` can only be the last statement")
         return True
-    if len(ctx.frames) > 1:
-        frame.closure_returns.append(exit)
-    elif not frame.may_return:
+    if len(ctx.body_states) > 1:
+        body_state.closure_returns.append(exit)
+    elif not body_state.may_return:
         ctx.error(node.pos, f"`return` is only for functions, and this is in `{ctx.symbol.name}`")
     else:
-        exit.value = _result(ctx, node.pos, value, frame.returns or VOID)
-    out += [loop.on_return for loop in reversed(frame.loops) if loop.on_return]
+        exit.value = _result(ctx, node.pos, value, body_state.returns or VOID)
+    out += [loop.on_return for loop in reversed(body_state.loops) if loop.on_return]
     out.append(exit)
     return False
 

@@ -21,7 +21,7 @@ Copy = tuple[SSAValue, SSAValue]
 """A target and its source."""
 
 
-class Frame:
+class LocalsWriter:
     def __init__(
         self, b: LuaBuilder, symbols: Symbols, function: ops.FuncOp, expressions: Expressions
     ) -> None:
