@@ -103,11 +103,11 @@ class FunctionWriter(StatementWriter):
     def write_simple(self, statements: list[ops.WurstOp]) -> None:
         for op in statements:
             self.b.location = op.location
-            self.frame.write_op(op)
+            self.locals.write_op(op)
 
     def write_bounded_loop(self, loop: ops.BoundedLoopOp, tail: Tail) -> None:
         b = self.b
-        exhausted = self.frame.needed(zip(loop.results, loop.carried, strict=True))
+        exhausted = self.locals.needed(zip(loop.results, loop.carried, strict=True))
         if exhausted:
             # A `break` brings its own results, and must skip the copies below.
             self.breaks = ("stop", loop)
@@ -115,12 +115,12 @@ class FunctionWriter(StatementWriter):
             bounds = [self.values.value(bound) for bound in loop.inputs[:2]]
             bounds += [b.const(loop.step)] if loop.step != 1 else []
             body = b.new_block(loop.counter.name_hint or "i")
-            self.frame.bind(loop.counter, body.args[0])
+            self.locals.bind(loop.counter, body.args[0])
         else:
-            packed = self.frame.packed_varargs
+            packed = self.locals.packed_varargs
             bounds = [b.const(1), b.field(packed, "n")]
             body = b.new_block("i")
             with b.inside(body):
-                self.frame.bind(loop.counter, b.local(loop.counter.name_hint, b.index(packed, body.args[0])))
+                self.locals.bind(loop.counter, b.local(loop.counter.name_hint, b.index(packed, body.args[0])))
         b.for_(bounds, self.loop_body(tail, body))
-        self.frame.write_copies(exhausted)
+        self.locals.write_copies(exhausted)
