@@ -44,6 +44,7 @@ PIPELINES: dict[str, list[str]] = {
         "wurst-propagate-constants",  # Flags and constants make functions small enough to inline.
         "wurst-loop-tail-calls",  # A loop can be inlined, and a recursion cannot.
         "wurst-remove-dead-symbols",  # So that the inliner counts only live callers.
+        "wurst-apply-profile",  # The passes above make calls anew, and those below keep their marks.
         "wurst-inline-deeply",
         "wurst-trim-signatures",
         "wurst-thread-jumps",
@@ -70,8 +71,10 @@ PIPELINES: dict[str, list[str]] = {
         "wurst-unswitch-loops",  # The test of a divisor's sign is one that it moves out.
         "wurst-shift-counters",  # The natives have added their offsets.
         "wurst-thread-jumps",  # An `and` whose right side has gained statements.
+        "wurst-fold-conditions",  # Threading has put more null guards under tests that answer them.
         "wurst-shape-local-arrays",
         "wurst-unprotect-callbacks",  # Now it is known which divisions can fail.
+        "wurst-sink-operands",  # Last, since the branches are final.
         "wurst-mark-hot",
         "wurst-remove-dead-symbols",
     ],

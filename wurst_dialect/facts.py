@@ -4,10 +4,11 @@ A new fact gets an entry in `FACTS` and a row on that page. Any other attribute 
 """
 
 import difflib
+import math
 from collections.abc import Callable
 from typing import NamedTuple, cast
 
-from xdsl.dialects.builtin import IntAttr, IntegerAttr, StringAttr, SymbolRefAttr, UnitAttr
+from xdsl.dialects.builtin import FloatAttr, IntAttr, IntegerAttr, StringAttr, SymbolRefAttr, UnitAttr
 from xdsl.ir import Attribute, Operation
 
 from ir_support.verification import InvalidOp
@@ -42,9 +43,14 @@ def _is_count(value: Attribute, _: Program) -> bool:
     return type(value) is IntegerAttr and cast(IntegerAttr, value).value.data >= 0
 
 
+def _is_rate(value: Attribute, _: Program) -> bool:
+    return type(value) is FloatAttr and 0 <= cast(FloatAttr, value).value.data < math.inf
+
+
 FLAG = Form("no value", lambda value, _: type(value) is UnitAttr)
 TEXT = Form("a string", lambda value, _: type(value) is StringAttr)
 COUNT = Form("a number that is not negative", _is_count)
+RATE = Form("a real that is not negative", _is_rate)
 RANK = Form("a number", lambda value, _: type(value) in (IntAttr, IntegerAttr))
 
 FACTS: dict[type[Operation], dict[str, Form]] = {
@@ -58,6 +64,7 @@ FACTS: dict[type[Operation], dict[str, Form]] = {
         "test": TEXT,
         "compiletime": RANK,
         "heat": COUNT,
+        "runs": RATE,
         "never_fails": FLAG,
         "compiletime_native": TEXT,
     },
@@ -95,6 +102,9 @@ FACTS: dict[type[Operation], dict[str, Form]] = {
     ops.NewOp: {"counted": FLAG},
     ops.AbortOp: {"null_call": FLAG},
     ops.FreeOp: {"live": FLAG, "traced": FLAG},
+    ops.CallOp: {"share": RATE},
+    ops.InvokeOp: {"share": RATE, "tested": FLAG},
+    ops.FloorOp: {"never_fails_here": FLAG},
     ops.FloorDivOp: {"never_fails_here": FLAG},
     ops.FloorModOp: {"never_fails_here": FLAG},
 }

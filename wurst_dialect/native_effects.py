@@ -11,7 +11,7 @@ sync          what it means for a call to happen on some clients only: `display`
               `loose` is `state` that may hold a local value, such as a force of the local player.
               `send` is safe too, and hands one client's value to all
 client_local  `local` if its result may differ between clients, or `terrain` if only where their terrain does
-operation     the operation that it computes, where Lua has one
+operation     the operation that it computes, where Lua has one; `look_up` if it has few possible arguments
 may_be_null   the position of a handle parameter for which null has a meaning, counted from 0
 state         for one that reads, the one of `GAME_STATE` that its result depends on; `-` if it may be any.
               For any other, those that it changes by itself, or `all`. What has no name is always changed

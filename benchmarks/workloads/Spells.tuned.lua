@@ -81,7 +81,11 @@ function main()
     [NOVA] = function(caster)
       local x, y, owner, group = GetSpellTargetX(), GetSpellTargetY(), GetOwningPlayer(caster), group
       local power = 20.0 * GetUnitAbilityLevel(caster, NOVA)
-      DestroyEffect(AddSpecialEffect("nova.mdl", x, y))
+      local yaw = GetRandomReal(0.0, 359.0) * 0.017453293
+      local fx = AddSpecialEffect("nova.mdl", x, y)
+      BlzSetSpecialEffectScale(fx, 1.0)
+      BlzSetSpecialEffectYaw(fx, yaw)
+      DestroyEffect(fx)
       Enum(group, x, y, 400.0, nil)
       while true do
         local u = FirstOfGroup(group)
@@ -123,6 +127,7 @@ function main()
 
   for i = 0, 47 do army[i] = CreateUnit(Player(i % 2), 0x68666f6f, i % 8 * 160.0 - 560, i // 8 * 200.0 - 500, 0) end
   local first = getTimer()
+  for _ = 1, 3 do release(CreateTimer()) end -- The library's start leaves three in its pool.
   TimerStart(first, 1, false, function()
     TimerStart(getTimer(), 0.03125, true, frame)
     release(first)

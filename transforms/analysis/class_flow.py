@@ -50,6 +50,7 @@ class ClassFlow:
 
     def __init__(self, graph: CallGraph, more: Iterable[SSAValue] = ()) -> None:
         """`more` are other values to find the classes of."""
+        self.program = graph.program
         self.hierarchy = graph.hierarchy
         self.questions: list[ops.SymbolUser] = []
         """The invokes and class tests that the program had."""

@@ -2,11 +2,13 @@
 
 Code that runs once, at initialisation, has a frequency near 1. Code under a loop, a recursion or a
 callback has at least `HOT`, however many conditions guard it. A path that ends in an abort has 0.
+Where `wurst-apply-profile` has left measured numbers, they count instead.
 """
 
 import math
 from typing import cast
 
+from xdsl.dialects.builtin import FloatAttr, f64
 from xdsl.ir import Block, Operation
 
 from transforms.analysis.call_graph import Callee, CallGraph
@@ -16,6 +18,9 @@ from wurst_dialect.builder import constant_op
 from wurst_dialect.editing import defining_op, last_op, parent_of
 from wurst_dialect.nullness import null_test
 from wurst_dialect.types import HANDLE
+
+SECONDS = 16.0
+"""A frequency is the number of runs in this much of a game."""
 
 HOT = 2.0
 """From here on code is taken to run repeatedly."""
@@ -64,8 +69,28 @@ def trip_count(loop: Operation) -> float:
     return LOOP_TRIPS
 
 
+def _measured(op: Operation, attribute: str) -> float | None:
+    value = op.attributes.get(attribute)
+    return None if value is None else cast(FloatAttr, value).value.data
+
+
+def measured_runs(function: ops.FuncOp) -> float | None:
+    return _measured(function, "runs")
+
+
+def set_runs(function: ops.FuncOp, runs: float) -> None:
+    function.attributes["runs"] = FloatAttr(runs, f64)
+
+
+def set_share(call: Operation, share: float) -> None:
+    """Says how often a call runs for each run of its function."""
+    call.attributes["share"] = FloatAttr(min(share, MOST), f64)
+
+
 def frequency_of(op: Operation, entries: float = 1.0) -> float:
     """How often an op runs when its function is entered `entries` times. It reads the IR as it is now."""
+    if op.attributes and (share := _measured(op, "share")) is not None:
+        return min(entries * share, MOST)
     frequency, repeats = entries, entries >= HOT
     # A block that ends by leaving some loops runs at most once for all their iterations.
     leaving: Operation | None = None
@@ -97,7 +122,30 @@ def _share_of_arm(choice: ops.IfOp, is_then: bool) -> float:
 
 
 def function_frequencies(graph: CallGraph) -> dict[str, float]:
-    """How often each function is entered. One that nothing calls counts as entered once.
+    """How often each function is entered. One that nothing calls counts as entered once."""
+    guesses = _guessed_frequencies(graph)
+    if not any(function.has("runs") for function in graph.program.functions.values()):
+        return guesses
+    # The calls that were inlined are gone, so a function with only direct calls has what is left of them.
+    invoked = {
+        target for node, targets in graph.edges.items() if not isinstance(node, str) for target in targets
+    }
+    entries = dict.fromkeys(graph.sites, 0.0)
+    for group in reversed(graph.components):
+        component, is_recursive = dict.fromkeys(group), graph.is_recursive(group)
+        for name in component:
+            if is_recursive or name in invoked or name in graph.callbacks or name in graph.roots:
+                runs = measured_runs(graph.program.functions[name])
+                entries[name] = guesses[name] if runs is None else runs
+        for name in component:
+            for callee, sites in graph.edges[name].items():
+                if isinstance(callee, str) and callee not in component:
+                    entries[callee] += sum(frequency_of(site, entries[name]) for site in sites)
+    return entries
+
+
+def _guessed_frequencies(graph: CallGraph) -> dict[str, float]:
+    """The same without a profile.
 
     A library gives all its timers one callback, which dispatches to a closure. Sharing the callback's runs
     among those would make each rarer as the program grows. So a periodic closure counts as a callback itself,

@@ -6,7 +6,7 @@ Such an `if` cannot fail, and its result depends on the call's arguments and on 
 """
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from xdsl.ir import SSAValue
 
@@ -17,6 +17,7 @@ from wurst_dialect.editing import defining_op, ops_of
 from wurst_dialect.nullness import null_test
 from wurst_dialect.program import Program
 from wurst_dialect.regions import bodies, is_empty
+from wurst_dialect.types import ScalarType
 
 
 class GameRead(NamedTuple):
@@ -24,9 +25,14 @@ class GameRead(NamedTuple):
     guards: tuple[tuple[SSAValue, Hashable], ...] = ()
     """Each argument that is tested, and the result if it is null."""
 
-    @property
-    def question(self) -> Hashable:
+    def question(self, program: Program) -> Hashable:
         """Equal for two reads that give the same, if their arguments and the game are the same."""
+        default = cast(ScalarType, self.call.results[0].type).default
+        # For null, the getters of the named parts of the game give the default themselves.
+        if program.natives[self.call.symbol].has("depends_on") and all(
+            given == default for _, given in self.guards
+        ):
+            return self.call.symbol
         return self.call.symbol, tuple((self.call.inputs.index(value), given) for value, given in self.guards)
 
 

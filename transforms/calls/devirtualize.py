@@ -10,7 +10,7 @@ instantiated, and those that can reach each receiver, are all known. Where null 
 call still fails on it. A class test keeps its answer for null.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -22,9 +22,10 @@ from xdsl.passes import ModulePass
 from transforms import remarks
 from transforms.analysis.call_graph import CallGraph
 from transforms.analysis.class_flow import ClassFlow, Share
+from transforms.analysis.frequency import frequency_of, measured_runs, set_share
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
-from wurst_dialect.editing import defining_op, replace
+from wurst_dialect.editing import clone, defining_op, replace
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL, INT, OBJECT
 
@@ -57,6 +58,7 @@ def devirtualize(invoke: ops.InvokeOp, flow: ClassFlow) -> ops.CallOp | None:
     if flow.may_be_null(invoke.inputs[0]):
         fail_on_null(b, invoke.inputs[0])
     call = b.call(function, invoke.inputs, invoke.result_types)
+    call.attributes |= {name: value for name, value in invoke.attributes.items() if name == "share"}
     replace(invoke, call.results)
     return call
 
@@ -72,8 +74,13 @@ def fail_on_null(b: Builder, receiver: SSAValue) -> ops.AbortOp:
 def dispatch_by_tests(
     invoke: ops.InvokeOp, targets: Mapping[str, Sequence[str]], flow: ClassFlow
 ) -> list[ops.CallOp]:
-    """Replaces an invoke by tests of the type id and a direct call of each target. Null reaches the last."""
-    remarks.done(invoke, f"{invoke.selector} tests for each of its {len(targets)} targets")
+    """Replaces an invoke by tests of the type id and a direct call of each target. Null reaches the last.
+
+    If these are only some of its targets, the invoke stays for the others.
+    """
+    everyone = flow.targets(invoke)
+    remarks.done(invoke, f"{invoke.selector} tests for {len(targets)} of its {len(everyone)} targets")
+    shares = target_shares(everyone, flow.program)
     b = Builder.before(invoke)
     type_id = b.on(ops.TypeIdOp, invoke.symbol, invoke.inputs[0])
     calls: list[ops.CallOp] = []
@@ -88,20 +95,36 @@ def dispatch_by_tests(
         otherwise.exit(ops.YieldOp, has_class(otherwise, names[1:]))
         return choice.results[0]
 
+    def call(b: Builder, function: str) -> Sequence[SSAValue]:
+        calls.append(b.call(function, invoke.inputs, invoke.result_types))
+        if shares:
+            set_share(calls[-1], frequency_of(invoke) * shares[function])
+        return calls[-1].results
+
     def dispatch(b: Builder, functions: Sequence[str]) -> Sequence[SSAValue]:
-        if len(functions) == 1:
-            if functions[0] == list(targets)[-1] and flow.may_be_null(invoke.inputs[0]):
+        if not functions:
+            others = b.add(clone(invoke, {}))
+            others.attributes["tested"] = attributes.UNIT
+            return others.results
+        if len(functions) == 1 and len(targets) == len(everyone):
+            if flow.may_be_null(invoke.inputs[0]):
                 fail_on_null(b, invoke.inputs[0])
-            calls.append(b.call(functions[0], invoke.inputs, invoke.result_types))
-            return calls[-1].results
+            return call(b, functions[0])
         choice = b.if_(has_class(b, targets[functions[0]]), invoke.result_types)
-        for block, rest in ((choice.then_block, functions[:1]), (choice.else_block, functions[1:])):
-            arm = b.inside(block)
-            arm.exit(ops.YieldOp, *dispatch(arm, rest))
+        matched, otherwise = b.inside(choice.then_block), b.inside(choice.else_block)
+        matched.exit(ops.YieldOp, *call(matched, functions[0]))
+        otherwise.exit(ops.YieldOp, *dispatch(otherwise, functions[1:]))
         return choice.results
 
     replace(invoke, dispatch(b, list(targets)))
     return calls
+
+
+def target_shares(targets: Iterable[str], program: Program) -> dict[str, float]:
+    """The part of their runs in a profile that each has. Empty if they have none."""
+    runs = {name: measured_runs(program.functions[name]) or 0.0 for name in targets}
+    total = sum(runs.values())
+    return {name: count / total for name, count in runs.items()} if total else {}
 
 
 def fold_class_test(test: ops.SymbolUser, flow: ClassFlow) -> bool:

@@ -25,7 +25,7 @@ from xdsl.passes import ModulePass
 
 from transforms import remarks
 from transforms.analysis.call_graph import CallGraph
-from transforms.analysis.frequency import HOT, frequency_of
+from transforms.analysis.frequency import HOT, frequency_of, set_runs
 from transforms.calls.devirtualize import devirtualize, dispatch_by_tests, fold_class_test
 from transforms.calls.inlining.heuristics import FREES_OBJECT, MAX_HOT_SIZE, Caller, Heuristics, Tiers
 from transforms.calls.inlining.inliner import Decision, Inliner, keep
@@ -256,6 +256,8 @@ class _Sweep:
         copy.properties["sym_name"] = attributes.string(name)
         copy.attributes = {k: v for k, v in function.attributes.items() if k in ("generated", "noinline")}
         copy.attributes["source_name"] = attributes.string(function.text("source_name") or function.symbol)
+        if self.inliner.has_profile:
+            set_runs(copy, entries)
         self.inliner.add_copy(copy, function)
         self.heuristics.entries[name] = entries
         return copy

@@ -23,7 +23,7 @@ from wurst_dialect.evaluation import UNKNOWN, constant_of
 from wurst_dialect.program import Program
 from wurst_dialect.types import ANY, BOOL, INT, REAL, STRING, Constant
 
-_Tables = dict[tuple[Constant, ...], str]
+Tables = dict[tuple[Constant, ...], str]
 """For a native and its other arguments, the global that holds its results."""
 
 
@@ -34,7 +34,7 @@ class TabulateCharactersPass(FunctionPass):
     name = "wurst-tabulate-characters"
 
     def prepare(self, program: Program) -> Rewrite:
-        tables: _Tables = {}
+        tables: Tables = {}
         on_text = {
             name
             for name, native in program.natives.items()
@@ -57,18 +57,26 @@ def _is_character(value: SSAValue, program: Program) -> bool:
     return base is stop_base and stop == start + 1
 
 
-def _tabulate(call: ops.CallOp, tables: _Tables, program: Program) -> bool:
+def _tabulate(call: ops.CallOp, tables: Tables, program: Program) -> bool:
     character, others = call.inputs[0], [constant_of(value) for value in call.inputs[1:]]
     if own_effect(call, program) is not ops.Effect.PURE or UNKNOWN in others:
         return False
     if not _is_character(character, program):
         return False
     remarks.done(call, f"{call.symbol} is asked once for each character")
+    replace(call, [ask_once(call, tables, program)])
+    return True
+
+
+def ask_once(call: ops.CallOp, tables: Tables, program: Program) -> SSAValue:
+    """A pure call's result from a table by its first argument. The others are constants."""
     type_, b = call.results[0].type, Builder.before(call)
-    if (key := (call.symbol, *others)) not in tables:
+    if (key := (call.symbol, *map(constant_of, call.inputs[1:]))) not in tables:
         tables[key] = program.fresh_name(f"{call.symbol}_of")
         program.add(ops.GlobalOp.of(tables[key], ANY, (INT,), UNKNOWN_LOC))
-    index = [b.op(ops.EnsureOp, b.op(ops.EraseOp, character), to=INT)]  # Lua takes any key.
+    index = call.inputs[:1]
+    if index[0].type is not INT:
+        index = [b.op(ops.EnsureOp, b.op(ops.EraseOp, *index), to=INT)]  # Lua takes any key.
     known = b.get(tables[key], index, ANY)
     choice = b.if_(b.op(ops.EqOp, known, b.default(ANY)), [ANY])
     first, again = b.inside(choice.then_block), b.inside(choice.else_block)
@@ -76,5 +84,4 @@ def _tabulate(call: ops.CallOp, tables: _Tables, program: Program) -> bool:
     first.set(tables[key], index, answer)
     first.exit(ops.YieldOp, answer)
     again.exit(ops.YieldOp, known)
-    replace(call, [b.op(ops.EnsureOp, choice.results[0], to=type_)])
-    return True
+    return b.op(ops.EnsureOp, choice.results[0], to=type_)

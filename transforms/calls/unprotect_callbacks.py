@@ -99,7 +99,7 @@ class _Plan:
         if not self.effects.may_fail(name):
             remarks.done(function, "this callback cannot fail")
             function.attributes["never_fails"] = attributes.UNIT
-        elif self.graph.callers[name] or name in self.graph.roots or occasions is Occasion.NEVER:
+        elif occasions is Occasion.NEVER or not self._ends_its_thread(name):
             return
         elif self._cost_of_returning(name, 0) < PROTECTION_COST:
             remarks.done(function, "this callback returns where it would fail")
@@ -108,6 +108,17 @@ class _Plan:
             self._commit(name)
         else:
             remarks.missed(function, "this callback may fail, and keeps its xpcall")
+
+    def _ends_its_thread(self, callback: str) -> bool:
+        """Whether nothing runs after it returns: only other callbacks call it, as the last thing they do."""
+        graph = self.graph
+        return callback not in graph.roots and all(
+            type(following(site)) is ops.ReturnOp
+            and not following(site).inputs
+            and caller not in graph.roots
+            and not graph.callers[caller]
+            for caller, site in graph.callers[callback]
+        )
 
     def _cost_of_returning(self, name: str, depth: int) -> float:
         """What each run costs more if the function never raises. Infinite if that cannot be arranged."""

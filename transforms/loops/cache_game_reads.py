@@ -61,7 +61,7 @@ def _cache_reads_of(loop: ops.WurstOp, effects: Effects) -> bool:
         read = game_read(op, effects.program)
         if read is not None and read.call not in taken and _is_worth_keeping(read, loop, effects.program):
             taken.add(read.call)
-            askers.setdefault((read.question, read.call.inputs), {})[op] = read
+            askers.setdefault((read.question(effects.program), read.call.inputs), {})[op] = read
     plans: list[tuple[list[ops.WurstOp], list[ops.WurstOp]]] = []
     for reads in list(askers.values())[:MAX_CACHED]:
         state = effects.of(next(iter(reads.values())).call).reads

@@ -4,7 +4,8 @@
 
 The table of native effects marks these natives with `operation`. Some agree with Lua only for some
 arguments. Unless those are proven, hot code tests for them and calls the native for the rest, and cold
-code just keeps the native. The game's trigonometry and powers are its own, so they stay.
+code just keeps the native. The game's trigonometry and powers are its own, so they stay. A native with
+few possible arguments, such as `GetPlayerId`, is asked about each of them once.
 """
 
 from collections.abc import Callable
@@ -20,9 +21,11 @@ from transforms.analysis.aliasing import base_and_offset
 from transforms.analysis.call_graph import CallGraph
 from transforms.analysis.frequency import HOT, frequency_of, function_frequencies
 from transforms.analysis.ranges import Ranges
+from transforms.calls.tabulate_characters import Tables, ask_once
 from transforms.function_pass import FunctionPass, Rewrite
 from transforms.lowering.support import library_call
 from wurst_dialect import ops
+from wurst_dialect.attributes import UNIT
 from wurst_dialect.builder import Builder
 from wurst_dialect.editing import clone, defining_op, replace, users, walk
 from wurst_dialect.program import Program
@@ -36,6 +39,9 @@ _ALWAYS_THE_SAME: dict[str | None, type[ops.WurstOp]] = {
     "bit_or": ops.BitOrOp,
     "bit_xor": ops.BitXorOp,
 }
+
+MIN_LOOK_UPS = 32.0
+"""A table of answers takes five lines at each call, so only a busy call gets one."""
 
 MAX_TERMS = 16
 """How much of a sum is searched. A squared length has five ops."""
@@ -54,9 +60,11 @@ class LowerNativesPass(FunctionPass):
         entries = function_frequencies(graph)
         operations = {name: native.text("operation") for name, native in program.natives.items()}
 
+        tables: Tables = {}
+
         def rewrite(function: ops.FuncOp) -> bool:
             calls = [op for op in walk(function) if type(op) is ops.CallOp and operations.get(op.symbol)]
-            lowering = _Lowering(program, function, entries[function.symbol])
+            lowering = _Lowering(program, function, entries[function.symbol], tables)
             # The plain ones first: the others' ranges often rest on a length.
             calls.sort(key=lambda call: operations[call.symbol] not in _ALWAYS_THE_SAME)
             return sum(lowering.lower(call, operations[call.symbol]) for call in calls) > 0
@@ -65,7 +73,8 @@ class LowerNativesPass(FunctionPass):
 
 
 class _Lowering:
-    def __init__(self, program: Program, function: ops.FuncOp, entries: float) -> None:
+    def __init__(self, program: Program, function: ops.FuncOp, entries: float, tables: Tables) -> None:
+        self.tables = tables
         self.program = program
         self.function = function
         self.entries = entries
@@ -85,6 +94,8 @@ class _Lowering:
             value = self.square_root(b, call)
         elif operation == "substring" and is_hot:
             value = self.substring(b, call)
+        elif operation == "look_up" and frequency_of(call, self.entries) >= MIN_LOOK_UPS:
+            value = ask_once(call, self.tables, self.program)
         else:
             return False
         remarks.done(call, f"{call.symbol} is Lua's own operation here")
@@ -150,12 +161,17 @@ def _truncate(b: Builder, call: ops.CallOp) -> SSAValue:
     (x,) = call.inputs
     limit = INT_MAX + 1.0
 
+    def floor(b: Builder, fitting: SSAValue) -> SSAValue:
+        floored = b.make(ops.FloorOp, (fitting,), (INT,))
+        floored.attributes["never_fails_here"] = UNIT
+        return floored.results[0]
+
     def positive(b: Builder) -> SSAValue:
-        return _guarded(b, call, b.op(ops.LtOp, x, b.constant(limit, REAL)), lambda b: b.op(ops.FloorOp, x))
+        return _guarded(b, call, b.op(ops.LtOp, x, b.constant(limit, REAL)), lambda b: floor(b, x))
 
     def negative(b: Builder) -> SSAValue:
         fits = b.op(ops.GtOp, x, b.constant(-limit, REAL))
-        return _guarded(b, call, fits, lambda b: b.op(ops.NegOp, b.op(ops.FloorOp, b.op(ops.NegOp, x))))
+        return _guarded(b, call, fits, lambda b: b.op(ops.NegOp, floor(b, b.op(ops.NegOp, x))))
 
     return _guarded(b, call, b.op(ops.GeOp, x, b.constant(0.0, REAL)), positive, negative)
 

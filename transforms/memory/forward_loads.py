@@ -139,7 +139,12 @@ class _Forwarder:
         if read.call is op and self.pure.reuse(op):
             self.changed = True
         else:
-            self.load(op, self.effects.of(read.call).reads, (read.question, read.call.inputs), state)
+            self.load(
+                op,
+                self.effects.of(read.call).reads,
+                (read.question(self.effects.program), read.call.inputs),
+                state,
+            )
 
     def through_join(
         self, get: ops.WurstOp, place: int, key: Key, facts: Contents, block: Block, budget: int

@@ -11,6 +11,7 @@ from transforms.analysis.call_graph import CallGraph
 from transforms.analysis.class_flow import ClassFlow
 from transforms.analysis.escape import EscapeAnalysis
 from transforms.analysis.frequency import HOT, frequency_of, function_frequencies
+from transforms.calls.devirtualize import target_shares
 from transforms.calls.inlining.body import SMALL_BODY, Body, is_guarded
 from transforms.calls.inlining.budget import Budget
 from transforms.calls.inlining.inliner import Decision, Inliner, keep
@@ -36,6 +37,9 @@ OBJECT_WORTH = 2
 
 MAX_TYPE_TESTS = 6
 """On average half of the tests run; more than three cost as much as the dispatch that they replace."""
+
+MIN_TESTED_SHARE = 0.2
+"""With a profile, a target this common gets a test ahead of the dispatch: it saves six times its cost."""
 
 FREES_OBJECT = "an object that it makes or takes can become locals"
 
@@ -216,13 +220,22 @@ class Heuristics:
 
     def targets_to_test(self, invoke: ops.InvokeOp, caller: Caller) -> Mapping[str, Sequence[str]] | None:
         """The targets of a hot invoke in the order to test for them, if tests and direct calls are faster."""
-        if self.budget is None:
+        if self.budget is None or "tested" in invoke.attributes:
             return None
         targets, frequency = self.flow.targets(invoke), frequency_of(invoke, caller.entries)
-        size = self._tested_size(targets, frequency)
+        shares, size = target_shares(targets, self.inliner.program), self._tested_size(targets, frequency)
+        order = sorted(targets, key=lambda name: (-shares.get(name, 0.0), len(targets[name])))
+        if shares and (size == math.inf or len(targets[order[0]]) > 1):
+            order = [
+                name
+                for name in order
+                if shares[name] >= MIN_TESTED_SHARE * len(targets[name])
+                and self._inlining_cost(name) <= hot_size(frequency * shares[name])
+            ]
+            size = sum(map(self._inlining_cost, order)) if order else math.inf
         if not self.budget.admits(frequency, size) or caller.body.size + size > self.tiers.low:
             return None
-        return dict(sorted(targets.items(), key=lambda target: len(target[1])))
+        return {name: targets[name] for name in order}
 
     def _tested_size(self, targets: Mapping[str, Sequence[str]], frequency: float) -> float:
         """What tests and inlined bodies would add. Infinite unless half of the bodies can be inlined."""

@@ -14,6 +14,7 @@ from xdsl.ir import SSAValue
 
 from transforms import remarks
 from transforms.analysis.call_graph import CallGraph, components
+from transforms.analysis.frequency import frequency_of, set_share
 from transforms.analysis.local_player import LocalPlayer
 from transforms.calls.inlining.body import SMALL_BODY, Body, depth_of
 from transforms.regions import block_of, move_range, splice_as_block
@@ -67,6 +68,7 @@ class Inliner:
         self.has_spec_barriers = has_spec_barriers
         self.program = program
         self.log = log
+        self.has_profile = any(function.has("runs") for function in program.functions.values())
         self.bodies: dict[str, Body] = {}
         self.references = Counter[str]()
         """How many ops name each function."""
@@ -192,6 +194,13 @@ class Inliner:
                 file=sys.stderr,
             )
 
+    def _shares_when_inlined(self, call: ops.CallOp, callee: ops.FuncOp) -> list[float]:
+        """Of the callee's calls in order, for each run of the caller. None without a profile."""
+        if not self.has_profile:
+            return []
+        outer = frequency_of(call)
+        return [outer * frequency_of(op) for op in walk(callee) if type(op) in (ops.CallOp, ops.InvokeOp)]
+
     def inline(self, call: ops.CallOp, caller: Body) -> Splice:
         """Inlines one call. `caller` keeps a true size and true names; measure it again for the rest."""
         name = call.symbol
@@ -203,6 +212,7 @@ class Inliner:
                 locations[id(location)] = inlined_location(location, call.location)
             return locations[id(location)]
 
+        shares = self._shares_when_inlined(call, function)
         moves = self.is_last_call(name)
         if moves:
             block, copied = function.body, walk(function)
@@ -239,4 +249,6 @@ class Inliner:
             del self.bodies[name]
             self.program.remove(function)
         calls = [op for op in copied if type(op) is ops.CallOp or type(op) is ops.InvokeOp]
+        for inlined, share in zip(calls, shares, strict=False):
+            set_share(inlined, share)
         return Splice(results, calls, [op for op in copied if type(op) is ops.NewOp])
