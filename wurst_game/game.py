@@ -174,10 +174,10 @@ class Game(Sandbox):
             for each in (done.values() if done else ())
         ]
 
-    def indices_set(self, array: str) -> set[int]:
-        """Of one of the game's global arrays."""
-        values: Any = self._box.env[array]
-        return set(values.keys()) if values else set()
+    def array(self, name: str) -> dict[int, Any]:
+        """The elements that are set in one of the game's global arrays."""
+        values: Any = self._box.env[name]
+        return dict(values.items()) if values else {}
 
     def users(self) -> list[int]:
         """Their slots are known after `config`."""

@@ -3,7 +3,11 @@
 import contextlib
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from xdsl.dialects.builtin import ModuleOp
 
 from tools.command import report
 from tools.inputs import playable_module, scenario_of
@@ -18,7 +22,13 @@ from tools.wurst_lua.playing import (
     seconds_to_play,
     step_limit,
 )
+from transforms.driver import Compiler
+from transforms.errors import UsageError
 from wurst_dialect.diagnostics import Diagnostic
+
+if TYPE_CHECKING:
+    from transforms.calls.run_counts import RunCounts
+    from transforms.headless.scenario import Scenario
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_limit_options(parser)
     parser.add_argument("--top", metavar="N", type=amount, default=12, help="rows in each table")
     parser.add_argument("--html", metavar="FILE", help="also write a page with a flame graph and the code")
+    parser.add_argument("--save", metavar="FILE", help="also write the counts that `build --profile` reads")
 
 
 def execute(args: Namespace) -> int:
@@ -35,12 +46,15 @@ def execute(args: Namespace) -> int:
     from tools.wurst_lua.profile_text import profile_text
     from transforms.headless.profile import Profile, ProfiledSession
 
-    check_outputs([args.html], inputs_of(args))
+    check_outputs([args.html, args.save], inputs_of(args))
     seed, seconds = bots_seed(args), seconds_to_play(args)
     with compiling(args, production=False) as compiler:
         passes = compiler.pass_manager()
         module = playable_module(compiler)
-        session = ProfiledSession(module, passes, step_limit(args), scenario_of(compiler, module, seed))
+        scenario = scenario_of(compiler, module, seed)
+        if args.save:
+            write_output(args.save, _counts(compiler, module, scenario, args).encode())
+        session = ProfiledSession(module, passes, step_limit(args), scenario)
     # The program's own output goes to stderr, which leaves stdout to the profile.
     with contextlib.redirect_stdout(sys.stderr):
         status = play(session, seconds)
@@ -52,3 +66,14 @@ def execute(args: Namespace) -> int:
         title = ", ".join(Path(name).resolve().name for name in args.inputs)
         write_output(args.html, profile_page(measured, title, int(args.top)))
     return status
+
+
+def _counts(compiler: Compiler, module: ModuleOp, scenario: "Scenario", args: Namespace) -> "RunCounts":
+    """From a game of its own, on a copy of the module."""
+    from tools.targets import is_lua
+    from transforms.headless.counting import count_runs
+
+    if is_lua(module):
+        raise UsageError("--save needs a program in Wurst, and this is Lua")
+    plain = Compiler(compiler.inputs, replace(compiler.options, pipeline="minimal", stack_traces=False))
+    return count_runs(module.clone(), plain.pass_manager(), scenario, seconds_to_play(args), step_limit(args))

@@ -51,5 +51,5 @@ class Coverage:
 
     def functions(self, game: Game) -> dict[Frame, bool]:
         """The position of each, and whether it has run."""
-        marked = game.indices_set(_MARKS)
+        marked = game.array(_MARKS)
         return {Frame(name, *place): number in marked for place, (name, number) in self._functions.items()}
