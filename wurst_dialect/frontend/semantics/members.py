@@ -140,8 +140,7 @@ class Members:
             if (table := self.decl.table) and name in table.names and name not in self.declared:
                 self._declare(*table.parse(name))
             found = list(self.declared.get(name, ()))
-            is_only_here = self._has_counted_names and self.scope.program.member_names[name] == len(found)
-            for parent in () if is_only_here else self.parents:
+            for parent in self._parents_to_ask(name):
                 nearer = [
                     f for f in found if isinstance(f, Function) and (parent.user is None or f.home is self)
                 ]
@@ -150,6 +149,15 @@ class Members:
                         found.append(symbol)
             self._found[name] = found
         return found
+
+    def inherited(self, name: str) -> list[Symbol]:
+        """What its parents have under that name, overridden here or not."""
+        return [symbol for parent in self._parents_to_ask(name) for symbol in parent.lookup(name)]
+
+    def _parents_to_ask(self, name: str) -> list[Members]:
+        own = len(self.declared.get(name, ()))
+        is_only_here = self._has_counted_names and self.scope.program.member_names[name] == own
+        return [] if is_only_here else self.parents
 
     @cached_property
     def _has_counted_names(self) -> bool:

@@ -286,7 +286,7 @@ def _check_class(program: Checking, cls: Class) -> None:
 
 
 def _check_members(program: Checking, members: Members) -> None:
-    cls, scope = members.cls, members.scope
+    scope = members.scope
     _check_overloads(members.constructors)
     _check_unique([use for use in members.decl.members if isinstance(use, ast.ModuleUse)], scope)
     _check_unique([destructor.decl for destructor in members.destructors], scope)
@@ -297,17 +297,16 @@ def _check_members(program: Checking, members: Members) -> None:
         for function in functions:
             _check_override(program, function, members)
     for variable in (symbol for symbol in members.symbols if isinstance(symbol, Variable)):
-        for other in cls.superclass.cls.members.lookup(variable.name) if cls.superclass else ():
-            if isinstance(other, Variable) and not other.is_private and other.home and not other.home.user:
+        for other in members.inherited(variable.name):
+            is_of_class = other.home and not other.home.user and other.home.decl.kind == "class"
+            if isinstance(other, Variable) and not other.is_private and is_of_class:
                 message = f"`{variable.name}` hides a variable of superclass `{other.owner}`"
                 scope.error(variable.pos, message, note(other.pos, "declared here"))
 
 
 def _check_override(program: Checking, function: Function, members: Members) -> None:
     cls, scope, name = members.cls, members.scope, function.name
-    inherited = [
-        other for parent in members.parents for other in parent.lookup(name) if isinstance(other, Function)
-    ]
+    inherited = [other for other in members.inherited(name) if isinstance(other, Function)]
     overridden = [other for other in inherited if overrides(function, other, cls)]
     if overridden:
         program.in_overrides.update(other.decl for other in (function, *overridden))
