@@ -7,9 +7,11 @@ from typing import Literal, NamedTuple
 from lua_dialect.sandbox import STEP_LIMIT
 from transforms.headless.excerpt import Excerpt, compile_time_functions
 from transforms.headless.map_world import objects_of
+from transforms.headless.needed_steps import needs_of
 from transforms.headless.object_data import definitions_made
 from transforms.headless.session import Session, describe_build
 from transforms.pass_manager import PassManager
+from transforms.pipelines import with_lowering
 from wurst_dialect import ops
 from wurst_dialect.diagnostics import Diagnostic
 from wurst_dialect.program import Program
@@ -33,7 +35,7 @@ def find_tests(program: Program, wanted: str = "") -> list[ops.FuncOp]:
 
 
 class TestRun:
-    """Making one compiles the tests and runs the compile-time code."""
+    """Making one compiles the tests and runs the compile-time code that they need."""
 
     __test__ = False
 
@@ -46,16 +48,14 @@ class TestRun:
         project: Project | None = None,
     ) -> None:
         self._tests = tests
-        excerpt = Excerpt(program)
-        steps = [(excerpt.export_step(function), function) for function in compile_time_functions(program)]
-        for test in tests:
-            excerpt.export(test.symbol)
-        self._game = game = Game(step_limit, at_compile_time=True)
-        describe_build(game, program.module, is_production=False)
-        self._session = session = Session(game, excerpt.finish(), passes, source=program)
-        session.run_compile_time_code(steps)
-        self.definitions = definitions_made(game, session.script.frames_at)
-        game.define_objects(objects_of(project or Project(None), self.definitions))
+        steps, uses_game = needs_of(program, tests)
+        self._session = session = _after_steps(program, steps, tests, passes, step_limit)
+        self._game = game = session.game
+        if uses_game and len(steps) < len(every_step := compile_time_functions(program)):
+            # Only the object types are wanted of these, so they need no optimising.
+            session = _after_steps(program, every_step, (), PassManager(with_lowering([])), step_limit)
+        definitions = definitions_made(session.game, session.script.frames_at)
+        game.define_objects(objects_of(project or Project(None), definitions))
         game.take_output()
 
     def verdicts(self) -> Iterator[Verdict]:
@@ -70,3 +70,22 @@ class TestRun:
                 reason = self._session.diagnose(faults[0], test)
             name = test.text("test") or test.symbol
             yield Verdict(name, outcome, reason, game.take_output(), time.perf_counter() - start)
+
+
+def _after_steps(
+    program: Program,
+    steps: Sequence[ops.FuncOp],
+    tests: Sequence[ops.FuncOp],
+    passes: PassManager,
+    step_limit: int,
+) -> Session:
+    """A script of some compile-time code and tests, in a game where that code has run."""
+    excerpt = Excerpt(program)
+    entries = [(excerpt.export_step(function), function) for function in steps]
+    for test in tests:
+        excerpt.export(test.symbol)
+    game = Game(step_limit, at_compile_time=True)
+    describe_build(game, program.module, is_production=False)
+    session = Session(game, excerpt.finish(), passes, source=program)
+    session.run_compile_time_code(entries)
+    return session
