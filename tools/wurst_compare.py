@@ -122,7 +122,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     add("--jass-api", metavar="DIR", help="the folder with common.j and blizzard.j")
     add("--load", metavar="FILE.py", action="append", default=[], help="a file with more passes")
     add("--seconds", metavar="N", type=amount, default=5.0, help="virtual seconds to play: 5")
-    add_bot_options(parser)
+    add_bot_options(add)
     add("--rounds", metavar="N", type=amount, default=3, help="timed runs, of which the best counts: 3")
     add("--json", metavar="FILE", help="also write the figures as JSON; with -, only that")
     args = parser.parse_args(argv)

@@ -36,7 +36,9 @@ end
 
 local tries = {}
 
-local function appeal(option) return (option.weight or 1) * (0.01 + 1 / (1 + (tries[option.key] or 0)) ^ 2) end
+local function appeal(option)
+  return (option.weight or 1) * (0.01 + 1 / (1 + (tries[option.key] or 0)) ^ 2)
+end
 
 -- Gives the choice, and the appeal of all the options together.
 local function choose(options)
@@ -112,8 +114,11 @@ end
 
 local function offer_spells(offer, unit)
   for _, ability in ipairs(unit.abilities) do
-    if not ability.item and ability.hidden <= 0 and game.spell_of(ability) and game.is_ready(unit, ability) then
-      offer(unit.type_id .. " " .. ability.type_id, 2, "cast", ability.type_id, function() return aim_for(unit, ability) end)
+    if not ability.item and ability.hidden <= 0 and game.spell_of(ability)
+        and game.is_ready(unit, ability) then
+      offer(unit.type_id .. " " .. ability.type_id, 2, "cast", ability.type_id, function()
+        return aim_for(unit, ability)
+      end)
     end
   end
   for _, id in ipairs(game.ids(unit.type, "uhab") or {}) do
@@ -130,7 +135,9 @@ local function building_site(unit, id)
 end
 
 local function offer_production(offer, unit)
-  local function is_possible(id) return game.may_have(unit.owner, id) and game.can_afford(unit.owner, game.unit_price(id)) end
+  local function is_possible(id)
+    return game.may_have(unit.owner, id) and game.can_afford(unit.owner, game.unit_price(id))
+  end
   for _, code in ipairs({ "utra", "uupt", "ures", "ubui" }) do
     for _, id in ipairs(game.ids(unit.type, code) or {}) do
       if code == "ubui" and is_possible(id) or code ~= "ubui" and game.order_for(unit, id) then
@@ -154,7 +161,8 @@ local function offer_items(offer, unit)
       end)
     end
   end
-  for _, item in ipairs(game.free_slot(unit) and game.can_walk(unit) and near(game.items, unit, SIGHT) or {}) do
+  if not game.free_slot(unit) or not game.can_walk(unit) then return end
+  for _, item in ipairs(near(game.items, unit, SIGHT)) do
     offer("take" .. item.type_id, 1, "order", ID.smart, function() return item end)
   end
 end
@@ -166,7 +174,8 @@ local function offer_visits(offer, unit)
   local hosts = {}
   for _, host in ipairs(game.can_walk(unit) and game.units or {}) do
     local type = host.type
-    if (host.wares or host.owner ~= unit.owner) and not host.is_dead and not host.is_hidden and not host.bases.Aloc then
+    if (host.wares or host.owner ~= unit.owner) and not host.is_dead and not host.is_hidden
+        and not host.bases.Aloc then
       if not hosts[type] then
         hosts[type] = {}
         local key = unit.owner.number .. " " .. unit.type_id .. " visits " .. type.id
@@ -190,7 +199,9 @@ local function offer_moves(offer, unit)
   if game.can_walk(unit) then
     offer("walk", 10, "order", ID.smart, function() return spot_near(unit, SIGHT) end)
     offer("visit", 5, "order", ID.smart, function() return spot_in_a_region() or false end)
-    offer("meet", 3, "order", ID.smart, function() return one_of(those(game.units, N.BlzIsUnitSelectable)) end)
+    offer("meet", 3, "order", ID.smart, function()
+      return one_of(those(game.units, N.BlzIsUnitSelectable))
+    end)
     offer("advance", 3, "order", ID.attack, function() return spot_near(unit, SIGHT) end)
     offer("patrol", 1, "order", ID.patrol, function() return spot_near(unit, SIGHT) end)
     offer("hold", 1, "order", ID.holdposition)
@@ -221,7 +232,9 @@ local function use_a_unit(player)
     local function act() return command(player, kind, unit, what, (aim or game.nothing)()) end
     options[#options + 1] = { key = key, weight = weight, act = act }
   end
-  for _, add in ipairs({ offer_spells, offer_production, offer_items, offer_visits, offer_moves }) do add(offer, unit) end
+  for _, add in ipairs({ offer_spells, offer_production, offer_items, offer_visits, offer_moves }) do
+    add(offer, unit)
+  end
   local has_acted, total = act_on(options)
   last_told[unit], appeal_of_type[unit.type] = game.now, total + LEAST_APPEAL
   return has_acted
@@ -276,7 +289,11 @@ local function chat(player)
   end
   for _, listener in ipairs(game.listeners(player, CHAT)) do
     local pattern = listener.pattern or ""
-    if pattern:find("%w") then offer(pattern, not listener.is_exact) else prefixes[#prefixes + 1] = pattern end
+    if pattern:find("%w") then
+      offer(pattern, not listener.is_exact)
+    else
+      prefixes[#prefixes + 1] = pattern
+    end
   end
   local prefix = one_of(prefixes)
   for _, word in ipairs(prefix and heard or {}) do
@@ -307,7 +324,9 @@ end
 local function content_for(frame, event)
   if event == FRAME.text_changed or event == FRAME.enter then return one_of({ "1", "25", "hello", "" }) end
   if event == FRAME.item_changed then return one_of({ 0.0, 1.0 }) end
-  if event == FRAME.value_changed then return (frame.low or 0.0) + random() * ((frame.high or 1.0) - (frame.low or 0.0)) // 1 end
+  if event == FRAME.value_changed then
+    return (frame.low or 0.0) + random() * ((frame.high or 1.0) - (frame.low or 0.0)) // 1
+  end
   if event == FRAME.wheel then return one_of({ 120.0, -120.0 }) end
 end
 
@@ -319,7 +338,8 @@ local function use_a_frame(player)
         local sent = (event == FRAME.checked or event == FRAME.unchecked) and FRAME.click or event
         game.send(player, "frame", frame, sent, content_for(frame, event))
       end
-      options[#options + 1] = game.listeners(frame, event)[1] and { key = frame.serial .. "/" .. event, act = act }
+      options[#options + 1] = game.listeners(frame, event)[1]
+        and { key = frame.serial .. "/" .. event, act = act }
     end
   end
   return act_on(options)
@@ -336,10 +356,14 @@ local function answer(player)
 end
 
 -- Each pursuit with its share of the moves. One that finds nothing to do gives way to the first.
-local PURSUITS = { { use_a_unit, 0.66 }, { shop, 0.1 }, { chat, 0.08 }, { use_a_frame, 0.08 }, { look, 0.05 }, { press, 0.03 } }
+local PURSUITS = {
+  { use_a_unit, 0.66 }, { shop, 0.1 }, { chat, 0.08 }, { use_a_frame, 0.08 }, { look, 0.05 }, { press, 0.03 },
+}
 
 local function move(player)
-  if answer(player) or game.now < (shopping_until[player] or 0) and random() < 0.5 and shop(player) then return end
+  if answer(player) or game.now < (shopping_until[player] or 0) and random() < 0.5 and shop(player) then
+    return
+  end
   local lot = random()
   for _, pursuit in ipairs(PURSUITS) do
     lot = lot - pursuit[2]

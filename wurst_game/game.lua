@@ -17,7 +17,7 @@ local game = {
   stubs_used = {},
   calls = nil, -- A list, while calls are recorded.
   takes_null = {}, -- The natives to which a null handle as first argument means something.
-  world = { objects = {}, files = {}, texts = {}, constants = {}, destructables = {}, slots = {}, forces = {} },
+  world = { objects = {}, files = {}, texts = {}, constants = {} }, -- Until a map is put in place.
 }
 
 -- These answer questions about the map or the client. Compile-time code has neither.
@@ -131,10 +131,10 @@ local awaited = 0 -- The alarms that the script waits for: its timers and sleeps
 local function is_before(a, b) return a.time < b.time or (a.time == b.time and a.order < b.order) end
 
 -- An alarm of the rules. Unlike those of `game.after`, it does not keep a test going.
-function game.later(seconds, action)
+function game.later(seconds, action, comes_first)
   alarms_set = alarms_set + 1
   local time = math.floor((game.now + math.max(SHORTEST_WAIT, seconds)) * TICKS + 0.5) / TICKS
-  local alarm = { time = time, order = alarms_set, action = action }
+  local alarm = { time = time, order = alarms_set + (comes_first and math.mininteger or 0), action = action }
   local i = #alarms + 1
   while i > 1 and is_before(alarm, alarms[i // 2]) do
     alarms[i], i = alarms[i // 2], i // 2
@@ -143,8 +143,8 @@ function game.later(seconds, action)
   return alarm
 end
 
-function game.after(seconds, action)
-  local alarm = game.later(seconds, action)
+function game.after(...)
+  local alarm = game.later(...)
   alarm.is_awaited, awaited = true, awaited + 1
   return alarm
 end

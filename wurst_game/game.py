@@ -17,7 +17,7 @@ _NATIVE_FILES = ("handles", "values", "random", "triggers", "timers", "players",
 _RULE_FILES = (
     *("stock", "types", "terrain", "events", "widgets", "space", "units", "groups", "abilities", "heroes"),
     # An order goes to the first of these that knows it.
-    *("resources", "orders", "damage", "attacks", "items", "shops", "production", "casting"),
+    *("resources", "orders", "damage", "items", "shops", "production", "attacks", "casting"),
     *("storage", "inputs", "selection", "dialogs", "frames", "screen", "client", "setup"),
 )
 

@@ -65,12 +65,14 @@ local function act(player, kind, unit, id, item, ...)
 end
 
 natives.act = act
-function natives.act_at(player, kind, unit, id, item, x, y) return act(player, kind, unit, id, item, nil, x, y) end
+function natives.act_at(player, kind, unit, id, item, x, y)
+  return act(player, kind, unit, id, item, nil, x, y)
+end
 
 function natives.frame(player, frame, event, text, value)
   require_user(player)
   if not frame or not ask(player, function() return game.is_within_reach(frame) end) then
-    fail("%s cannot use the frame '%s': it is hidden or disabled", player.name, frame and frame.name or "null")
+    fail("%s cannot use the frame '%s': it is hidden or disabled", player.name, frame and frame.name)
   end
   local EVENT = game.FRAME_EVENTS
   event = game.number(event)

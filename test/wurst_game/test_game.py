@@ -5,25 +5,9 @@ import random
 import struct
 
 import pytest
+from support.game import play, printed
 
 from wurst_game.game import Call, Game, Native
-
-
-def play(lua, seconds=0, extra=(), **options):
-    game = Game(**options)
-    game.load_rules()
-    for name in list(game.natives.keys()):
-        game.declare_native(Native(name, name))
-    game.declare_native(Native("ConvertEvent", "ConvertEvent", gives_handle=True, is_query=True))
-    for native in extra:
-        game.declare_native(native)
-    assert game.load(f"function main()\n{lua}\nend", "script") == []
-    assert game.call("main") + game.run_until(seconds) == []
-    return game
-
-
-def printed(lua, seconds=0, **options):
-    return play(lua, seconds, **options).take_output().split()
 
 
 @pytest.mark.parametrize(
@@ -212,8 +196,8 @@ def test_a_death_is_told_at_once_and_an_entering_later():
     RegionAddRect(region, Rect(0.0, 0.0, 10.0, 10.0))
     TriggerRegisterEnterRegion(entering, region, nil)
     TriggerAddAction(entering, function() print("enters", GetUnitX(GetEnteringUnit())) end)
-    TriggerRegisterPlayerUnitEvent(dying, Player(0), ConvertEvent(20), nil)
-    TriggerAddAction(dying, function() print("dies", GetTriggerEventId() == ConvertEvent(20)) end)
+    TriggerRegisterPlayerUnitEvent(dying, Player(0), Convert(20), nil)
+    TriggerAddAction(dying, function() print("dies", GetTriggerEventId() == Convert(20)) end)
     local u = CreateUnit(Player(0), 1, 50.0, 5.0, 0.0)
     SetUnitX(u, 5.0) SetUnitX(u, 6.0) KillUnit(u) KillUnit(u)"""
     assert printed(lua, 1) == ["dies", "true", "enters", "6.0"]
@@ -226,7 +210,7 @@ def test_config_decides_who_plays():
       ForceEnumPlayers(f) ForForce(f, function() n = n + 1 end)
       return n
     end
-    print(count()) SetPlayerController(Player(3), ConvertEvent(0)) print(count())
+    print(count()) SetPlayerController(Player(3), Convert(0)) print(count())
     DisplayTextToPlayer(Player(1), 0, 0, "other") DisplayTextToPlayer(GetLocalPlayer(), 0, 0, "mine")"""
     assert printed(lua) == ["24", "1", "mine"]
 

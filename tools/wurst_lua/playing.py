@@ -3,6 +3,7 @@
 import math
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,8 +13,6 @@ from transforms.errors import UsageError
 from wurst_dialect.diagnostics import Diagnostic
 
 if TYPE_CHECKING:
-    from argparse import _ArgumentGroup  # pyright: ignore[reportPrivateUsage]
-
     from transforms.headless.session import Session
 
 
@@ -27,12 +26,12 @@ INPUTS_SHOWN = 15
 def add_clock_options(parser: ArgumentParser) -> None:
     help = f"virtual seconds to play: 0, or with bots {BOTS_SECONDS:.0f}"
     parser.add_argument("--seconds", metavar="N", type=amount, help=help)
-    add_bot_options(parser)
+    add_bot_options(parser.add_argument)
 
 
-def add_bot_options(parser: "ArgumentParser | _ArgumentGroup") -> None:
-    parser.add_argument("--bots", action="store_true", help="let a bot play for each user")
-    parser.add_argument("--seed", metavar="N", type=_seed, help="which game the bots play: 1")
+def add_bot_options(add: Callable[..., object]) -> None:
+    add("--bots", action="store_true", help="let a bot play for each user")
+    add("--seed", metavar="N", type=_seed, help="which game the bots play: 1")
 
 
 def _seed(text: str) -> int:

@@ -8,6 +8,7 @@ from transforms.compiletime.library import LIBRARY, keep_library, library_of
 from transforms.errors import InternalError, crash_report
 from transforms.headless.differences import differences
 from transforms.headless.play import Behaviour, observe
+from transforms.headless.scenario import Scenario
 from transforms.headless.script_api import api_of
 from transforms.pipelines import LOWERING
 from wurst_dialect.diagnostics import CompileError, Diagnostic
@@ -17,8 +18,10 @@ from wurst_dialect.program import Program
 class Player:
     """Follows one module through its passes, and plays it as it is after any of them."""
 
-    def __init__(self, module: ModuleOp, seconds: float, jass_api: str | None = None) -> None:
-        self.seconds = seconds
+    def __init__(
+        self, module: ModuleOp, seconds: float, jass_api: str | None = None, scenario: Scenario | None = None
+    ) -> None:
+        self.seconds, self._scenario = seconds, scenario
         # Every run gets the game's code and globals of the first, whatever the passes drop.
         self._start = module.clone()
         keep_library(self._start, api_of(module, jass_api) if is_lua(module) else library_of(Program(module)))
@@ -36,7 +39,10 @@ class Player:
         copy = (self._start if was_lowered else module).clone()
         copy.attributes[LIBRARY] = self._library
         return observe(
-            copy, self._rest if was_lowered else [], seconds=self.seconds if seconds is None else seconds
+            copy,
+            self._rest if was_lowered else [],
+            seconds=self.seconds if seconds is None else seconds,
+            scenario=self._scenario,
         )
 
 

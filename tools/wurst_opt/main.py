@@ -16,6 +16,7 @@ from xdsl.xdsl_opt_main import xDSLOptMain
 from tools import readers, targets
 from tools.command import DONE, FAULTY_INPUT, report, run_command
 from tools.outputs import check_outputs, write_output
+from tools.wurst_lua.playing import add_bot_options
 from tools.wurst_opt import pass_runner
 from transforms import PASSES, pass_lists
 from transforms.errors import InternalError, UsageError
@@ -70,6 +71,7 @@ class WurstOpt(xDSLOptMain):
         add("--disable-verify", action="store_true", help="verify neither the input nor each pass's result")
         add("--check-behaviour", action="store_true", help="name the first pass that changes what a run does")
         add("--seconds", metavar="N", type=float, default=5.0, help="virtual seconds that a run plays: 5")
+        add_bot_options(add)
         add("--verify-diagnostics", action="store_true", help="check `expected-error {{text}}` comments")
         add = arg_parser.add_argument_group("output").add_argument
         add("-t", "--target", default="mlir", choices=list(self.available_targets), help="default: mlir")

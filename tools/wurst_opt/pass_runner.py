@@ -15,6 +15,7 @@ from xdsl.passes import ModulePass
 
 from tools.readers import first_fault
 from tools.targets import ir_text
+from tools.wurst_lua.playing import bots_seed
 from transforms import remarks
 from transforms.errors import InternalError
 from transforms.pass_manager import PassManager
@@ -74,9 +75,13 @@ class PassRunner:
     def start(self, module: ModuleOp) -> None:
         """Takes a new module, before its first pass."""
         if self.args.check_behaviour or self.args.target == "run":
+            from tools.inputs import scenario_of
             from tools.wurst_opt.behaviour import BehaviourCheck, Player
+            from transforms.driver import Compiler, Options
 
-            self.player = Player(module, self.args.seconds, self.args.jass_api)
+            compiler = Compiler([self.args.input_file], Options(libs=self.args.lib))
+            scenario = scenario_of(compiler, module, bots_seed(self.args))
+            self.player = Player(module, self.args.seconds, self.args.jass_api, scenario)
             self._check = BehaviourCheck(self.player, module) if self.args.check_behaviour else None
 
     def run(self, passes: Iterable[ModulePass], module: ModuleOp) -> None:

@@ -102,7 +102,9 @@ end
 
 game.on("start", function()
   local land = game.world.terrain
-  if land then camera = area(land.left + BORDER, land.bottom + BORDER, land.right - BORDER, land.top - BORDER) end
+  if land then
+    camera = area(land.left + BORDER, land.bottom + BORDER, land.right - BORDER, land.top - BORDER)
+  end
 end)
 
 function game.camera_area(margins)

@@ -39,7 +39,9 @@ function game.is_user(player) return controller(player) == USER and not player.h
 
 function game.users()
   local found = {}
-  for number = 0, PLAYERS - 1 do found[#found + 1] = game.is_user(players[number]) and players[number] or nil end
+  for number = 0, PLAYERS - 1 do
+    found[#found + 1] = game.is_user(players[number]) and players[number] or nil
+  end
   return found
 end
 

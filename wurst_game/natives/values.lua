@@ -21,7 +21,8 @@ end
 -- The game has no infinity and no NaN: `1. / 0.` is 2^127, and `0. / 0.` is 1.
 local function to_real(r)
   if (r > 1.2e-38 and r < 1e38) or (r < -1.2e-38 and r > -1e38) then
-    local scaled = r * 536870913.0 -- As above. This runs for each operation of a script, so it saves the call.
+    -- As above. This runs for each operation of a script, so it saves the call.
+    local scaled = r * 536870913.0
     return scaled - (scaled - r)
   end
   if r == 0 then return r end

@@ -32,13 +32,16 @@ end
 local function set_level(ability, level)
   local had_bonuses = ability.bonuses and next(ability.bonuses)
   ability.level, ability.bonuses = level, {}
-  for _, code in ipairs(BONUSES) do ability.bonuses[code] = tonumber(game.ability_field(ability, code) or "") end
+  for _, code in ipairs(BONUSES) do
+    ability.bonuses[code] = tonumber(game.ability_field(ability, code) or "")
+  end
   if ability.unit and (had_bonuses or next(ability.bonuses)) then count_bonuses(ability.unit) end
   return level
 end
 
 function game.new_ability(id)
-  local ability = game.typed("ability", id, game.create("ability", { ready_at = 0.0, disabled = 0, hidden = 0 }))
+  local ability = game.create("ability", game.typed("ability", id, {}))
+  ability.ready_at, ability.disabled, ability.hidden = 0.0, 0, 0
   set_level(ability, 1)
   return ability
 end
@@ -124,12 +127,16 @@ end
 local function change_level(unit, id, level, spare)
   local ability = game.ability(unit, id)
   if not ability then return 0 end
-  return set_level(ability, game.clamp(level, 1, ability.fields.alev and ability.fields.alev + spare or level))
+  return set_level(ability, game.clamp(level, 1, (ability.fields.alev or level) + spare))
 end
 
 function N.SetUnitAbilityLevel(unit, id, level) return change_level(unit, id, level, 0) end
-function N.IncUnitAbilityLevel(unit, id) return change_level(unit, id, N.GetUnitAbilityLevel(unit, id) + 1, 1) end
-function N.DecUnitAbilityLevel(unit, id) return change_level(unit, id, N.GetUnitAbilityLevel(unit, id) - 1, 0) end
+function N.IncUnitAbilityLevel(unit, id)
+  return change_level(unit, id, N.GetUnitAbilityLevel(unit, id) + 1, 1)
+end
+function N.DecUnitAbilityLevel(unit, id)
+  return change_level(unit, id, N.GetUnitAbilityLevel(unit, id) - 1, 0)
+end
 
 N.BlzGetUnitAbility = game.ability
 function N.BlzGetUnitAbilityByIndex(unit, index) return unit.abilities[#unit.abilities - index] end
@@ -181,7 +188,9 @@ end
 on_ability("BlzGetUnitAbilityCooldownRemaining", 0.0, function(ability)
   return math.max(0.0, ability.ready_at - game.now)
 end)
-on_ability("BlzStartUnitAbilityCooldown", nil, function(ability, seconds) ability.ready_at = game.now + seconds end)
+on_ability("BlzStartUnitAbilityCooldown", nil, function(ability, seconds)
+  ability.ready_at = game.now + seconds
+end)
 on_ability("BlzEndUnitAbilityCooldown", nil, function(ability) ability.ready_at = 0.0 end)
 
 function N.UnitResetCooldown(unit)

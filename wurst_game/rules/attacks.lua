@@ -44,8 +44,12 @@ end
 -- `targets` is a field such as "ground,enemy". Where the map does not set it, anything alive will do.
 function game.may_target(unit, target, targets)
   local flags = game.flags(targets or "")
-  if target.is_removed or target.is_hidden or target.holder or target.bases and target.bases.Aloc then return false end
-  if target.is_dead and not flags.dead or not target.is_dead and flags.dead and not flags.alive then return false end
+  if target.is_removed or target.is_hidden or target.holder or target.bases and target.bases.Aloc then
+    return false
+  end
+  if target.is_dead and not flags.dead or not target.is_dead and flags.dead and not flags.alive then
+    return false
+  end
   if game.is_invulnerable(target) and not (flags.invulnerable or flags.invu) then return false end
   if not targets or not next(flags) then return true end
   if not is_of_listed_kind(flags, target) then return false end
@@ -56,7 +60,8 @@ end
 -- The names of the fields of its first weapon that is enabled and, if there is a target, can hit it.
 function game.weapon(unit, target)
   for i, weapon in ipairs(WEAPONS) do
-    if unit.fields.uaen & i ~= 0 and (not target or game.may_target(unit, target, unit.fields[weapon.targets])) then
+    if unit.fields.uaen & i ~= 0
+        and (not target or game.may_target(unit, target, unit.fields[weapon.targets])) then
       return weapon
     end
   end
@@ -83,7 +88,9 @@ local function fight(unit, order, target)
   if not weapon then return true end
   local range = unit.fields[weapon.range]
   local stays = order.holds_position or not game.can_walk(unit)
-  if game.gap(unit, target) > range + (stays and 0.01 or order.foe and CHASE_RANGE or math.huge) then return true end
+  if game.gap(unit, target) > range + (stays and 0.01 or order.foe and CHASE_RANGE or math.huge) then
+    return true
+  end
   if game.approach(unit, target, range) and game.now >= (unit.next_swing or 0) then
     swing(unit, target, weapon)
     return order.is_once
@@ -95,7 +102,8 @@ local function find_foe(unit, stays)
   if not weapon or unit.is_hidden or unit.is_unfinished then return nil end
   local range, owner = unit.fields[weapon.range], unit.owner
   stays = stays or not game.can_walk(unit)
-  local foe = game.nearest(unit, stays and range + WIDEST_GAP or math.max(range, unit.fields.uacq), function(other)
+  local sight = stays and range + WIDEST_GAP or math.max(range, unit.fields.uacq)
+  local foe = game.nearest(unit, sight, function(other)
     return other.owner ~= owner and not game.is_ally(owner, other.owner) and game.weapon(unit, other)
   end)
   if not foe or stays and game.gap(unit, foe) > range then return nil end
@@ -120,14 +128,18 @@ local function wary(otherwise)
   end
 end
 
-local advance = wary(function(unit, order) return game.approach(unit, order.aim, 0) or not game.can_walk(unit) end)
+local advance = wary(function(unit, order)
+  return game.approach(unit, order.aim, 0) or not game.can_walk(unit)
+end)
 local stand = wary(game.nothing)
 local patrol = wary(function(unit, order)
   if game.approach(unit, order.ends[1], 0) then order.ends = { order.ends[2], order.ends[1] } end
 end)
 
 local function attack(unit, order) return fight(unit, order, order.aim) end
-local function defend_itself(unit, order) return game.is_ally(unit.owner, order.foe.owner) or fight(unit, order, order.foe) end
+local function defend_itself(unit, order)
+  return game.is_ally(unit.owner, order.foe.owner) or fight(unit, order, order.foe)
+end
 
 local function attack_order(unit, aim, is_once)
   return aim ~= unit and game.weapon(unit, aim) ~= nil and { step = attack, is_once = is_once }
@@ -136,7 +148,8 @@ end
 game.plan(function(unit, id, aim)
   if id == ID.holdposition then return not aim and { step = stand, holds_position = true } end
   if id == ID.patrol then
-    return aim ~= nil and game.can_walk(unit) and { step = patrol, ends = { aim, { x = unit.x, y = unit.y } } }
+    local here = { x = unit.x, y = unit.y }
+    return aim ~= nil and game.can_walk(unit) and { step = patrol, ends = { aim, here } }
   end
   if id == ID.attack or id == ID.attackonce then
     if aim and aim.kind then return attack_order(unit, aim, id == ID.attackonce) end
@@ -144,14 +157,16 @@ game.plan(function(unit, id, aim)
   end
   if id == ID.attackground then return aim ~= nil and game.weapon(unit) ~= nil and { step = game.nothing } end
   if id == ID.smart and aim then
-    local is_foe = aim.kind == "destructable" or aim.kind == "unit" and not game.is_ally(unit.owner, aim.owner)
+    local is_foe = aim.kind == "destructable"
+      or aim.kind == "unit" and not game.is_ally(unit.owner, aim.owner)
     return is_foe and attack_order(unit, aim) or game.walking_order(unit, aim)
   end
 end)
 
 game.on("slow tick", function()
   for _, unit in ipairs(game.copy(game.units)) do
-    if not (unit.order or unit.is_dead or unit.fields.uaen == 0 or unit.owner.number > N.GetPlayerNeutralAggressive()
+    if not (unit.order or unit.is_dead or unit.fields.uaen == 0
+        or unit.owner.number > N.GetPlayerNeutralAggressive()
         or game.is_paused(unit) or game.is_of_class(unit, WORKER)) then
       local foe = find_foe(unit)
       if foe and not unit.order and not unit.is_dead then

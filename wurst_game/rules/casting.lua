@@ -36,7 +36,8 @@ end
 local function fits(unit, ability, aim)
   local wanted = game.spell_of(ability)
   if aim and aim.kind then
-    return (not wanted or wanted == "unit" or wanted == "either") and game.may_target(unit, aim, field(ability, "atar"))
+    return (not wanted or wanted == "unit" or wanted == "either")
+      and game.may_target(unit, aim, field(ability, "atar"))
   end
   return not wanted or (aim ~= nil) == (wanted == "point" or wanted == "either") and wanted ~= "unit"
 end
@@ -70,10 +71,13 @@ local function take_effect(unit, cast)
   local bearer, buff = aim or unit, (field(ability, "abuf") or ""):match("^[^,][^,][^,][^,]")
   if buff and bearer.kind == "unit" and not bearer.is_dead and ability.type.base ~= CHANNEL then
     local seconds = bearer.level and field(ability, "ahdu") or field(ability, "adur")
-    if seconds > 0 then game.add_buff(bearer, game.id(buff), seconds, game.is_ally(unit.owner, bearer.owner)) end
+    if seconds > 0 then
+      game.add_buff(bearer, game.id(buff), seconds, game.is_ally(unit.owner, bearer.owner))
+    end
   end
   for _, codes in ipairs(SUMMONS) do
-    summon(unit, ability, bearer, field(ability, codes.type), codes.count and field(ability, codes.count) or 1)
+    local count = codes.count and field(ability, codes.count) or 1
+    summon(unit, ability, bearer, field(ability, codes.type), count)
   end
   if cast.after_effect then cast.after_effect() end
 end
@@ -123,7 +127,9 @@ local function step(unit, cast)
   local ability, aim = cast.ability, cast.aim
   if cast.has_begun then return false end
   if not ability.unit or not game.is_ready(unit, ability) or not fits(unit, ability, aim) then return true end
-  if aim and not game.approach(unit, aim, field(ability, "aran")) then return N.GetUnitMoveSpeed(unit) == 0 end
+  if aim and not game.approach(unit, aim, field(ability, "aran")) then
+    return N.GetUnitMoveSpeed(unit) == 0
+  end
   if aim then game.face(unit, aim) end
   cast.has_begun = true
   announce("spell_channel", unit, cast)
@@ -165,7 +171,7 @@ game.plan(function(unit, id, aim)
       is_refused = true
     elseif order and TURNING_OFF[order] == id then
       return ability.is_on and { at_once = function() ability.is_on = false end } or false
-    elseif order and (name == stock.order_names[order] .. "on" or name == stock.order_names[order] .. "off") then
+    elseif order and (name:match("(.*)on$") or name:match("(.*)off$")) == stock.order_names[order] then
       return { at_once = game.nothing } -- Nothing is cast by itself.
     elseif is_unknown(ability) then
       unknown = ability

@@ -12,7 +12,9 @@ function N.BlzGetMouseFocusUnit() return client.mouse_over and game.find("unit",
 -- The camera goes where it is told at once.
 
 local DISTANCE, ANGLE_OF_ATTACK, FIELD_OF_VIEW, ROLL, ROTATION = 0, 2, 3, 4, 5 -- CAMERA_FIELD_*
-local GAME_CAMERA = { [DISTANCE] = 1650.0, 5000.0, [ANGLE_OF_ATTACK] = 304.0, [FIELD_OF_VIEW] = 70.0, [ROTATION] = 90.0 }
+local GAME_CAMERA = {
+  [DISTANCE] = 1650.0, 5000.0, [ANGLE_OF_ATTACK] = 304.0, [FIELD_OF_VIEW] = 70.0, [ROTATION] = 90.0,
+}
 local IS_ANGLE = { [ANGLE_OF_ATTACK] = true, [FIELD_OF_VIEW] = true, [ROLL] = true, [ROTATION] = true }
 
 local camera = { fields = {} }
@@ -20,10 +22,14 @@ local camera = { fields = {} }
 local function field_of(view, field) return view.fields[field] or GAME_CAMERA[field] or 0.0 end
 
 function N.SetCameraPosition(x, y) camera.x, camera.y = x, y end
-for _, name in ipairs({ "", "Timed", "WithZ", "TimedWithZ" }) do N["PanCameraTo" .. name] = N.SetCameraPosition end
+for _, name in ipairs({ "", "Timed", "WithZ", "TimedWithZ" }) do
+  N["PanCameraTo" .. name] = N.SetCameraPosition
+end
 function N.GetCameraTargetPositionX() return camera.x or client.camera_x end
 function N.GetCameraTargetPositionY() return camera.y or client.camera_y end
-function N.GetCameraTargetPositionZ() return game.height(N.GetCameraTargetPositionX(), N.GetCameraTargetPositionY()) end
+function N.GetCameraTargetPositionZ()
+  return game.height(N.GetCameraTargetPositionX(), N.GetCameraTargetPositionY())
+end
 
 local function eye_offset(along)
   local pitch, turn = math.rad(field_of(camera, ANGLE_OF_ATTACK)), math.rad(field_of(camera, ROTATION))
@@ -47,7 +53,9 @@ end
 function N.CameraSetupSetField(view, field, value) view.fields[game.number(field)] = value end
 function N.CameraSetupGetField(view, field) return field_of(view, game.number(field)) end
 function N.SetCameraField(field, value) N.CameraSetupSetField(camera, field, value) end
-function N.AdjustCameraField(field, more) N.SetCameraField(field, N.CameraSetupGetField(camera, field) + more) end
+function N.AdjustCameraField(field, more)
+  N.SetCameraField(field, N.CameraSetupGetField(camera, field) + more)
+end
 function N.ResetToGameCamera() camera.fields = {} end
 function N.CreateCameraSetup() return game.create("camerasetup", { fields = {} }) end
 function N.CameraSetupSetDestPosition(view, x, y) view.x, view.y = x, y end
@@ -77,9 +85,12 @@ local SIGHTS = {
   image = { "DestroyImage", "CreateImage" },
   ubersplat = { "DestroyUbersplat", "CreateUbersplat" },
   weathereffect = { "RemoveWeatherEffect", "AddWeatherEffect" },
-  sound = { "KillSoundWhenDone", "CreateSound", "CreateSoundFromLabel", "CreateSoundFilenameWithLabel", "CreateMIDISound" },
-  fogmodifier = { "DestroyFogModifier", "CreateFogModifierRect", "CreateFogModifierRadius", "CreateFogModifierRadiusLoc" },
-  minimapicon = { "DestroyMinimapIcon", "CreateMinimapIcon", "CreateMinimapIconAtLoc", "CreateMinimapIconOnUnit" },
+  sound = { "KillSoundWhenDone", "CreateSound", "CreateSoundFromLabel", "CreateSoundFilenameWithLabel",
+    "CreateMIDISound" },
+  fogmodifier = { "DestroyFogModifier", "CreateFogModifierRect", "CreateFogModifierRadius",
+    "CreateFogModifierRadiusLoc" },
+  minimapicon = { "DestroyMinimapIcon", "CreateMinimapIcon", "CreateMinimapIconAtLoc",
+    "CreateMinimapIconOnUnit" },
 }
 
 for kind, names in pairs(SIGHTS) do

@@ -8,7 +8,9 @@ local MAGIC_IMMUNE = 26 -- UNIT_TYPE_MAGIC_IMMUNE
 
 -- By the number of an attack type: the gameplay constant that holds its factor for each type of armour.
 local ATTACKS = { "spells", "normal", "pierce", "siege", "magic", "chaos", "hero" }
-local ARMOURS = game.word_field("udty", { "small", "medium", "large", "fort", "normal", "hero", "divine", "none" })
+local ARMOURS = game.word_field("udty", {
+  "small", "medium", "large", "fort", "normal", "hero", "divine", "none",
+})
 game.attack_types = game.word_field("ua1t", ATTACKS)
 game.word_field("ua2t", ATTACKS)
 
@@ -37,7 +39,9 @@ local function armor_factor(unit)
   return armor >= 0 and 1 / (1 + armor * each) or 2 - (1 - each) ^ math.min(-armor, 20)
 end
 
-local function is_magic(kind) return kind ~= PHYSICAL and kind ~= UNIVERSAL and kind ~= UNKNOWN and kind ~= ENHANCED end
+local function is_magic(kind)
+  return kind ~= PHYSICAL and kind ~= UNIVERSAL and kind ~= UNKNOWN and kind ~= ENHANCED
+end
 
 -- A hit has `amount`, `is_attack`, and the numbers `attack`, `kind` and `weapon`.
 function game.damage(source, target, hit)
@@ -47,7 +51,8 @@ function game.damage(source, target, hit)
     game.unit_event("damaging", target, responses)
     if not (hit.is_changed and hit.amount <= 0) then
       if is_magic(hit.kind) and game.is_of_class(target, MAGIC_IMMUNE) then return false end
-      hit.amount = hit.amount * type_factor(hit.attack, target) * (hit.kind == PHYSICAL and armor_factor(target) or 1)
+      hit.amount = hit.amount * type_factor(hit.attack, target)
+      if hit.kind == PHYSICAL then hit.amount = hit.amount * armor_factor(target) end
       hit.is_reduced = true
       game.unit_event("damaged", target, responses)
     end
@@ -66,7 +71,9 @@ end
 function N.UnitDamagePoint(source, delay, radius, x, y, amount, is_attack, is_ranged, attack, kind, weapon)
   game.after(delay, function()
     for _, unit in ipairs(game.units_near({ x = x, y = y }, radius)) do
-      if unit ~= source then N.UnitDamageTarget(source, unit, amount, is_attack, is_ranged, attack, kind, weapon) end
+      if unit ~= source then
+        N.UnitDamageTarget(source, unit, amount, is_attack, is_ranged, attack, kind, weapon)
+      end
     end
   end)
   return true
@@ -83,7 +90,9 @@ function N.BlzSetEventDamage(amount)
 end
 
 for name, field in pairs({ AttackType = "attack", DamageType = "kind", WeaponType = "weapon" }) do
-  N["BlzGetEvent" .. name] = function() return game.constant(game.context.hit and game.context.hit[field] or 0) end
+  N["BlzGetEvent" .. name] = function()
+    return game.constant(game.context.hit and game.context.hit[field] or 0)
+  end
   N["BlzSetEvent" .. name] = function(value)
     local hit = game.context.hit
     if not hit or hit.is_reduced then return false end

@@ -40,7 +40,9 @@ function N.DialogDisplay(player, dialog, is_shown)
 end
 
 function N.TriggerRegisterDialogEvent(trigger, dialog) return game.listen(dialog, DIALOG_CLICK, trigger) end
-function N.TriggerRegisterDialogButtonEvent(trigger, button) return game.listen(button, BUTTON_CLICK, trigger) end
+function N.TriggerRegisterDialogButtonEvent(trigger, button)
+  return game.listen(button, BUTTON_CLICK, trigger)
+end
 game.responses({ GetClickedButton = "clicked_button", GetClickedDialog = "clicked_dialog" })
 
 function game.inputs.click(player, button)

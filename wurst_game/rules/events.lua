@@ -6,7 +6,8 @@ local N = game.natives
 -- For each: its number as an event of the owner, and as one of the unit. Triggers run in that order.
 local UNIT_EVENTS = {
   attacked = { 18, 62 }, death = { 20, 53 }, decay = { 21, 54 }, hidden = { 23, 56 },
-  selected = { 24, 57 }, deselected = { 25, 58 }, acquired_target = { false, 60 }, target_in_range = { false, 61 },
+  selected = { 24, 57 }, deselected = { 25, 58 }, acquired_target = { false, 60 },
+  target_in_range = { false, 61 },
   construct_start = { 26 }, construct_cancel = { 27, 64 }, construct_finish = { 28, 65 },
   upgrade_start = { 29, 66 }, upgrade_cancel = { 30, 67 }, upgrade_finish = { 31, 68 },
   train_start = { 32, 69 }, train_cancel = { 33, 70 }, train_finish = { 34, 71 },
@@ -39,7 +40,9 @@ N.TriggerRegisterFilterUnitEvent = N.TriggerRegisterPlayerUnitEvent
 N.TriggerRegisterPlayerEvent = N.TriggerRegisterPlayerUnitEvent
 
 game.itself = {} -- The source of the game's own events.
-function N.TriggerRegisterGameEvent(trigger, event) return game.listen(game.itself, game.number(event), trigger) end
+function N.TriggerRegisterGameEvent(trigger, event)
+  return game.listen(game.itself, game.number(event), trigger)
+end
 
 game.responses({
   GetTriggerUnit = "unit", GetTriggerWidget = "widget", GetTriggerDestructable = "destructable",

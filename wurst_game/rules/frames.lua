@@ -47,7 +47,9 @@ function N.BlzGetOriginFrame(kind, index) return find(game.number(kind) * 1000 +
 game.takes_null.BlzGetOriginFrame = true
 
 function N.BlzCreateFrame(name, parent, _, context) return create(name, parent, context, templates[name]) end
-function N.BlzCreateSimpleFrame(name, parent, context) return create(name, parent, context, templates[name]) end
+function N.BlzCreateSimpleFrame(name, parent, context)
+  return create(name, parent, context, templates[name])
+end
 
 function N.BlzCreateFrameByType(_, name, parent, inherited, context)
   return create(name, parent, context, templates[inherited])
@@ -100,20 +102,27 @@ function N.BlzFrameGetChildrenCount(frame) return #frame.children end
 function N.BlzFrameGetChild(frame, index)
   return frame.children[index + 1] or frame.is_the_games and find(frame.serial .. "/" .. index, "") or nil
 end
-function N.BlzFrameGetParent(frame) return frame.parent or frame.is_the_games and find(frame.serial .. "/", "") or nil end
+function N.BlzFrameGetParent(frame)
+  return frame.parent or frame.is_the_games and find(frame.serial .. "/", "") or nil
+end
 
 function N.BlzFrameSetVisible(frame, is_shown) frame.is_hidden = not is_shown end
 function N.BlzFrameSetTooltip(frame, tooltip) return tooltip and N.BlzFrameSetVisible(tooltip, false) end
 function N.BlzFrameIsVisible(frame)
-  return not frame.is_hidden and not frame.is_destroyed and (not frame.parent or N.BlzFrameIsVisible(frame.parent))
+  return not frame.is_hidden and not frame.is_destroyed
+    and (not frame.parent or N.BlzFrameIsVisible(frame.parent))
 end
 
 function N.BlzFrameSetText(frame, text) frame.text = game.localised(text) end
-function N.BlzFrameAddText(frame, text) frame.text = frame.text == "" and text or frame.text .. "\n" .. text end
+function N.BlzFrameAddText(frame, text)
+  frame.text = frame.text == "" and text or frame.text .. "\n" .. text
+end
 function N.BlzFrameSetSize(frame, width, height) frame.width, frame.height = width, height end
 function N.BlzFrameSetMinMaxValue(frame, low, high) frame.low, frame.high = low, high end
 
-local function set_value(frame, value) frame.value = game.clamp(value, frame.low or -math.huge, frame.high or math.huge) end
+local function set_value(frame, value)
+  frame.value = game.clamp(value, frame.low or -math.huge, frame.high or math.huge)
+end
 
 function N.BlzFrameSetValue(frame, value)
   local before = frame.value
@@ -157,7 +166,8 @@ function game.inputs.frame(player, frame, event, content)
     if is_own and CARRIES_VALUE[event] then set_value(frame, content) end
   end
   game.announce(frame, event, responses)
-  if event == EVENT.click and (game.listeners(frame, EVENT.checked)[1] or game.listeners(frame, EVENT.unchecked)[1]) then
+  local is_check_box = game.listeners(frame, EVENT.checked)[1] or game.listeners(frame, EVENT.unchecked)[1]
+  if event == EVENT.click and is_check_box then
     frame.checked = frame.checked or {}
     frame.checked[player] = not frame.checked[player]
     game.inputs.frame(player, frame, frame.checked[player] and EVENT.checked or EVENT.unchecked)

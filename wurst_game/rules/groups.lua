@@ -8,7 +8,9 @@ game.responses({ GetEnumUnit = "enum_unit" })
 function N.CreateGroup() return game.create("group", { units = {}, has = {} }) end
 function N.BlzGroupGetSize(group) return #group.units end
 function N.FirstOfGroup(group) return N.BlzGroupUnitAt(group, 0) end
-function N.IsUnitInGroup(unit, group) return group ~= nil and group.has[unit] == true and not unit.is_removed end
+function N.IsUnitInGroup(unit, group)
+  return group ~= nil and group.has[unit] == true and not unit.is_removed
+end
 
 function N.BlzGroupUnitAt(group, index)
   local unit = group.units[index + 1]
@@ -61,7 +63,9 @@ function game.fill_group(group, units, filter)
   clear(group)
   for i = 1, #units do
     local unit = units[i]
-    if not filter or not unit.is_removed and game.holds(filter, { filter_unit = unit }) then add(group, unit) end
+    if not filter or not unit.is_removed and game.holds(filter, { filter_unit = unit }) then
+      add(group, unit)
+    end
   end
 end
 

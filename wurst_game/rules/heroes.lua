@@ -18,7 +18,8 @@ local function attribute(unit, name, with_bonuses)
   if not unit.level then return 0 end
   local codes, fields = ATTRIBUTES[name], unit.fields
   local grown = math.floor(fields[codes.growth] * (unit.level - 1) + 1e-4)
-  return fields[codes.start] + grown + unit.gained[name] + (with_bonuses and game.bonus(unit, codes.bonus) or 0)
+  local bonus = with_bonuses and game.bonus(unit, codes.bonus) or 0
+  return fields[codes.start] + grown + unit.gained[name] + bonus
 end
 
 function game.attribute_damage(unit)
@@ -36,8 +37,11 @@ function game.grant_life_and_mana(unit)
   local mana = attribute(unit, "Int", true) * setting("IntManaBonus", 15) + game.bonus(unit, "Iman")
   local more_life, more_mana = life - unit.granted_life, mana - unit.granted_mana
   unit.granted_life, unit.granted_mana = life, mana
-  unit.max_life, unit.max_mana = math.max(1.0, unit.max_life + more_life), math.max(0.0, unit.max_mana + more_mana)
-  if not unit.is_dead and more_life ~= 0 then unit.life = game.clamp(unit.life + more_life, 1.0, unit.max_life) end
+  unit.max_life = math.max(1.0, unit.max_life + more_life)
+  unit.max_mana = math.max(0.0, unit.max_mana + more_mana)
+  if not unit.is_dead and more_life ~= 0 then
+    unit.life = game.clamp(unit.life + more_life, 1.0, unit.max_life)
+  end
   unit.mana = game.clamp(unit.mana + more_mana, 0.0, unit.max_mana)
 end
 
@@ -127,7 +131,8 @@ game.on("unit died", function(victim, killer)
   if not killer or game.is_ally(killer.owner, victim.owner) or game.is_building(victim) then return end
   local near, own, range = {}, {}, setting("HeroExpRange", 1200)
   for _, hero in ipairs(game.units) do
-    if hero.level and not hero.is_dead and N.GetPlayerAlliance(killer.owner, hero.owner, SHARED_EXPERIENCE) then
+    if hero.level and not hero.is_dead
+        and N.GetPlayerAlliance(killer.owner, hero.owner, SHARED_EXPERIENCE) then
       if game.distance(hero, victim) <= range then near[#near + 1] = hero end
       if hero.owner == killer.owner then own[#own + 1] = hero end
     end

@@ -31,7 +31,8 @@ local function shown(value)
   if math.type(value) == "float" then return ("%.0f"):format(value) end
   if math.type(value) and game.is_type_id(value) then return "'" .. game.code(value) .. "'" end
   if type(value) ~= "table" then return game.stock.order_names[value] or tostring(value) end
-  local name = value.type and game.name(value.kind, value.fields) or value.text ~= "" and value.text or value.name
+  local name = value.type and game.name(value.kind, value.fields) or value.text ~= "" and value.text
+    or value.name
   return ("<%s %d: %s>"):format(value.kind, value.serial, game.plain(name or ""))
 end
 
@@ -56,11 +57,16 @@ function game.play_record(record)
       if not arguments[i] then return end
     end
   end
-  if game.messages[record.kind] then return game.messages[record.kind](table.unpack(arguments, 1, record.n)) end
+  if game.messages[record.kind] then
+    return game.messages[record.kind](table.unpack(arguments, 1, record.n))
+  end
   game.perform(game.players[record.player], record.kind, table.unpack(arguments, 1, record.n))
 end
 
-function game.play_at(time, record) game.after(time - game.now, function() game.play_record(record) end) end
+-- Inputs come before all else that is due at their time, however long before they were sent.
+function game.play_at(time, record)
+  game.after(time - game.now, function() game.play_record(record) end, true)
+end
 
 -- An input that starts on this client. Where there are several, the outbox takes it to all of them.
 function game.send(player, kind, ...)
@@ -110,7 +116,8 @@ function game.heard_keys(player)
   end
   for key = 0x25, 0x28 do
     local event = ARROW_EVENTS[key]
-    keys[#keys + 1] = (game.listeners(player, event)[1] or game.listeners(player, event + 1)[1]) and { key, 0 }
+    keys[#keys + 1] = (game.listeners(player, event)[1] or game.listeners(player, event + 1)[1])
+      and { key, 0 }
   end
   keys[#keys + 1] = game.listeners(player, ESCAPE_EVENT)[1] and { ESCAPE_KEY, 0 }
   return keys
@@ -142,7 +149,8 @@ function N.BlzSendSyncData(prefix, data)
 end
 
 function N.BlzTriggerRegisterPlayerSyncEvent(trigger, player, prefix)
-  return game.listen(player, SYNC_DATA, trigger, { accepts = function(sync) return sync.prefix == prefix end })
+  local function accepts(sync) return sync.prefix == prefix end
+  return game.listen(player, SYNC_DATA, trigger, { accepts = accepts })
 end
 
 function inputs.sync(player, prefix, data)
@@ -179,7 +187,9 @@ end
 
 command("order", game.issue)
 command("use", game.use_item)
-command("drop", function(unit, item, aim) return item.fields.idro ~= 0 and game.drop_item(unit, item, aim) end)
+command("drop", function(unit, item, aim)
+  return item.fields.idro ~= 0 and game.drop_item(unit, item, aim)
+end)
 command("cast", function(unit, id, aim)
   local ability = game.ability(unit, id)
   return ability ~= nil and game.give(unit, game.casting_order(unit, ability, aim))

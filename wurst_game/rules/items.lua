@@ -121,7 +121,9 @@ function game.use_item(unit, item, aim)
 end
 
 function N.UnitUseItem(unit, item) return game.use_item(unit, item) end
-function N.UnitUseItemTarget(unit, item, target) return target ~= nil and game.use_item(unit, item, target) end
+function N.UnitUseItemTarget(unit, item, target)
+  return target ~= nil and game.use_item(unit, item, target)
+end
 
 function N.UnitUseItemPoint(unit, item, x, y)
   game.use_item(unit, item, { x = x, y = y })
@@ -134,7 +136,8 @@ local function stack(unit, item)
   local most = game.setting("ItemStackingEnabled", 0) ~= 0 and item.fields.ista or 0
   for slot = 0, SLOTS - 1 do
     local held = unit.items[slot]
-    if held and held.type_id == item.type_id and item.fields.iuse > 0 and held.fields.iuse + item.fields.iuse <= most then
+    if held and held.type_id == item.type_id and item.fields.iuse > 0
+        and held.fields.iuse + item.fields.iuse <= most then
       local before = held.fields.iuse
       held.fields.iuse = before + item.fields.iuse
       announce("stack_item", unit, item, { stacked = item, stack = held, charges_before = before })
@@ -236,7 +239,9 @@ local function moving_order(unit, item, slot)
 end
 
 game.plan(function(unit, id, aim)
-  if id >= FIRST_MOVE_ORDER and id < FIRST_USE_ORDER then return moving_order(unit, aim, id - FIRST_MOVE_ORDER) end
+  if id >= FIRST_MOVE_ORDER and id < FIRST_USE_ORDER then
+    return moving_order(unit, aim, id - FIRST_MOVE_ORDER)
+  end
   if id >= FIRST_USE_ORDER and id < FIRST_USE_ORDER + SLOTS then
     return using_order(unit, unit.items[id - FIRST_USE_ORDER], aim)
   end
@@ -272,14 +277,20 @@ for name, code in pairs({ DropOnDeath = "idrp", Droppable = "idro", Pawnable = "
   N["SetItem" .. name] = function(item, holds) item.fields[code] = holds and 1 or 0 end
 end
 
-for name, code in pairs({ Description = "ides", Tooltip = "utip", ExtendedTooltip = "utub", IconPath = "iico" }) do
+local TEXTS = { Description = "ides", Tooltip = "utip", ExtendedTooltip = "utub", IconPath = "iico" }
+
+for name, code in pairs(TEXTS) do
   N["BlzGetItem" .. name] = function(item) return game.localised(item.fields[code] or "") end
   N["BlzSetItem" .. name] = function(item, text) item.fields[code] = text end
 end
 
-local CLASSES = { Permanent = 0, Charged = 1, PowerUp = 2, Artifact = 3, Purchasable = 4, Campaign = 5, Miscellaneous = 6 }
+local CLASSES = {
+  Permanent = 0, Charged = 1, PowerUp = 2, Artifact = 3, Purchasable = 4, Campaign = 5, Miscellaneous = 6,
+}
 
-function N.GetItemType(item) return game.constant(CLASSES[item.fields.icla] or item.fields.ipow == 1 and 2 or 0) end
+function N.GetItemType(item)
+  return game.constant(CLASSES[item.fields.icla] or item.fields.ipow == 1 and 2 or 0)
+end
 
 game.responses({
   GetManipulatingUnit = "manipulating", GetManipulatedItem = "manipulated", BlzGetAbsorbingItem = "absorbing",

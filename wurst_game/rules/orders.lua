@@ -43,7 +43,7 @@ local function tick()
   if game.is_playing and ticks % TICKS_PER_SLOW_TICK == 0 then
     game.notify("slow tick", TICK * TICKS_PER_SLOW_TICK)
   end
-  is_ticking = busy[1] ~= nil or game.is_playing and game.units[1] ~= nil
+  is_ticking = busy[1] ~= nil or game.is_playing and (game.units[1] ~= nil or game.minds_the_hour)
   if is_ticking then game.later(TICK, tick) end
 end
 
@@ -55,6 +55,12 @@ local function wake()
 end
 
 game.on("made", wake)
+
+-- Without units, time of day passes only for a script that has shown an interest.
+function game.mind_the_hour()
+  game.minds_the_hour = true
+  wake()
+end
 
 -- Giving orders
 
@@ -123,7 +129,7 @@ end
 
 game.property("IsUnitPaused", nil, false, "is_paused")
 
--- A planner takes a unit, an id and an aim. It gives an order, false to refuse, or nil to leave it to the next.
+-- A planner takes a unit, an id and an aim. It gives an order, false to refuse, or nil to pass it on.
 local planners = {}
 
 function game.plan(planner) table.insert(planners, planner) end
@@ -139,7 +145,9 @@ function game.order_for(unit, id, aim)
   return false
 end
 
-function game.issue(unit, id, aim, keeps_queue) return game.give(unit, game.order_for(unit, id, aim), keeps_queue) end
+function game.issue(unit, id, aim, keeps_queue)
+  return game.give(unit, game.order_for(unit, id, aim), keeps_queue)
+end
 
 local function drop_orders(unit)
   unit.queue, unit.held = {}, nil
@@ -212,7 +220,9 @@ function N.OrderId(name) return ID[name:lower()] or N.UnitId(name) end
 
 -- The id of a unit type is the order to make one.
 function game.is_type_id(id) return id >= 0x20000000 end
-function N.OrderId2String(id) return stock.order_names[id] or game.is_type_id(id) and N.UnitId2String(id) or "" end
+function N.OrderId2String(id)
+  return stock.order_names[id] or game.is_type_id(id) and N.UnitId2String(id) or ""
+end
 function N.GetUnitCurrentOrder(unit) return unit.order and unit.order.id or 0 end
 
 local function queue(unit, id, aim)
@@ -249,7 +259,9 @@ for verb, act in pairs({ Issue = game.issue, BlzQueue = queue, Group = issue_to_
     N[verb .. ending] = function(subject, name, ...) return by_id(subject, N.OrderId(name), ...) end
   end
   for _, name in ipairs({ verb .. "PointOrder", verb .. "PointOrderById" }) do
-    N[name .. "Loc"] = function(subject, order, at) return at ~= nil and N[name](subject, order, at.x, at.y) end
+    N[name .. "Loc"] = function(subject, order, at)
+      return at ~= nil and N[name](subject, order, at.x, at.y)
+    end
   end
 end
 

@@ -1,7 +1,7 @@
 -- Training, research, upgrades, reviving and building.
 --
--- A building works through its jobs in turn. A job has a `price`, takes `seconds`, and has `announce`, which is
--- given "start" or "cancel", and `complete`.
+-- A building works through its jobs in turn. A job has a `price`, takes `seconds`, and has the functions
+-- `complete` and `announce`, which is given "start" or "cancel".
 
 local game = ...
 local N, stock = game.natives, game.stock
@@ -56,7 +56,8 @@ game.on("removed", drop_jobs)
 local function job_order(unit, job)
   local jobs = unit.jobs or {}
   local has_room = #jobs < (job.is_alone and 1 or LONGEST_QUEUE) and not (jobs[1] and jobs[1].is_alone)
-  return has_room and game.can_afford(unit.owner, job.price) and { at_once = function() add_job(unit, job) end }
+  local function at_once() add_job(unit, job) end
+  return has_room and game.can_afford(unit.owner, job.price) and { at_once = at_once }
 end
 
 local function ordered(unit, id)
@@ -83,19 +84,23 @@ local function research(unit, id)
     id = id, price = { gold = f.gglb + f.gglm * level, lumber = f.glmb + f.glmm * level },
     seconds = f.gtib + f.gtim * level,
   }
-  function job.announce(stage) game.unit_event("research_" .. stage, unit, { researching = unit, research = id }) end
+  function job.announce(stage)
+    game.unit_event("research_" .. stage, unit, { researching = unit, research = id })
+  end
   function job.complete()
     N.AddPlayerTechResearched(unit.owner, id, 1)
     job.announce("finish")
   end
   return level < f.glvl and (limit < 0 or level < limit) and ordered(unit, id) == 0
-    and game.meets_requirements(unit.owner, type, "greq" .. level + 1, "grqc" .. level + 1) and job_order(unit, job)
+    and game.meets_requirements(unit.owner, type, "greq" .. level + 1, "grqc" .. level + 1)
+    and job_order(unit, job)
 end
 
 local function upgrade(unit, id)
   local price = game.unit_price(id)
   if game.setting("RelativeUpgradeCost", 0) == 0 then -- The editor then holds the whole price of the result.
-    price.gold, price.lumber = math.max(0, price.gold - unit.fields.ugol), math.max(0, price.lumber - unit.fields.ulum)
+    price.gold = math.max(0, price.gold - unit.fields.ugol)
+    price.lumber = math.max(0, price.lumber - unit.fields.ulum)
   end
   price.food = math.max(0, price.food - unit.fields.ufoo)
   local job = { id = id, price = price, seconds = game.type("unit", id).fields.ubld, is_alone = true }
@@ -123,16 +128,21 @@ function game.can_build_at(id, x, y)
   return game.is_buildable(x, y) and not game.nearest(site, 2 * math.max(size, GRID) - 1, game.is_building)
 end
 
-local function may_build(player, id) return game.may_have(player, id) and game.can_afford(player, game.unit_price(id)) end
+local function may_build(player, id)
+  return game.may_have(player, id) and game.can_afford(player, game.unit_price(id))
+end
 
 local function construct(owner, id, x, y)
   if not may_build(owner, id) or not game.can_build_at(id, x, y) then return end
   local building = game.create_unit(owner, id, x, y, 270.0, true)
   if building.is_dead then return end
   local price = game.unit_price(id)
-  local job = { price = { gold = price.gold, lumber = price.lumber }, seconds = building.fields.ubld, is_alone = true }
+  local job = {
+    price = { gold = price.gold, lumber = price.lumber }, seconds = building.fields.ubld, is_alone = true,
+  }
   function job.announce(stage)
-    game.unit_event("construct_" .. stage, building, { [stage == "start" and "constructing" or "cancelled"] = building })
+    game.unit_event("construct_" .. stage, building,
+      { [stage == "start" and "constructing" or "cancelled"] = building })
     if stage == "cancel" then game.kill(building) end
   end
   function job.complete()

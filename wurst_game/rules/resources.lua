@@ -51,7 +51,8 @@ function game.unit_price(id)
 end
 
 function game.can_afford(player, price)
-  local room = math.min(state_of(player, FOOD_CAP), state_of(player, FOOD_CEILING)) - state_of(player, FOOD_USED)
+  local cap = math.min(state_of(player, FOOD_CAP), state_of(player, FOOD_CEILING))
+  local room = cap - state_of(player, FOOD_USED)
   return state_of(player, GOLD) >= price.gold and state_of(player, LUMBER) >= price.lumber
     and ((price.food or 0) <= 0 or price.food <= room)
 end
@@ -79,9 +80,8 @@ local function count_food(unit)
   add(unit.owner, FOOD_CAP, unit.food_made - made)
 end
 
-for _, moment in ipairs({ "placed", "dying", "removed", "revived", "transformed", "owner changed", "built" }) do
-  game.on(moment, count_food)
-end
+local MOMENTS = { "placed", "dying", "removed", "revived", "transformed", "owner changed", "built" }
+for _, moment in ipairs(MOMENTS) do game.on(moment, count_food) end
 
 function N.GetUnitFoodUsed(unit) return unit.fields.ufoo end
 function N.GetUnitFoodMade(unit) return unit.fields.ufma end
@@ -96,9 +96,11 @@ function game.roll(base, dice, sides)
 end
 
 game.on("dying", function(victim, killer)
-  if killer and state_of(victim.owner, GIVES_BOUNTY) ~= 0 and not game.is_ally(killer.owner, victim.owner) then
+  if killer and state_of(victim.owner, GIVES_BOUNTY) ~= 0
+      and not game.is_ally(killer.owner, victim.owner) then
     local f = victim.fields
-    game.earn(killer.owner, { gold = game.roll(f.ubba, f.ubdi, f.ubsi), lumber = game.roll(f.ulba, f.ulbd, f.ulbs) }, 1)
+    local bounty = { gold = game.roll(f.ubba, f.ubdi, f.ubsi), lumber = game.roll(f.ulba, f.ulbd, f.ulbs) }
+    game.earn(killer.owner, bounty, 1)
   end
 end)
 
@@ -149,7 +151,9 @@ end
 function game.is_research(id) return game.is_defined("upgrade", id) or game.code(id):find("^R%l") ~= nil end
 
 function N.GetPlayerTechCount(player, id)
-  if player.research and player.research[id] or game.is_research(id) then return game.researched(player, id) end
+  if player.research and player.research[id] or game.is_research(id) then
+    return game.researched(player, id)
+  end
   return count(player, false, of_type(id))
 end
 function N.GetPlayerTechResearched(player, id) return N.GetPlayerTechCount(player, id) > 0 end

@@ -48,7 +48,9 @@ local function rows_of(board)
   local rows = {}
   for row = 0, board.rows - 1 do
     local cells = {}
-    for column = 0, board.columns - 1 do cells[column + 1] = board.cells[row << 16 | column] or board.filling end
+    for column = 0, board.columns - 1 do
+      cells[column + 1] = board.cells[row << 16 | column] or board.filling
+    end
     rows[row + 1] = table.concat(cells, " ")
   end
   return rows
@@ -112,7 +114,9 @@ for name, key in pairs({
   Label = function(item) return item.label end,
   Player = function(item) return item.player and item.player.number or -1 end,
 }) do
-  N["LeaderboardSetItem" .. name] = function(board, index, value) (board.items[index + 1] or {})[name:lower()] = value end
+  N["LeaderboardSetItem" .. name] = function(board, index, value)
+    (board.items[index + 1] or {})[name:lower()] = value
+  end
   N["LeaderboardSortItemsBy" .. name] = function(board, ascends)
     for i, item in ipairs(board.items) do item.place = i end
     table.sort(board.items, function(a, b)

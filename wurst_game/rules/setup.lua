@@ -10,7 +10,8 @@ local FAST_SPEED, NORMAL_DIFFICULTY, FROZEN_THRONE, CUSTOM_GAME = 3, 1, 1, 4
 local settings = {}
 
 for name, default in pairs({
-  Teams = 1, Players = 1, GameSpeed = game.constant(FAST_SPEED), GameDifficulty = game.constant(NORMAL_DIFFICULTY),
+  Teams = 1, Players = 1, GameSpeed = game.constant(FAST_SPEED),
+  GameDifficulty = game.constant(NORMAL_DIFFICULTY),
   TimeOfDayScale = 1.0,
 }) do
   N["Get" .. name] = function() return settings[name] or default end
@@ -31,11 +32,14 @@ local hour = NOON
 local function set_hour(value)
   local change = { state = game.constant(TIME_OF_DAY), before = hour, value = value % 24 }
   hour = change.value
+  game.mind_the_hour()
   game.announce(game.itself, STATE_LIMIT, change)
 end
 
 function N.GetFloatGameState(state) return game.number(state) == TIME_OF_DAY and hour or 0.0 end
-function N.SetFloatGameState(state, value) return game.number(state) == TIME_OF_DAY and set_hour(value) or nil end
+function N.SetFloatGameState(state, value)
+  return game.number(state) == TIME_OF_DAY and set_hour(value) or nil
+end
 function N.SuspendTimeOfDay(stands) settings.time_stands = stands end
 
 local limits = {}
@@ -43,6 +47,7 @@ local limits = {}
 function N.TriggerRegisterGameStateEvent(trigger, state, comparison, limit)
   table.insert(limits, limit)
   table.sort(limits)
+  game.mind_the_hour()
   return game.listen(game.itself, STATE_LIMIT, trigger, game.limit_listener(state, comparison, limit))
 end
 

@@ -56,8 +56,9 @@ local function price_of(ware) return (ware.kind == "item" and item_price or game
 -- The player's nearest unit with an inventory, or else with none.
 function game.customer(player, shop)
   local function is_own(unit) return unit.owner == player and unit ~= shop end
-  return game.nearest(shop, SHOPPING_RANGE, function(unit) return is_own(unit) and N.UnitInventorySize(unit) > 0 end)
-    or game.nearest(shop, SHOPPING_RANGE, function(unit) return is_own(unit) and not game.is_building(unit) end)
+  local function can_carry(unit) return is_own(unit) and N.UnitInventorySize(unit) > 0 end
+  local function can_come(unit) return is_own(unit) and not game.is_building(unit) end
+  return game.nearest(shop, SHOPPING_RANGE, can_carry) or game.nearest(shop, SHOPPING_RANGE, can_come)
 end
 
 function game.can_buy(player, shop, ware)
@@ -97,13 +98,16 @@ end
 
 game.plan(function(shop, id, aim)
   local ware = not aim and find(shop, id)
-  if ware then return game.can_buy(shop.owner, shop, ware) and { at_once = function() game.buy(shop.owner, shop, id) end } end
+  local function at_once() game.buy(shop.owner, shop, id) end
+  if ware then return game.can_buy(shop.owner, shop, ware) and { at_once = at_once } end
 end)
 
 for _, aim in ipairs({ "Immediate", "Point", "Target" }) do
   local function buy(player, shop, id) return shop ~= nil and game.buy(player, shop, id) end
   N["IssueNeutral" .. aim .. "OrderById"], N["BlzQueueNeutral" .. aim .. "OrderById"] = buy, buy
-  N["IssueNeutral" .. aim .. "Order"] = function(player, shop, name) return buy(player, shop, N.UnitId(name)) end
+  N["IssueNeutral" .. aim .. "Order"] = function(player, shop, name)
+    return buy(player, shop, N.UnitId(name))
+  end
 end
 
 function game.buys_items(unit)

@@ -14,7 +14,9 @@ local sectors, arrivals = {}, 0
 local watched_regions, watched_ranges = {}, {}
 local regions_by_sector = {}
 
-game.on("region changed", function(region) regions_by_sector = region.listeners and {} or regions_by_sector end)
+game.on("region changed", function(region)
+  regions_by_sector = region.listeners and {} or regions_by_sector
+end)
 
 -- The watched regions that reach into the sector of a point. A map may have hundreds, and thousands of moves.
 local function regions_around(sector, x, y)
@@ -23,7 +25,8 @@ local function regions_around(sector, x, y)
     local left, bottom = x // SECTOR * size, y // SECTOR * size
     for _, region in ipairs(watched_regions) do
       for _, cells in ipairs(region.rects) do
-        if cells.right >= left and cells.left < left + size and cells.top >= bottom and cells.bottom < bottom + size then
+        if cells.right >= left and cells.left < left + size and cells.top >= bottom
+            and cells.bottom < bottom + size then
           found[#found + 1] = region
           break
         end
@@ -39,7 +42,8 @@ local function announce_crossings(unit, regions, old_x, old_y, x, y, event)
   for i = 1, #regions do
     local region = regions[i]
     local was_inside = old_x ~= nil and is_in(region, old_x, old_y)
-    if was_inside == (event == LEAVE_REGION) and was_inside ~= is_in(region, x, y) and not region.is_destroyed then
+    if was_inside == (event == LEAVE_REGION) and was_inside ~= is_in(region, x, y)
+        and not region.is_destroyed then
       local responses = { unit = unit, widget = unit, region = region }
       responses[was_inside and "leaving" or "entering"] = unit
       game.announce(region, event, responses)
@@ -66,7 +70,9 @@ function game.place(unit, x, y)
     unit.sector, unit.arrival, sectors[sector] = sector, arrivals, sectors[sector] or {}
     table.insert(sectors[sector], unit)
   end
-  if old_x then announce_crossings(unit, regions_around(old_sector, old_x, old_y), old_x, old_y, x, y, LEAVE_REGION) end
+  if old_x then
+    announce_crossings(unit, regions_around(old_sector, old_x, old_y), old_x, old_y, x, y, LEAVE_REGION)
+  end
   announce_crossings(unit, regions_around(sector, x, y), old_x, old_y, x, y, ENTER_REGION)
 end
 
@@ -75,7 +81,9 @@ game.on("removed", function(unit)
   game.remove(game.units, unit)
 end)
 
-local function is_found_before(a, b) return a.sector < b.sector or a.sector == b.sector and a.arrival > b.arrival end
+local function is_found_before(a, b)
+  return a.sector < b.sector or a.sector == b.sector and a.arrival > b.arrival
+end
 
 local function search(units, found, left, bottom, right, top, radius)
   for i = #units, 1, -1 do
@@ -124,7 +132,9 @@ function game.nearest(at, radius, is_wanted)
   return best
 end
 
-local function still_exist(responses) return not responses.region.is_destroyed and not responses.unit.is_removed end
+local function still_exist(responses)
+  return not responses.region.is_destroyed and not responses.unit.is_removed
+end
 
 for name, event in pairs({ Enter = ENTER_REGION, Leave = LEAVE_REGION }) do
   N["TriggerRegister" .. name .. "Region"] = function(trigger, region, filter)

@@ -131,4 +131,5 @@ stock.buildings = words([[
   ngol ngme ngad ntav nmrk nmer nmr0 nmr2 nmr3 nmr4 nfoh nmoo nwgt nshp ncop ncp2 ncp3 ndrk ntnt ntn2
   nfh0 nfh1 npgf nbse nbsw nbsm]])
 stock.fliers = words("hgry hgyr hdhw hphx owyv otbr ugar ufro ubsp ehip ehpr echm efdr edtm nzep uloc")
+stock.consumables = words("phea pghe pman pgma pres pinv pnvl pnvu shea sman spro sreg stwp hslv pclr plcl")
 stock.powerups = words("gold lmbr tdex tint tstr tdx2 tin2 tst2 tpow texp manh rhe1 rhe2 rhe3 rman rspd")

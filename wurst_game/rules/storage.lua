@@ -45,20 +45,26 @@ end
 
 for sort, default in pairs(DEFAULTS) do
   local short = sort == "String" and "Str" or sort
-  define_access(sort, default, { "Save" .. short, "Load" .. short, "HaveSaved" .. sort, "RemoveSaved" .. sort })
+  define_access(sort, default, { "Save" .. short, "Load" .. short, "HaveSaved" .. sort,
+    "RemoveSaved" .. sort })
 end
 
 function N.HaveSavedHandle(table, row, key) return stored(table, "Handle", row, key) ~= nil end
 function N.RemoveSavedHandle(table, row, key) keep(table, "Handle", row, key, nil) end
 
-local function save_handle(table, row, key, handle) return handle ~= nil and keep(table, "Handle", row, key, handle) end
+local function save_handle(table, row, key, handle)
+  return handle ~= nil and keep(table, "Handle", row, key, handle)
+end
 
-local KINDS = { Widget = game.words("unit item destructable"), BooleanExpr = { boolexpr = true }, Frame = { framehandle = true } }
+local KINDS = {
+  Widget = game.words("unit item destructable"), BooleanExpr = { boolexpr = true },
+  Frame = { framehandle = true },
+}
 
 for name in ([[Player Widget Destructable Item Unit Ability Timer Trigger TriggerCondition TriggerAction
     TriggerEvent Force Group Location Rect BooleanExpr Sound Effect UnitPool ItemPool Quest QuestItem
-    DefeatCondition TimerDialog Leaderboard Multiboard MultiboardItem Trackable Dialog Button TextTag Lightning
-    Image Ubersplat Region FogState FogModifier Agent Hashtable Frame]]):gmatch("%S+") do
+    DefeatCondition TimerDialog Leaderboard Multiboard MultiboardItem Trackable Dialog Button TextTag
+    Lightning Image Ubersplat Region FogState FogModifier Agent Hashtable Frame]]):gmatch("%S+") do
   local kinds = KINDS[name] or { [name == "TriggerEvent" and "event" or name:lower()] = true }
   N["Save" .. name .. "Handle"] = save_handle
   N["Load" .. name .. "Handle"] = function(table, row, key)
@@ -83,10 +89,13 @@ function N.ReloadGameCachesFromDisk() return #game.users() == 1 end
 N.FlushStoredMission = forget_row
 
 for sort, default in pairs(DEFAULTS) do
-  define_access(sort, default, { "Store" .. sort, "GetStored" .. sort, "HaveStored" .. sort, "FlushStored" .. sort })
+  define_access(sort, default, { "Store" .. sort, "GetStored" .. sort, "HaveStored" .. sort,
+    "FlushStored" .. sort })
 end
 
-function N.StoreUnit(cache, row, key, unit) return unit ~= nil and keep(cache, "Unit", row, key, unit.type_id) end
+function N.StoreUnit(cache, row, key, unit)
+  return unit ~= nil and keep(cache, "Unit", row, key, unit.type_id)
+end
 function N.HaveStoredUnit(cache, row, key) return stored(cache, "Unit", row, key) ~= nil end
 function N.FlushStoredUnit(cache, row, key) keep(cache, "Unit", row, key, nil) end
 
@@ -101,7 +110,9 @@ local lines, written = {}, {}
 function game.path(name) return (name:lower():gsub("/", "\\")) end
 
 function N.PreloadGenClear() lines = {} end
-function N.Preload(text) lines[#lines + 1] = 'call Preload( "' .. text:sub(1, 259):gsub("\\", "\\\\") .. '" )' end
+function N.Preload(text)
+  lines[#lines + 1] = 'call Preload( "' .. text:sub(1, 259):gsub("\\", "\\\\") .. '" )'
+end
 function N.PreloadGenEnd(name) written[game.path(name)] = table.concat(lines, "\n") end
 N.PreloadGenStart, N.PreloadStart, N.PreloadEnd = game.nothing, game.nothing, game.nothing
 
@@ -130,7 +141,8 @@ end
 
 function N.Preloader(name)
   local text = written[game.path(name)] or game.world.files[game.path(name)] or ""
-  for native, rest in text:gsub("\n%s*endfunction.*", ""):gmatch("%f[^\n%z]%s*call%s+([%w_]+)%s*%(%s*([^\n]*)") do
+  for native, rest in text:gsub("\n%s*endfunction.*",
+    ""):gmatch("%f[^\n%z]%s*call%s+([%w_]+)%s*%(%s*([^\n]*)") do
     local arguments = native:find("^B?l?z?Set") and N[native] and arguments_in(rest)
     if arguments then N[native](table.unpack(arguments)) end
   end

@@ -29,7 +29,9 @@ local function change(x, y, bit, is_set)
 end
 
 -- Despite its name, it tells whether the ground forbids something.
-function N.IsTerrainPathable(x, y, kind) return pathing(x, y) & (PATHING_BITS[game.number(kind)] or 0) ~= 0 end
+function N.IsTerrainPathable(x, y, kind)
+  return pathing(x, y) & (PATHING_BITS[game.number(kind)] or 0) ~= 0
+end
 function N.SetTerrainPathable(x, y, kind, is_allowed)
   change(x, y, PATHING_BITS[game.number(kind)] or 0, not is_allowed)
 end

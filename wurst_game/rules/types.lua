@@ -70,7 +70,10 @@ function game.type(kind, id)
   local fields = defined and defined.fields or {}
   type = { id = id, base = game.code(defined and defined.base or id), fields = fields, lists = {} }
   if kind == "unit" then complete_unit(type, fields) end
-  if kind == "item" then fields.ipow = fields.ipow or stock.powerups[type.base] and 1 or 0 end
+  if kind == "item" then
+    fields.ipow = fields.ipow or stock.powerups[type.base] and 1 or 0
+    fields.iuse = fields.iuse or stock.consumables[type.base] and 1 or 0
+  end
   fields[NAMES[kind]] = fields[NAMES[kind]] or game.code(id)
   setmetatable(fields, { __index = DEFAULTS[kind] })
   type.own_fields = { __index = fields }
@@ -220,14 +223,18 @@ local function weapon_code(field, weapon) return (code_of(field):gsub("1", weapo
 for sort, read in pairs(READERS) do
   for _, owner in ipairs({ "Unit", "Item", "Ability" }) do
     N["BlzGet" .. owner .. sort .. "Field"] = function(it, field) return read(get(it, code_of(field))) end
-    N["BlzSet" .. owner .. sort .. "Field"] = function(it, field, value) return set(it, code_of(field), value) end
+    N["BlzSet" .. owner .. sort .. "Field"] = function(it, field, value)
+      return set(it, code_of(field), value)
+    end
   end
   N["BlzGetUnitWeapon" .. sort .. "Field"] = function(unit, field, weapon)
     if code_of(field) == "uaen" then return read(unit.fields.uaen >> weapon & 1) end
     return read(get(unit, weapon_code(field, weapon)))
   end
   N["BlzSetUnitWeapon" .. sort .. "Field"] = function(unit, field, weapon, value)
-    if code_of(field) == "uaen" then value = unit.fields.uaen & ~(1 << weapon) | (value and 1 << weapon or 0) end
+    if code_of(field) == "uaen" then
+      value = unit.fields.uaen & ~(1 << weapon) | (value and 1 << weapon or 0)
+    end
     return set(unit, weapon_code(field, weapon), value)
   end
   N["BlzGetAbility" .. sort .. "LevelField"] = function(ability, field, level)

@@ -52,7 +52,9 @@ function game.transform(unit, id)
 end
 
 function N.CreateUnit(owner, id, x, y, facing) return game.create_unit(owner, id, x, y, facing) end
-function N.CreateUnitAtLoc(owner, id, at, facing) return at and N.CreateUnit(owner, id, at.x, at.y, facing) end
+function N.CreateUnitAtLoc(owner, id, at, facing)
+  return at and N.CreateUnit(owner, id, at.x, at.y, facing)
+end
 function N.CreateUnitByName(owner, name, ...) return N.CreateUnit(owner, N.UnitId(name), ...) end
 function N.CreateUnitAtLocByName(owner, name, ...) return N.CreateUnitAtLoc(owner, N.UnitId(name), ...) end
 function N.CreateBlightedGoldmine(owner, ...) return N.CreateUnit(owner, game.id("ugol"), ...) end
@@ -152,7 +154,9 @@ game.on("slow tick", function(seconds)
   for _, unit in ipairs(game.copy(game.units)) do
     if not unit.is_dead then
       local fields = unit.fields
-      if fields.uhpr ~= 0 and fields.uhrt ~= "none" then game.set_life(unit, unit.life + fields.uhpr * seconds) end
+      if fields.uhpr ~= 0 and fields.uhrt ~= "none" then
+        game.set_life(unit, unit.life + fields.uhpr * seconds)
+      end
       if fields.umpr ~= 0 then game.set_mana(unit, unit.mana + fields.umpr * seconds) end
     end
   end
@@ -173,7 +177,8 @@ function N.SetUnitPathing(unit, heeds) unit.ignores_pathing = not heeds end
 function N.GetUnitLoc(unit) return N.Location(unit.x, unit.y) end
 function N.BlzGetUnitZ(unit) return game.height(unit.x, unit.y) end
 function N.SetUnitFacing(unit, facing) unit.facing = facing % 360 end
-N.BlzGetLocalUnitZ, N.BlzSetUnitFacingEx, N.SetUnitFacingTimed = N.BlzGetUnitZ, N.SetUnitFacing, N.SetUnitFacing
+N.BlzGetLocalUnitZ, N.BlzSetUnitFacingEx, N.SetUnitFacingTimed = N.BlzGetUnitZ, N.SetUnitFacing,
+  N.SetUnitFacing
 game.property("GetUnitFacing", nil, 0.0, "facing")
 
 function N.GetUnitMoveSpeed(unit)
@@ -186,12 +191,15 @@ function N.GetUnitDefaultMoveSpeed(unit) return unit.type.fields.umvs + 0.0 end
 function N.IsUnitInRangeXY(unit, x, y, range)
   return (unit.x - x) ^ 2 + (unit.y - y) ^ 2 <= (range + unit.fields.ucol) ^ 2
 end
-function N.IsUnitInRangeLoc(unit, at, range) return at ~= nil and N.IsUnitInRangeXY(unit, at.x, at.y, range) end
+function N.IsUnitInRangeLoc(unit, at, range)
+  return at ~= nil and N.IsUnitInRangeXY(unit, at.x, at.y, range)
+end
 function N.IsUnitInRange(unit, other, range)
   return other ~= nil and N.IsUnitInRangeLoc(unit, other, range + other.fields.ucol)
 end
 
-for name, code in pairs({ AcquireRange = "uacq", TurnSpeed = "umvr", FlyHeight = "umvh", PropWindow = "uprw" }) do
+for name, code in pairs({ AcquireRange = "uacq", TurnSpeed = "umvr", FlyHeight = "umvh",
+  PropWindow = "uprw" }) do
   N["GetUnit" .. name] = function(unit) return unit.fields[code] end
   N["SetUnit" .. name] = function(unit, value) unit.fields[code] = value end
   N["GetUnitDefault" .. name] = function(unit) return unit.type.fields[code] end

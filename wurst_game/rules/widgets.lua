@@ -16,7 +16,9 @@ function game.distance(a, b) return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2)
 
 function game.state_changed(widget, state, before, value)
   if widget.listeners and before ~= value then
-    local change = { unit = widget, widget = widget, state = game.constant(state), before = before, value = value }
+    local change = {
+      unit = widget, widget = widget, state = game.constant(state), before = before, value = value,
+    }
     game.announce(widget, STATE_LIMIT, change)
   end
 end
@@ -70,7 +72,9 @@ function game.define_enumeration(name, all)
       end
     end
     for _, it in ipairs(found) do
-      if not it.is_removed and game.holds(filter, { [candidate] = it }) then game.run(callback, { [enum] = it }) end
+      if not it.is_removed and game.holds(filter, { [candidate] = it }) then
+        game.run(callback, { [enum] = it })
+      end
     end
   end
 end
@@ -83,7 +87,8 @@ game.define_enumeration("Destructable", destructables)
 
 local function create(id, x, y, is_dead)
   if not game.exists("destructable", id) then return nil end
-  local made = game.typed("destructable", id, game.create("destructable", { x = x, y = y, is_dead = is_dead }))
+  local made = game.typed("destructable", id,
+    game.create("destructable", { x = x, y = y, is_dead = is_dead }))
   made.max_life = made.fields.bhps
   made.life = is_dead and 0.0 or made.max_life
   return game.append(destructables, made)
@@ -112,7 +117,8 @@ function N.DestructableRestoreLife(it, life)
 end
 
 function N.GetDestructableName(it) return game.name("destructable", it.fields) end
-N.KillDestructable, N.GetDestructableLife, N.SetDestructableLife = N.KillUnit, N.GetWidgetLife, N.SetWidgetLife
+N.KillDestructable, N.GetDestructableLife, N.SetDestructableLife = N.KillUnit, N.GetWidgetLife,
+  N.SetWidgetLife
 game.property("GetDestructableMaxLife", "SetDestructableMaxLife", 0.0, "max_life")
 game.property("IsDestructableInvulnerable", "SetDestructableInvulnerable", false, "is_invulnerable")
 game.property("GetDestructableOccluderHeight", "SetDestructableOccluderHeight", 0.0)
