@@ -110,21 +110,16 @@ class _Archive:
     def files(self) -> Files:
         files, numbers = Files(), set[int]()
         for name in self._candidate_names(files):
-            if name and name not in files and encode(name) in self._archive:
-                origin = str(self._path) + "/" + name.replace("\\", "/")
-                try:
+            origin = str(self._path) + "/" + name.replace("\\", "/")
+            try:
+                if name and name not in files and encode(name) in self._archive:
                     entry = self._archive[encode(name)]
-                except self._mpq.Error as error:
-                    raise self._damaged(origin, error.message) from None
-                numbers.add(entry.number)
-                files.add(
-                    File(
-                        name,
-                        entry.unpacked_size,
-                        partial(self._read, name, entry.unpacked_size, origin),
-                        origin,
+                    numbers.add(entry.number)
+                    files.add(
+                        File(name, entry.unpacked_size, partial(self._read, name, entry, origin), origin)
                     )
-                )
+            except self._mpq.Error as error:
+                raise self._damaged(origin, error.message) from None
         if unnamed := len(self._archive) - len(numbers):
             message = f"this map is protected or damaged: its list of files has no name for {unnamed} of them"
             files.gap = MapError(self._path, message, "use the map as the World Editor saved it")
@@ -139,15 +134,21 @@ class _Archive:
         if len(found) < len(self._archive) and (listed := found.find(IMPORT_LIST)):
             yield from imported_names(read_import_list(listed.read(), listed.origin))
 
-    def _read(self, name: str, size: int, origin: str) -> bytes:
+    def _read(self, name: str, entry: Any, origin: str) -> bytes:
+        size: int = entry.unpacked_size
         if size == 0:  # libmpq cannot open an empty file that is marked as compressed.
             return b""
-        buffer, taken = (ctypes.c_uint8 * size)(), ctypes.c_int64()
+        # Its Python `read` makes an int of each byte, which takes ten times as long as its C function.
+        library, buffer, taken = self._mpq.libmpq, (ctypes.c_uint8 * size)(), ctypes.c_int64()
         try:
-            # Only a stream knows the file's name, which is the key of an encrypted one.
-            with self._lock, self._archive.open_stream(encode(name)) as stream:
-                # Its own `read` makes a Python int of each byte, which takes ten times as long.
-                self._mpq.libmpq.libmpq__stream_read(stream._stream, buffer, size, ctypes.byref(taken))
+            with self._lock:
+                if entry.encrypted:  # Its name is the key. A stream knows it, but reads all tables anew.
+                    with self._archive.open_stream(encode(name)) as stream:
+                        library.libmpq__stream_read(stream._stream, buffer, size, ctypes.byref(taken))
+                else:
+                    library.libmpq__file_read(
+                        self._archive._mpq, entry.number, buffer, size, ctypes.byref(taken)
+                    )
         except self._mpq.Error as error:
             raise self._damaged(origin, error.message) from None
         if taken.value != size:
