@@ -69,6 +69,18 @@ def _status_of(body: Callable[[], int]) -> int:
     # The cyclic collector would double the time to build large IR, and then walk all of it at exit.
     gc.disable()
     try:
+        return attempt(body)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    finally:
+        _drop_unwritten_output()
+        gc.freeze()
+        gc.enable()
+
+
+def attempt(body: Callable[[], int]) -> int:
+    """The exit status of one piece of work, whose failure is reported."""
+    try:
         with deep_recursion():
             status = body()
         sys.stdout.flush()
@@ -86,12 +98,6 @@ def _status_of(body: Callable[[], int]) -> int:
     except OSError as error:
         report([Diagnostic(error.strerror or str(error), error.filename and str(error.filename))])
         return FAULTY_INPUT
-    except KeyboardInterrupt:
-        return INTERRUPTED
     except Exception as error:
         report([crash_report("internal error", error)])
         return INTERNAL_ERROR
-    finally:
-        _drop_unwritten_output()
-        gc.freeze()
-        gc.enable()

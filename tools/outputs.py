@@ -12,11 +12,11 @@ from transforms.errors import UsageError
 from transforms.line_map import SUFFIX as LINE_MAP_SUFFIX
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 from wurst_dialect.frontend.files import PACKAGE_SUFFIXES, walk
+from wurst_map.archive import MAP_SUFFIXES
 
 PathName: TypeAlias = str | os.PathLike[str]
 
 _SOURCE_SUFFIXES = (*PACKAGE_SUFFIXES, ".j", ".build", ".args", ".dependencies")
-_MAP_SUFFIXES = (".w3x", ".w3m", ".w3n")
 _MAP_MAGIC = (b"HM3W", b"MPQ\x1a")
 _SHIPPED_FOLDERS = ("lua", "imports")
 """Every file in these folders of a project goes into its map."""
@@ -49,7 +49,7 @@ def _victim(output: Path, inputs: list[Path], is_map: bool) -> str | None:
     suffixes = {Path(path.name.rstrip(". ")).suffix.lower() for path in (output, real)}
     if not suffixes.isdisjoint(_SOURCE_SUFFIXES) or _is_shipped(real):
         return "a source file"
-    if not is_map and not suffixes.isdisjoint(_MAP_SUFFIXES):
+    if not is_map and not suffixes.isdisjoint(MAP_SUFFIXES):
         return "a map"
     if not real.exists():
         return None
@@ -62,6 +62,12 @@ def _victim(output: Path, inputs: list[Path], is_map: bool) -> str | None:
     if not is_ours and any((folder / "war3map.w3i").exists() for folder in real.parents):
         return "a file of a map"
     return None
+
+
+def is_part_of_a_project(path: Path) -> bool:
+    """Whether a build may read this file, if it lies below one of its inputs."""
+    is_of_a_map = any(part.suffix.lower() in MAP_SUFFIXES for part in (path, *path.parents))
+    return is_of_a_map or path.suffix.lower() in _SOURCE_SUFFIXES or _is_shipped(path)
 
 
 def _is_shipped(path: Path) -> bool:

@@ -25,6 +25,7 @@ from wurst_dialect.attributes import RESERVED_NAMES, frames
 from wurst_dialect.diagnostics import CompileError, Diagnostic, SourceFile
 from wurst_dialect.frontend import compile_program
 from wurst_dialect.frontend.files import read_source
+from wurst_dialect.frontend.memory import Memory
 from wurst_dialect.frontend.project import Input, diagnostic_of, map_errors
 from wurst_dialect.program import Program
 from wurst_dialect.warning_policy import Level, WarningPolicy, levels_in
@@ -85,7 +86,10 @@ class Build:
 
 
 class Compiler:
-    """The phases of a build, for commands that need only some. `report` hears of each message at once."""
+    """The phases of a build, for commands that need only some. `report` hears of each message at once.
+
+    Compilers that share a `memory` do not repeat all of each other's work.
+    """
 
     def __init__(
         self,
@@ -93,11 +97,13 @@ class Compiler:
         options: Options | None = None,
         report: Callable[[Sequence[Diagnostic]], object] | None = None,
         instruments: Iterable[Instrument] = (),
+        memory: Memory | None = None,
     ) -> None:
         self.inputs = inputs
         self.options = options or Options()
         self.messages: list[Diagnostic] = []
         self._report = report
+        self._memory = memory
         self._instruments = list(instruments)
 
     def say(self, messages: Sequence[Diagnostic]) -> None:
@@ -152,6 +158,7 @@ class Compiler:
                 slips=True,
                 playtests=bool(playtests),
                 warnings=warnings,
+                memory=self._memory,
             )
         except CompileError:
             self._show(self._warning_policy.apply(warnings, has_errors=True))

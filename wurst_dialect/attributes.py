@@ -135,7 +135,8 @@ class Frame(NamedTuple):
     @property
     def note(self) -> str:
         """Its line in the chain of calls under a message."""
-        return f"in {self.function} at {self.file}:{self.line}:{self.column}"
+        place = f"at {self.file}:{self.line}:{self.column}"
+        return f"in {self.function} {place}" if self.function else place
 
 
 def call_chain(location: Attribute) -> list[Frame]:

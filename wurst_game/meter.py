@@ -21,7 +21,7 @@ class MeteredGame(Game):
 
     @property
     def instructions(self) -> int:
-        """Those of the script alone, by sampling: the same on every run and machine."""
+        """Those of the script alone, by sampling."""
         return self._meter.instructions
 
     @property

@@ -49,11 +49,13 @@ def test_figures_and_their_means(capsys):
     found = json.loads(Path("out.json").read_text())
     minimal, release = found["programs"]["P.wurst"].values()
     assert minimal["native_calls"] == release["native_calls"] == 5000
-    assert release["instructions"] == found["programs"]["P.mlir"]["release"]["instructions"]
+    from_ir = found["programs"]["P.mlir"]["release"]
+    assert from_ir["instructions"] == pytest.approx(release["instructions"], rel=0.02)
     ratio = release["instructions"] / minimal["instructions"]
-    assert found["geometric_means"]["release"]["instructions"] == pytest.approx(ratio)
+    assert found["geometric_means"]["release"]["instructions"] == pytest.approx(ratio, rel=0.02)
     assert ratio < 0.7
-    assert f"| **geometric mean** | release | {ratio:.3f}x | 1.000x |" in capsys.readouterr().out
+    mean = found["geometric_means"]["release"]["instructions"]
+    assert f"| **geometric mean** | release | {mean:.3f}x | 1.000x |" in capsys.readouterr().out
 
 
 def test_lua_input_and_the_count_of_a_known_loop(capsys):

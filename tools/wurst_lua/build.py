@@ -6,13 +6,20 @@ from pathlib import Path
 
 from tools.command import DONE
 from tools.outputs import check_outputs, write_output
-from tools.wurst_lua.compiling import add_compiler_options, add_desync_options, compiling, inputs_of
+from tools.wurst_lua.compiling import (
+    add_compiler_options,
+    add_desync_options,
+    add_watch_option,
+    compiling,
+    inputs_of,
+)
 from transforms import line_map
 from wurst_map.archive import MAP_SUFFIXES, check_replaceable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_compiler_options(parser)
+    add_watch_option(parser)
     add_desync_options(parser)
     parser.add_argument(
         "--minify", action="store_true", help="shorten the script's names, and drop its indentation"

@@ -3,11 +3,12 @@
 from argparse import ArgumentParser, Namespace
 
 from tools.command import DONE
-from tools.wurst_lua.compiling import add_compiler_options, add_desync_options, compiling
+from tools.wurst_lua.compiling import add_compiler_options, add_desync_options, add_watch_option, compiling
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_compiler_options(parser)
+    add_watch_option(parser)
     add_desync_options(parser)
 
 

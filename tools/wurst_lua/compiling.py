@@ -18,7 +18,8 @@ def add_compiler_options(parser: ArgumentParser) -> None:
     add("inputs", metavar="INPUT", nargs="+", help="source files, a folder of them, or a project")
     add("--lib", metavar="DIR", action="append", default=[], help="a folder of library packages")
     add("--jass-api", metavar="DIR", help="the folder with common.j and blizzard.j (default: _build)")
-    add("--pipeline", default="release", help="minimal, spec, release (default), or a list of passes")
+    add("--dev", action="store_true", help="build quickly: no optimisation, stack traces, not for production")
+    add("--pipeline", help="minimal, spec, release (default), or a list of passes")
     add("--load", metavar="FILE.py", action="append", default=[], help="a file with more passes")
     add("--map", metavar="BASE.w3x", help="the base map (default: the one map in the project's folder)")
     add(
@@ -43,7 +44,7 @@ def add_compiler_options(parser: ArgumentParser) -> None:
             type=partial(_with_level, level),
             help=f"{effect} the warnings of these names, with commas between them, or all",
         )
-    parser.set_defaults(no_desync_check=False, minify=False)
+    parser.set_defaults(no_desync_check=False, minify=False, memory=None)
 
 
 def _with_level(level: Level, names: str) -> list[tuple[str, Level]]:
@@ -55,6 +56,10 @@ def _with_level(level: Level, names: str) -> list[tuple[str, Level]]:
 
 def add_desync_options(parser: ArgumentParser) -> None:
     parser.add_argument("--no-desync-check", action="store_true", help="give no warnings about desyncs")
+
+
+def add_watch_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--watch", action="store_true", help="do it again after each change, until Ctrl-C")
 
 
 def inputs_of(args: Namespace) -> list[str | None]:
@@ -70,10 +75,10 @@ def compiling(args: Namespace, *, production: bool = True) -> Generator[Compiler
         jass_api=args.jass_api,
         base_map=args.map,
         extracts_map_script=args.extract_map_script,
-        pipeline=args.pipeline,
+        pipeline=("minimal" if args.dev else "release") if args.pipeline is None else args.pipeline,
         plugins=args.load,
-        stack_traces=args.stacktraces,
-        production=production,
+        stack_traces=(args.dev or None) if args.stacktraces is None else args.stacktraces,
+        production=production and not args.dev,
         warning_levels=dict(args.warning_levels),
         counts_warnings=not production,
         desync_check=not args.no_desync_check,
@@ -81,4 +86,4 @@ def compiling(args: Namespace, *, production: bool = True) -> Generator[Compiler
         short_names=args.minify,
     )
     with Progress("reading and checking the sources", is_wanted=not args.inliner_log) as progress:
-        yield Compiler(args.inputs, options, report, [progress.instrument])
+        yield Compiler(args.inputs, options, report, [progress.instrument], args.memory)

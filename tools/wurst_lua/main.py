@@ -22,6 +22,14 @@ class _ShowVersion(argparse.Action):
         parser.exit()
 
 
+def _execute(args: argparse.Namespace) -> int:
+    if getattr(args, "watch", False):
+        from tools.wurst_lua.watching import watch
+
+        return watch(args)
+    return args.execute(args)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser("wurst-lua", description="Compiles WurstScript to Lua for Warcraft III.")
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="print the version and exit")
@@ -35,4 +43,4 @@ def main(argv: Sequence[str] | None = None) -> int:
             "--message-format", choices=("text", "json"), default="text", help="json: one message a line"
         )
     args = parser.parse_args(argv)
-    return run_command(lambda: args.execute(args), as_json=args.message_format == "json")
+    return run_command(lambda: _execute(args), as_json=args.message_format == "json")

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from tools.command import DONE, FAULTY_INPUT
 from tools.outputs import check_outputs, write_output
-from tools.wurst_lua.compiling import add_compiler_options, compiling, inputs_of
+from tools.wurst_lua.compiling import add_compiler_options, add_watch_option, compiling, inputs_of
 from tools.wurst_lua.playing import add_limit_options, step_limit
 from transforms.errors import UsageError
 from wurst_dialect.program import Program
@@ -12,6 +12,7 @@ from wurst_dialect.program import Program
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_compiler_options(parser)
+    add_watch_option(parser)
     add_limit_options(parser)
     add = parser.add_argument
     add("-k", "--filter", metavar="TEXT", default="", help="only tests with this in their name")

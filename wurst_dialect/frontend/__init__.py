@@ -15,6 +15,7 @@ from ir_support.recursion import deep_recursion
 from wurst_dialect.attributes import MAP_NAME
 from wurst_dialect.diagnostics import Diagnostic
 from wurst_dialect.frontend.files import source_from_text
+from wurst_dialect.frontend.memory import Memory
 from wurst_dialect.frontend.project import Input, load_program, map_name
 from wurst_dialect.frontend.semantics.program import CheckedProgram
 from wurst_dialect.frontend.syntax import ast
@@ -34,6 +35,7 @@ def compile_program(
     slips: bool = False,
     playtests: bool = False,
     warnings: list[Diagnostic] | None = None,
+    memory: Memory | None = None,
 ) -> ModuleOp:
     """The reachable part of a program. With `tests`, its `@Test` functions are the roots.
 
@@ -43,7 +45,7 @@ def compile_program(
     """
     from wurst_dialect.frontend.translate.roots import translate_program
 
-    with _checked(inputs, libs, jass_api, warnings, tests, slips) as (program, files):
+    with _checked(inputs, libs, jass_api, warnings, tests, slips, memory) as (program, files):
         module = translate_program(program, files, tests, game_only, playtests)
     if (name := map_name(inputs)) is not None:
         module.attributes[MAP_NAME] = StringAttr(name)
@@ -91,9 +93,10 @@ def _checked(
     warnings: list[Diagnostic] | None,
     tests: bool = False,
     slips: bool = False,
+    memory: Memory | None = None,
 ) -> Generator[tuple[CheckedProgram, list[ast.File]]]:
     with _collector_off(), deep_recursion():
-        sources = load_program(inputs, libs, jass_api)
+        sources = load_program(inputs, libs, jass_api, memory)
         program = CheckedProgram(sources, needs_map=not tests, finds_slips=slips)
         try:
             program.check()

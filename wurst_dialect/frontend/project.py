@@ -13,8 +13,8 @@ from typing import NamedTuple, TypeAlias
 from wurst_dialect.diagnostics import CompileError, Diagnostic, Severity, SourceFile
 from wurst_dialect.frontend.files import PACKAGE_SUFFIXES, problem, read_source, walk
 from wurst_dialect.frontend.library import Library
+from wurst_dialect.frontend.memory import Memory
 from wurst_dialect.frontend.syntax import ast
-from wurst_dialect.frontend.syntax.parser import parse_file
 from wurst_map.archive import MAP_SUFFIXES
 from wurst_map.errors import MapError
 from wurst_map.project import JASS_API_FILES, JASS_SCRIPT, Project, Source
@@ -40,6 +40,7 @@ def load_program(
     inputs: Sequence[Input],
     libs: Sequence[str | os.PathLike[str]] = (),
     jass_api: str | os.PathLike[str] | None = None,
+    memory: Memory | None = None,
 ) -> Sources:
     layout = _Layout(
         libraries=[Path(lib) for lib in libs], jass_api=None if jass_api is None else Path(jass_api)
@@ -48,7 +49,7 @@ def load_program(
         for given in with_projects(inputs):
             layout.add(given)
     library = Library(layout.libraries)
-    loader = _Loader(library.unread, has_jass_api=layout.jass_api is not None)
+    loader = _Loader(library.unread, memory or Memory(), has_jass_api=layout.jass_api is not None)
     for path in _jass_api_files(layout.jass_api):
         loader.load(path, is_library=True)
     for part in layout.map_sources:
@@ -165,7 +166,8 @@ def _jass_api_files(folder: Path | None) -> list[Path]:
 
 
 class _Loader:
-    def __init__(self, library: dict[str, Path], has_jass_api: bool) -> None:
+    def __init__(self, library: dict[str, Path], memory: Memory, has_jass_api: bool) -> None:
+        self.memory = memory
         self.library = library
         self.has_jass_api = has_jass_api
         self.files: list[ast.File] = []
@@ -175,7 +177,7 @@ class _Loader:
 
     def load(self, given: Path | SourceFile, is_library: bool) -> None:
         try:
-            file = parse_file(read_source(given) if isinstance(given, Path) else given, is_library)
+            file = self.memory.parse(read_source(given) if isinstance(given, Path) else given, is_library)
         except CompileError as error:
             self.errors += error.diagnostics
             return

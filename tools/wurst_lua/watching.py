@@ -1,0 +1,110 @@
+"""`--watch`: runs a subcommand again whenever something that it reads has changed."""
+
+import gc
+import os
+import signal
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+
+from watchdog import events
+from watchdog.observers import Observer
+
+from tools.command import DONE, attempt, report
+from tools.outputs import is_part_of_a_project
+from tools.wurst_lua.compiling import inputs_of
+from wurst_dialect.diagnostics import Diagnostic
+from wurst_dialect.frontend.memory import Memory
+from wurst_map.project import Project
+
+QUIET_SECONDS = 0.03
+"""An editor saves in several steps, and a checkout changes many files. A round starts when they pause."""
+
+_POLL_SECONDS = 0.5
+"""On Windows, Ctrl-C ends no wait that has no time limit."""
+
+_CHANGES: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent,
+    events.FileDeletedEvent,
+    events.FileModifiedEvent,
+    events.FileMovedEvent,
+    events.DirDeletedEvent,
+    events.DirMovedEvent,
+]
+
+
+class _Changes(events.FileSystemEventHandler):
+    def __init__(self, inputs: list[Path], outputs: list[Path]) -> None:
+        self._inputs, self._outputs = inputs, outputs
+        self._queue: SimpleQueue[Path] = SimpleQueue()
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        for path in (Path(os.fsdecode(name)) for name in (event.src_path, event.dest_path) if name):
+            if self._is_read(path, event.is_directory):
+                self._queue.put(path)
+
+    def _is_read(self, path: Path, is_folder: bool) -> bool:
+        if path in self._inputs:
+            return True
+        inside = [path.relative_to(given) for given in self._inputs if path.is_relative_to(given)]
+        if path in self._outputs or all(any(part.startswith(".") for part in p.parts) for p in inside):
+            return False
+        return is_folder or is_part_of_a_project(path)
+
+    def wait(self) -> None:
+        """Returns once there has been a change, also one from before the call, and then a pause."""
+        while self._queue.empty():
+            with suppress(Empty):
+                self._queue.put(self._queue.get(timeout=_POLL_SECONDS))
+        with suppress(Empty):
+            while True:
+                self._queue.get(timeout=QUIET_SECONDS)
+
+
+def watch(args: Namespace) -> int:
+    """It ends only with Ctrl-C."""
+    inputs = list(_watched(args))
+    changes = _Changes(inputs, [_real(args.output)] if getattr(args, "output", None) else [])
+    observer = Observer()
+    for path in inputs:
+        path.stat()  # An input that is not there is an error at once.
+        # A file is watched through its folder, since editors save by putting another file in its place.
+        folder = path if path.is_dir() else path.parent
+        observer.schedule(changes, str(folder), recursive=path.is_dir(), event_filter=_CHANGES)
+    observer.start()
+    args.memory = Memory()
+    try:
+        while True:
+            start = time.monotonic()
+            verdict = "done" if attempt(lambda: args.execute(args)) == DONE else "failed"
+            text = f"{verdict} in {time.monotonic() - start:.1f} s; watching for changes"
+            report([Diagnostic(text, severity="note")])
+            _collect_garbage()
+            changes.wait()
+    finally:
+        observer.stop()
+
+
+def _collect_garbage() -> None:
+    """Commands run with the collector off. Python would drop a Ctrl-C that came inside a finaliser."""
+    heard: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    gc.collect()
+    signal.signal(signal.SIGINT, handler)
+    if heard:
+        signal.raise_signal(signal.SIGINT)
+
+
+def _real(name: str | Path) -> Path:
+    return Path(os.path.realpath(name))
+
+
+def _watched(args: Namespace) -> Iterator[Path]:
+    for path in (_real(name) for name in inputs_of(args) if name is not None):
+        yield (root := Project.root_of(path)) or path
+        # The author of a library links it into the map that tries it.
+        dependencies = root.glob("_build/dependencies/*") if root else ()
+        yield from (_real(folder) for folder in dependencies if folder.is_symlink())
