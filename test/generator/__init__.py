@@ -5,6 +5,7 @@ model.py          types, nodes, functions and classes             none of these 
 expressions.py    each expression's text and meaning              the compiler
 places.py         the same for what can be assigned
 statements.py     the same for statements
+maps.py           the same for a map of the library's kind
 threads.py        callbacks that sleep
 program.py        a whole program: its text and its expected calls
 

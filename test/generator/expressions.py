@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -350,6 +351,13 @@ def _substring(_: Machine, text: str, start: int, stop: int) -> str:
     return text[start:stop] if 0 <= start <= stop else "?"
 
 
+def _leading_int(_: Machine, text: str) -> int:
+    digits = re.match(r"-?\d+", text)
+    if digits and len(digits[0]) > 9:
+        raise Unspecified
+    return int(digits[0]) if digits else 0
+
+
 def _random(machine: Machine, low: int, high: int) -> int:
     machine.random_draws += 1
     machine.record("GetRandomInt", high)
@@ -397,6 +405,9 @@ NATIVES: dict[str, tuple[Sequence[Type], Type, Callable[..., Value]]] = {
     "SquareRoot": ([REAL], REAL, _square_root),
     "StringLength": ([STRING], INT, lambda _, text: len(text)),
     "SubString": ([STRING, INT, INT], STRING, _substring),
+    "StringCase": ([STRING, BOOL], STRING, lambda _, text, upper: text.upper() if upper else text.lower()),
+    "S2I": ([STRING], INT, _leading_int),
+    "CreateTimer": ([], TIMER, lambda _: object()),
     "BlzBitAnd": ([INT, INT], INT, lambda _, a, b: a & b),
     "BlzBitOr": ([INT, INT], INT, lambda _, a, b: a | b),
     "BlzBitXor": ([INT, INT], INT, lambda _, a, b: a ^ b),

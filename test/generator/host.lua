@@ -39,6 +39,9 @@ local function play(script, local_player)
     if start < 0 or stop < start then return "?" end
     return start < #s and s:sub(start + 1, stop) or ""
   end
+  function game.StringCase(s, upper) return upper and s:upper() or s:lower() end
+  function game.S2I(s) return math.tointeger(tonumber(s:match("^-?%d+") or 0)) end
+  function game.CreateTimer() return {} end
   function game.BlzBitAnd(a, b) return a & b end
   function game.BlzBitOr(a, b) return a | b end
   function game.BlzBitXor(a, b) return a ~ b end

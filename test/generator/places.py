@@ -85,7 +85,8 @@ def global_(variable: Variable, indices: Sequence[Node] = ()) -> Place:
         machine = frame.machine
         if machine.at_compile_time and variable.initial and key not in machine.globals:
             # Its initialiser runs at the first read, and this may be a store.
-            if variable.initial.children and variable.initial not in machine.computed:
+            is_literal = variable.is_mutable and not variable.initial.children
+            if not is_literal and variable.initial not in machine.computed:
                 raise Unspecified
             return Cell(machine.globals, key, variable.initial.run(frame))
         return Cell(machine.globals, key, variable.type.default)

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from generator import maps
 from generator.expressions import ENUM_MEMBERS, NATIVES, STORES, hashtable_native_name
 from generator.machine import Frame, Machine, TooLong, Unspecified, Value
 from generator.model import VOID, Block, Class, Function, Node, Type, Variable
@@ -34,6 +35,11 @@ def _prelude() -> dict[str, str]:
         "<bool>": "function booleanToIndex(bool b) returns int\n\treturn b ? 1 : 0\n"
         "public function booleanFromIndex(int index) returns bool\n\treturn index != 0",
     }
+    for type_, null in (("string", '""'), ("timer", "null")):
+        found[f"<{type_}>"] = (  # The compiler has its own code for these.
+            f"function {type_}ToIndex({type_} value) returns int\n\treturn 0\n"
+            f"public function {type_}FromIndex(int index) returns {type_}\n\treturn {null}"
+        )
     for name, (takes, returns, _) in NATIVES.items():
         parameters = [Variable(f"a{index}", type_) for index, type_ in enumerate(takes)]
         found[name] = str(Function(name, parameters, returns)).replace("function", "native")
@@ -49,7 +55,9 @@ _PRELUDE = _prelude()
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"<bool>|\w+", text))
+    """With `<bool>` for each `bool` that is a type argument or is converted, and so on."""
+    arguments = re.findall(r"(?<=<)\w+|\w+(?=>|ToIndex)", text)
+    return {*re.findall(r"\w+", text), *(f"<{name}>" for name in arguments)}
 
 
 def needs_jass_api(text: str) -> bool:
@@ -76,7 +84,8 @@ class Program:
     classes: list[Class] = field(default_factory=list[Class])
     modules: list[Class] = field(default_factory=list[Class])
     functions: list[Function] = field(default_factory=list[Function])
-    main: Package = field(default_factory=lambda: Package("Generated"))
+    main: Package = field(default_factory=lambda: Package("TypeCasting"))
+    """Only under this name may it declare the conversions of strings and handles."""
     others: list[Package] = field(default_factory=list[Package])
     persistent: set[str] = field(default_factory=set[str])
     """The globals that are marked `@compiletime`."""
@@ -104,9 +113,13 @@ class Program:
         public = "public " if self.others else ""
         for item in (*self.tuples, *self.globals, *self.modules, *self.classes, *self.functions):
             text = _tuple_declaration(item) if isinstance(item, Type) else str(item)
+            if isinstance(item, Variable) and not item.is_mutable:
+                text = f"constant {text}"
             lines[self.package_of(item)].append(
                 "@compiletime " * (item.name in self.persistent) + public + text
             )
+        if any(variable.name == maps.TABLE for variable in self.globals):
+            lines[self.main].append(public + maps.MAP_CLASS)
         for package, own in lines.items():
             own += ["init", str(package.init)]
         text = "\n".join(line for own in lines.values() for line in own)

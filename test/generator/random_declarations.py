@@ -7,6 +7,7 @@ from typing import Literal
 from generator import expressions as e
 from generator import places
 from generator import statements as s
+from generator.maps import MapType, new_map
 from generator.model import (
     BOOL,
     HASHTABLE,
@@ -15,6 +16,7 @@ from generator.model import (
     PLAYER,
     REAL,
     STRING,
+    TIMER,
     VOID,
     Block,
     Class,
@@ -46,7 +48,7 @@ class RandomDeclarations(RandomIdioms, ABC):
 
     def can_be_type_argument(self, type_: Type) -> bool:
         if self.erases:
-            return type_ in (INT, BOOL) or type_.kind in ("enum", "object", "parameter")
+            return type_ in (INT, BOOL, STRING, TIMER) or type_.kind in ("enum", "object", "parameter")
         return type_ is not VOID
 
     def type_parameter(self) -> Type:
@@ -109,7 +111,9 @@ class RandomDeclarations(RandomIdioms, ABC):
 
     def global_of(self, type_: Type, shape: Literal["scalar", "array"] | None = None) -> Variable:
         shape = shape or ("scalar" if type_.default is None and self.chance(0.8) else None)
-        known = [v for v in self.program.globals if v.type is type_ and shape in (None, v.shape)]
+        known = [
+            v for v in self.program.globals if v.type is type_ and v.is_mutable and shape in (None, v.shape)
+        ]
         if variable := self.existing(known, 0.3 / (len(known) or 1)):
             return variable
         variable = self.variable("g", type_, shape)
@@ -123,6 +127,10 @@ class RandomDeclarations(RandomIdioms, ABC):
             return variable
         if type_ is HASHTABLE:
             value = e.new_hashtable()
+        elif type_ is TIMER:
+            value = e.native("CreateTimer")
+        elif isinstance(type_, MapType):
+            value = new_map(type_)
         elif type_.cls:
             value = self.fresh_object(type_, Scope(), 0, True)
         elif self.chance(0.3):
@@ -130,6 +138,12 @@ class RandomDeclarations(RandomIdioms, ABC):
         else:
             return variable
         self.program.main.init.statements.append(s.assign(places.global_(variable), value))
+        return variable
+
+    def constant_table(self, name: str) -> Variable:
+        variable = Variable(name, HASHTABLE, is_mutable=False, initial=e.new_hashtable())
+        if all(other.name != name for other in self.program.globals):
+            self.program.globals.insert(0, variable)
         return variable
 
     def declared_as(self, owner: Type, type_: Type) -> Type | None:

@@ -34,6 +34,8 @@ class RandomExpressions(Choices, ABC):
     @abstractmethod
     def global_of(self, type_: Type, shape: Literal["scalar", "array"] | None = None) -> Variable: ...
     @abstractmethod
+    def constant_table(self, name: str) -> Variable: ...
+    @abstractmethod
     def field_of(self, owner: Type, type_: Type) -> Variable | None: ...
     @abstractmethod
     def function_giving(self, type_: Type) -> Function | None: ...
@@ -343,7 +345,11 @@ class RandomExpressions(Choices, ABC):
         return e.native(name, *(self.value(t, scope, depth) for t in e.NATIVES[name][0]))
 
     def hashtable_key(self, scope: Scope, depth: int) -> list[Node]:
-        return [self.receiver(HASHTABLE, scope, depth), self.index(scope, depth), self.index(scope, depth)]
+        if self.chance(0.4, "constant hashtable"):
+            table = places.global_(self.constant_table("table")).read()
+        else:
+            table = self.receiver(HASHTABLE, scope, depth)
+        return [table, self.index(scope, depth), self.index(scope, depth)]
 
     def load(self, type_: Type, scope: Scope, depth: int) -> Node | None:
         if HASHTABLE not in self.types or type_ not in e.STORES:

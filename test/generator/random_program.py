@@ -6,10 +6,10 @@ from dataclasses import replace
 from generator import expressions as e
 from generator import places
 from generator import statements as s
-from generator.model import HASHTABLE, INT, PLAYER, VOID, Block, Function, Node, Variable
+from generator.model import HASHTABLE, INT, VOID, Block, Function, Node, Variable
 from generator.program import Package, Program
 from generator.random_choices import Scope
-from generator.random_protocols import RandomProtocols
+from generator.random_library_code import RandomLibraryCode
 
 SIZE = 24
 """About this many statements and declarations, besides those that show values."""
@@ -21,10 +21,12 @@ def generate(seed: int, size: int = SIZE) -> Program:
     return next(program for program in attempts if program.repair())
 
 
-class RandomProgram(RandomProtocols):
+class RandomProgram(RandomLibraryCode):
     def write(self) -> Program:
         self.choose_types()
         init, size = self.program.main.init.statements, self.fuel
+        if self.erases and self.chance(0.25):
+            self.add_maps()
         if self.chance(0.12):
             self.add_module()
             size -= 4
@@ -96,7 +98,11 @@ class RandomProgram(RandomProtocols):
         for _ in range(self.rng.randint(2, 4)):
             type_ = self.any_type()
             variable = self.variable("g", type_)
-            if variable.shape == "scalar" and type_ is not PLAYER and self.chance(0.5):
+            if (
+                variable.shape == "scalar"
+                and (type_ is HASHTABLE or type_.kind != "handle")
+                and self.chance(0.5)
+            ):
                 if type_ is HASHTABLE:
                     value = e.new_hashtable()
                 else:

@@ -7,6 +7,7 @@ from typing import Any
 
 from generator.checking import check
 from generator.expressions import literal
+from generator.maps import ID
 from generator.model import VOID, Block, Node
 from generator.program import Program, is_needed
 
@@ -79,7 +80,7 @@ def _statement_edits(program: Program) -> Iterator[Callable[[], Undo]]:
 
 def _expression_edits(program: Program) -> Iterator[Callable[[], Undo]]:
     for node in (part for part in program.walk() if isinstance(part, Node) and part.type is not VOID):
-        if not node.type.is_open:
+        if not node.type.is_open and node.type is not ID:
             yield partial(_become, node, literal(node.type, node.type.default))
         for child in node.children:
             if isinstance(child, Node) and child.type is node.type:

@@ -12,6 +12,8 @@ constant native GetPlayerId takes player whichPlayer returns integer
 native GetPlayerTeam takes player whichPlayer returns integer
 native SetPlayerTeam takes player whichPlayer, integer whichTeam returns nothing
 native SetPlayerColor takes player whichPlayer, playercolor color returns nothing
+native CreateTimer takes nothing returns timer
 native CreateTimerDialog takes timer t returns timerdialog
+native GetHandleId takes handle h returns integer
 native SetTeams takes integer teamcount returns nothing
 native TriggerSleepAction takes real timeout returns nothing

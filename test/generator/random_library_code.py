@@ -1,0 +1,128 @@
+"""Chooses code as libraries hold it: searches in strings, and maps keyed by handles and strings."""
+
+from abc import ABC
+
+from generator import expressions as e
+from generator import maps, places
+from generator import statements as s
+from generator.model import BOOL, INT, STRING, TIMER, VOID, Block, Node
+from generator.random_choices import Scope
+from generator.random_protocols import RandomProtocols
+from generator.random_statements import Rules
+
+TEXTS = ("abcabc", "aa1aa", "a.b%a10", "bab", "")
+
+
+class RandomLibraryCode(RandomProtocols, ABC):
+    def rules(self, may_nest: bool) -> Rules:
+        rules: Rules = {self.use_map: 8, self.compare_ids: 1}
+        return super().rules(may_nest) | rules | ({self.search: 2, self.characters: 1} if may_nest else {})
+
+    # Strings
+
+    def fixed(self, scope: Scope, value: Node, found: list[Node]) -> Node:
+        """Most often the value goes into a local, so that a loop need not compute it again."""
+        if self.chance(0.1):
+            return value
+        variable, declaration = self.declaration(scope, value.type, value)
+        found.append(declaration)
+        return places.local(variable).read()
+
+    def text(self, scope: Scope, options: tuple[str, ...]) -> Node:
+        first, second = (e.literal(STRING, self.rng.choice(options)) for _ in range(2))
+        unknown = e.choice(e.compare(">", self.opaque_int(), e.literal(INT, 0)), first, second)
+        return self.rng.choice((first, unknown, unknown, self.leaf(STRING, scope)))
+
+    def slices(self, scope: Scope, text: Node, width: Node, found: list[Node], body) -> list[Node]:
+        """A loop over the text. `body` makes its statements of the scope, the counter and the slice."""
+        first = self.opaque_int() if self.chance(0.3) else e.literal(INT, self.rng.choice((0, 0, 0, 1, -1)))
+        whole = e.arithmetic("-", e.native("StringLength", text), width)
+        last = whole if self.chance(0.5) else self.rng.choice((self.opaque_int(), e.literal(INT, 7)))
+        counter, step = self.counter(), e.literal(INT, self.rng.choice((1, 1, 1, 1, 1, 2)))
+        at = places.local(counter).read()
+        piece = e.native("SubString", text, at, e.arithmetic("+", at, width))
+        statements = body(scope.nested(counter, in_loop=True), at, piece)
+        return [*found, s.for_range(counter, first, "to", last, step, Block(statements))]
+
+    def search(self, scope: Scope) -> list[Node] | None:
+        if STRING not in self.types:
+            return None
+        found: list[Node] = []
+        text = self.fixed(scope, self.text(scope, TEXTS), found)
+        wanted = self.fixed(scope, self.text(scope, ("a", "a", "b", "aa", "ab", ".", "%a", "?", "")), found)
+        widths = (e.literal(INT, 1), e.native("StringLength", wanted), self.opaque_int())
+        width = self.fixed(scope, self.rng.choice(widths[:2] * 2 + widths), found)
+
+        def body(inner: Scope, at: Node, piece: Node) -> list[Node]:
+            hit = (
+                self.show(at)
+                + self.statements(inner, self.rng.randrange(2))
+                + [s.jump("break")] * self.chance(0.4)
+            )
+            after = self.statements(inner, int(self.chance(0.15)))
+            if self.chance(0.8):
+                return [s.if_([(e.compare("==", piece, wanted), Block(hit))]), *after]
+            return [s.if_([(e.compare("!=", wanted, piece), Block([*after, s.jump("continue")]))]), *hit]
+
+        return self.slices(scope, text, width, found, body)
+
+    def characters(self, scope: Scope) -> list[Node] | None:
+        if STRING not in self.types:
+            return None
+
+        def body(inner: Scope, _: Node, piece: Node) -> list[Node]:
+            calls = [
+                e.native("S2I", piece),
+                *(e.native("StringCase", piece, self.leaf(BOOL, inner)) for _ in "12"),
+            ]
+            return [statement for call in self.rng.sample(calls, 2) for statement in self.show(call)]
+
+        found: list[Node] = []
+        text = self.fixed(scope, self.text(scope, TEXTS), found)
+        return self.slices(scope, text, e.literal(INT, self.rng.choice((1, 1, 1, 2))), found, body)
+
+    # Maps
+
+    def add_maps(self) -> None:
+        self.types += [TIMER, STRING]
+        self.constant_table(maps.TABLE)
+        plain = [t for t in self.types if t in (INT, STRING, TIMER) or t.kind == "enum"]
+        objects = [t for t in self.types if t.cls and not t.argument]
+        for _ in range(self.rng.randint(1, 2)):
+            key = self.rng.choice((TIMER, TIMER, STRING, INT))
+            value = self.rng.choice(plain + objects)
+            self.types.append(maps.map_type(key, value, key is TIMER and self.chance(0.5)))
+
+    def id_of(self, handle: Node) -> Node:
+        return maps.id_of(handle, self.rng.choices(maps.ID_SPELLINGS, (6, 2, 1, 1))[0])
+
+    def use_map(self, scope: Scope) -> list[Node] | None:
+        types = [type_ for type_ in self.types if isinstance(type_, maps.MapType)]
+        if not types:
+            return None
+        type_ = self.rng.choice(types)
+        keys = [self.leaf(type_.key, scope) for _ in range(2)]
+        found: list[Node] = []
+        for verb in (
+            "put",
+            *self.rng.choices(("put", "has", "remove", "flush", "get"), k=self.rng.randrange(2)),
+            "get",
+        ):
+            key = self.rng.choice([keys[0], *keys])
+            arguments = [self.id_of(key) if type_.is_by_id else key] * (verb != "flush")
+            arguments += [self.expression(type_.value, scope, 1) for _ in range(verb == "put")]
+            found += self.use_result(maps.call(verb, self.leaf(type_, scope), arguments), scope)
+        return found
+
+    def use_result(self, call: Node, scope: Scope) -> list[Node]:
+        if call.type is TIMER:
+            return self.show(e.compare("==", call, self.leaf(TIMER, scope)))
+        return self.show(call) if call.type is not VOID else [call]
+
+    def compare_ids(self, scope: Scope) -> list[Node] | None:
+        if TIMER not in self.types:
+            return None
+        first, second = (self.expression(TIMER, scope, 1) for _ in range(2))
+        if self.chance(0.3):
+            return self.show(maps.id_is_positive(first))
+        return self.show(e.compare(self.rng.choice(("==", "!=")), self.id_of(first), self.id_of(second)))
