@@ -179,7 +179,12 @@ def exit_like(
 ) -> None:
     """Replaces an exit of a construct by a copy of `model`, the exit that follows the construct."""
     values: Mapping[SSAValue, SSAValue] = dict(zip(results, given(old), strict=True))
-    replace_exit(old, type(model), [values.get(value, value) for value in model.inputs], remove)
+    # An abort may raise an error, which names its own place.
+    builder = Builder.before(old)
+    builder.location = model.location if model.attributes else old.location
+    copy = builder.make(type(model), [values.get(value, value) for value in model.inputs])
+    copy.attributes = model.attributes.copy()
+    remove(old)
 
 
 def dissolve(construct: Operation, body: Block, remove: Erase = erase) -> None:

@@ -79,7 +79,7 @@ def _plays(program: Program, pipeline: str, needs_32_bits: bool) -> Iterator[tup
     lua32 = os.environ.get(LUA_32BITS)
     emulates = needs_32_bits and not lua32
     source, steps = str(program), pipeline.split(",")
-    if "compiletime" in source and COMPILE_TIME not in steps:
+    if "compiletime" in source and steps[0] != COMPILE_TIME:
         steps.insert(0, COMPILE_TIME)
     passes = PassManager(with_lowering([_load(step) for step in steps]))
     with deep_recursion():

@@ -8,11 +8,15 @@ from generator.checking import LUA_32BITS, check, named_pipelines, random_pipeli
 from generator.random_program import generate
 from generator.shrinking import shrink
 
-from transforms.analysis import effects
+from transforms.analysis import effects, index_flow
+from transforms.calls import devirtualize
+from transforms.compiletime import migration
+from transforms.loops import find_substrings
 from transforms.lowering import objects, registers, variables
 from transforms.memory import forward_loads, promote_globals
 from transforms.scalar import cse, use_ranges
 from wurst_dialect import ops
+from wurst_dialect.frontend.translate import natives
 
 RELEASE = named_pipelines()["release"]
 
@@ -98,7 +102,49 @@ def values_that_are_live_together_share_a_local(patch):
     patch.setattr(variables.Variable, "__init__", lambda self, value, _=0: sound(self, value))
 
 
+def a_search_may_skip_what_else_its_loop_does(patch):
+    patch.setattr(find_substrings, "_miss_does_nothing", lambda *_: True)
+
+
+def any_slice_is_as_long_as_the_wanted_text(patch):
+    patch.setattr(find_substrings, "_is_length", lambda *_: True)
+
+
+def a_computed_id_never_comes_back_as_a_key(patch):
+    patch.setattr(index_flow.IndexFlow, "_meeting", lambda *_: None)
+
+
+def a_sleeping_native_lets_nothing_else_run(patch):
+    sound = effects.Effects._of_call
+
+    def unsound(self, call):
+        native = self.program.natives.get(call.symbol)
+        found = sound(self, call)
+        return found._replace(writes=0) if native and native.has("sleeps") else found
+
+    patch.setattr(effects.Effects, "_of_call", unsound)
+
+
+def a_call_with_one_target_cannot_be_on_null(patch):
+    patch.setattr(devirtualize, "fail_on_null", lambda *_: None)
+
+
+def compile_time_stores_are_not_carried_over(patch):
+    patch.setattr(migration._Migration, "write_global", lambda *_: None)
+
+
+def a_native_takes_any_null(patch):
+    patch.setattr(natives, "gives_null_a_meaning", lambda *_: True)
+
+
 PLANTED = {
+    a_search_may_skip_what_else_its_loop_does: 0,
+    any_slice_is_as_long_as_the_wanted_text: 0,
+    a_computed_id_never_comes_back_as_a_key: 0,
+    a_sleeping_native_lets_nothing_else_run: 0,
+    a_call_with_one_target_cannot_be_on_null: 0,
+    compile_time_stores_are_not_carried_over: 0,
+    a_native_takes_any_null: 0,
     any_two_indices_differ: 42,
     natives_run_no_wurst_code: 6,
     every_read_is_pure: 335,

@@ -152,3 +152,25 @@ wurst.func @dead_carried_value(%a: int, %c: bool) {
   }
   wurst.return
 }
+
+// Each copy of an abort still reports its error.
+// CHECK-LABEL: @copied_abort
+// CHECK-NOT: wurst.abort{{$}}
+// CHECK: wurst.abort {null_call}
+// CHECK-NOT: wurst.abort{{$}}
+// CHECK: wurst.return
+wurst.func @copied_abort(%c: bool, %d: bool, %a: int) {
+  wurst.block %b {
+    wurst.if %c {
+      wurst.call @use(%a)
+    } else {
+      wurst.if %d {
+        wurst.break %b
+      }
+      wurst.call @use(%a)
+    }
+    wurst.abort {null_call}
+  }
+  wurst.call @use(%a)
+  wurst.return
+}

@@ -422,3 +422,11 @@ wurst.func @guard_before_a_call(%c: bool, %a: int) {
   }
   wurst.return
 }
+
+// One reports an error, and the other is silent.
+wurst.func @two_kinds_of_abort(%c: bool) {
+  wurst.if %c {
+    wurst.abort {null_call}
+  }
+  wurst.abort
+}
