@@ -15,7 +15,7 @@ from transforms.loops import find_substrings
 from transforms.lowering import objects, registers, variables
 from transforms.memory import forward_loads, promote_globals
 from transforms.scalar import cse, use_ranges
-from wurst_dialect import ops
+from wurst_dialect import attributes, ops
 from wurst_dialect.frontend.translate import natives
 
 RELEASE = named_pipelines()["release"]
@@ -115,14 +115,13 @@ def a_computed_id_never_comes_back_as_a_key(patch):
 
 
 def a_sleeping_native_lets_nothing_else_run(patch):
-    sound = effects.Effects._of_call
+    sound = natives.native_attributes
 
-    def unsound(self, call):
-        native = self.program.natives.get(call.symbol)
-        found = sound(self, call)
-        return found._replace(writes=0) if native and native.has("sleeps") else found
+    def unsound(*declaration):
+        facts = sound(*declaration)
+        return facts | {"effect": attributes.string("writes")} if "sleeps" in facts else facts
 
-    patch.setattr(effects.Effects, "_of_call", unsound)
+    patch.setattr(natives, "native_attributes", unsound)
 
 
 def a_call_with_one_target_cannot_be_on_null(patch):
@@ -138,21 +137,21 @@ def a_native_takes_any_null(patch):
 
 
 PLANTED = {
-    a_search_may_skip_what_else_its_loop_does: 0,
-    any_slice_is_as_long_as_the_wanted_text: 0,
-    a_computed_id_never_comes_back_as_a_key: 0,
-    a_sleeping_native_lets_nothing_else_run: 0,
-    a_call_with_one_target_cannot_be_on_null: 0,
-    compile_time_stores_are_not_carried_over: 0,
-    a_native_takes_any_null: 0,
-    any_two_indices_differ: 42,
+    a_search_may_skip_what_else_its_loop_does: 495,
+    any_slice_is_as_long_as_the_wanted_text: 20,
+    a_computed_id_never_comes_back_as_a_key: 80,
+    a_sleeping_native_lets_nothing_else_run: 64,
+    a_call_with_one_target_cannot_be_on_null: 34,
+    compile_time_stores_are_not_carried_over: 1,
+    a_native_takes_any_null: 8,
+    any_two_indices_differ: 1,
     natives_run_no_wurst_code: 6,
-    every_read_is_pure: 335,
-    no_dividend_is_negative: 52,
-    an_abort_needs_no_earlier_store: 9,
-    a_promoted_global_is_never_loaded_again: 62,
-    a_new_object_needs_no_reset: 90,
-    values_that_are_live_together_share_a_local: 45,
+    every_read_is_pure: 0,
+    no_dividend_is_negative: 74,
+    an_abort_needs_no_earlier_store: 50,
+    a_promoted_global_is_never_loaded_again: 261,
+    a_new_object_needs_no_reset: 68,
+    values_that_are_live_together_share_a_local: 32,
 }
 """The search for a program that catches each starts at this seed, which only saves time."""
 
