@@ -65,6 +65,9 @@ local function note_change(owner, key)
   if math.type(key) == "float" then heap.changed[key] = true end
 end
 
+-- The game's natives do nothing for a null handle, but a null is a value to record.
+function heap.provide(name, native) N[name], game.takes_null[name] = native, true end
+
 function heap.recorder(place, key_count, kind)
   local has_owner, is_persistent = kind == "owned", kind == "persistent"
   return function(...)

@@ -60,7 +60,7 @@ class Heap:
         key = (kind, subject, *details)
         if key not in self._natives:
             self._natives[key] = name = f"__wurst_{kind}{len(self._natives)}"
-            self._game.natives[name] = self._heap[kind](to_lua(subject), *details)
+            self._heap.provide(name, self._heap[kind](to_lua(subject), *details))
         return self._natives[key]
 
     def creator(self, class_name: str) -> str:

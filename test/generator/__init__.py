@@ -3,6 +3,7 @@
 machine.py        the state of one client, and its numbers        what a program means;
 model.py          types, nodes, functions and classes             none of these imports
 expressions.py    each expression's text and meaning              the compiler
+natives.py        the same for natives
 places.py         the same for what can be assigned
 statements.py     the same for statements
 maps.py           the same for a map of the library's kind

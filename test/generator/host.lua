@@ -94,6 +94,29 @@ local function play(script, local_player)
     if callback then start(callback) end
     listener = callback
   end
+  function game.makeUnit() return { x = 0.0, data = 0, owner = players[0] } end
+  function game.GetUnitX(unit) return unit.x end
+  function game.GetUnitUserData(unit) return unit.data end
+  function game.GetOwningPlayer(unit) return unit.owner end
+  function game.SetUnitUserData(unit, data)
+    unit.data = data
+    record("set data", data)
+  end
+  function game.SetUnitX(unit, x)
+    unit.x = x
+    record("set x", x)
+    game.notify()
+  end
+  function game.SetUnitOwner(unit, player)
+    unit.owner = player
+    record("set owner", player.id)
+    game.notify()
+  end
+  game.CreateForce = game.CreateTimer
+  function game.ForForce(_, callback)
+    for _ = 1, 2 do start(callback) end
+  end
+  function game.TimerStart(_, _, _, callback) sleepers[#sleepers + 1] = callback end
   function game.BJDebugMsg(message)
     -- A division by zero and a call on null are the only errors that a program may meet.
     local is_allowed = message:find("zero") or message:find("'n[/%%]+0'") or message:find("call on null")
@@ -111,7 +134,10 @@ local function play(script, local_player)
     assert(load(script, "=script", "t", game))()
     game.main()
   end)
-  while sleepers[1] and #calls < MAX_CALLS do resume(table.remove(sleepers, 1)) end
+  while sleepers[1] and #calls < MAX_CALLS do
+    local due = table.remove(sleepers, 1)
+    if type(due) == "thread" then resume(due) else start(due) end
+  end
   return table.concat(calls, "\n")
 end
 

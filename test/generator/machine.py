@@ -49,7 +49,8 @@ class Machine:
     """What each `compiletime(…)` expression gave."""
     may_sleep: bool = False
     running: Coroutine | None = None
-    sleepers: deque[Coroutine] = field(default_factory=deque[Coroutine])
+    waiting: deque[Coroutine | Callable[[], object]] = field(default_factory=deque)
+    """The threads that sleep, and the callbacks of timers."""
     listener: Callable[[], object] | None = None
     random_draws: int = 0
     steps: int = 0
@@ -125,15 +126,21 @@ class Machine:
         if self.running is None:
             raise Unspecified
         self.record("sleep", "")
-        self.sleepers.append(self.running)
+        self.waiting.append(self.running)
         depth = self.depth
         self.running.sleep()
         self.depth = depth
 
     def wake_all(self) -> None:
-        """In the order in which they fell asleep."""
-        while self.sleepers:
-            self._resume(self.sleepers.popleft())
+        """In the order in which they began to wait."""
+        while self.waiting:
+            due = self.waiting.popleft()
+            (self._resume if isinstance(due, Coroutine) else self.run_thread)(due)
+
+    def cancel_sleepers(self) -> None:
+        for due in self.waiting:
+            if isinstance(due, Coroutine):
+                due.cancel()
 
 
 @dataclass

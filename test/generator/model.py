@@ -43,7 +43,7 @@ class Type:
 INT, REAL = Type("int", default=0), Type("real", default=0.0)
 BOOL, STRING, VOID = Type("bool", default=False), Type("string", default=""), Type("nothing")
 PLAYER, HASHTABLE = Type("player", "handle"), Type("hashtable", "handle")
-PLAYER_COLOUR, TIMER = Type("playercolor", "handle"), Type("timer", "handle")
+PLAYER_COLOUR, TIMER, UNIT = Type("playercolor", "handle"), Type("timer", "handle"), Type("unit", "handle")
 
 
 @dataclass(eq=False)

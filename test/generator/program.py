@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from generator import maps
-from generator.expressions import ENUM_MEMBERS, NATIVES, STORES, hashtable_native_name
+from generator.expressions import ENUM_MEMBERS
 from generator.machine import Frame, Machine, TooLong, Unspecified, Value
 from generator.model import VOID, Block, Class, Function, Node, Type, Variable
+from generator.natives import NATIVES, STORES, hashtable_native_name
 from generator.statements import skip
 
 PLAYERS = (0, 1)
@@ -152,8 +153,7 @@ class Program:
                 machine.run_protected(partial(self._start, package, machine, stored))
             machine.wake_all()
         finally:
-            for sleeper in machine.sleepers:
-                sleeper.cancel()
+            machine.cancel_sleepers()
         return machine
 
     def _run_compile_time_code(self, machine: Machine) -> dict[Any, Value]:

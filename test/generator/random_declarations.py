@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from generator import expressions as e
-from generator import places
+from generator import natives, places
 from generator import statements as s
 from generator.maps import MapType, new_map
 from generator.model import (
@@ -17,6 +17,7 @@ from generator.model import (
     REAL,
     STRING,
     TIMER,
+    UNIT,
     VOID,
     Block,
     Class,
@@ -126,9 +127,9 @@ class RandomDeclarations(RandomIdioms, ABC):
         if variable.shape == "array":
             return variable
         if type_ is HASHTABLE:
-            value = e.new_hashtable()
-        elif type_ is TIMER:
-            value = e.native("CreateTimer")
+            value = natives.new_hashtable()
+        elif type_ in (TIMER, UNIT):
+            value = natives.native("CreateTimer" if type_ is TIMER else "makeUnit")
         elif isinstance(type_, MapType):
             value = new_map(type_)
         elif type_.cls:
@@ -141,7 +142,7 @@ class RandomDeclarations(RandomIdioms, ABC):
         return variable
 
     def constant_table(self, name: str) -> Variable:
-        variable = Variable(name, HASHTABLE, is_mutable=False, initial=e.new_hashtable())
+        variable = Variable(name, HASHTABLE, is_mutable=False, initial=natives.new_hashtable())
         if all(other.name != name for other in self.program.globals):
             self.program.globals.insert(0, variable)
         return variable
@@ -272,7 +273,7 @@ class RandomDeclarations(RandomIdioms, ABC):
             self.fuel -= 1
             inner = inner.nested(*parameters)
             if function.returns is VOID:
-                only = e.native("SetTeams", self.expression(INT, inner, 1))
+                only = natives.native("SetTeams", self.expression(INT, inner, 1))
             else:
                 value = self.expression(function.returns, inner, 1)
                 only = s.return_(value, self.simplest(function.returns, inner), "{}")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from generator import expressions as e
-from generator import places
+from generator import natives, places
 from generator.model import (
     BOOL,
     HASHTABLE,
@@ -116,7 +116,9 @@ class RandomExpressions(Choices, ABC):
         return constant or self.global_place(type_, scope, 0).read()
 
     def opaque_int(self) -> Node:
-        return e.native("GetRandomInt", e.literal(INT, self.rng.choice((0, 0, 1, -2))), e.literal(INT, 4))
+        return natives.native(
+            "GetRandomInt", e.literal(INT, self.rng.choice((0, 0, 1, -2))), e.literal(INT, 4)
+        )
 
     def index(self, scope: Scope, depth: int, is_bounded: bool = False) -> Node:
         """Indices are few, so that accesses meet."""
@@ -336,13 +338,13 @@ class RandomExpressions(Choices, ABC):
     def native(self, type_: Type, scope: Scope, depth: int) -> Node | None:
         names = [
             name
-            for name, (takes, returns, _) in e.NATIVES.items()
+            for name, (takes, returns, _) in natives.NATIVES.items()
             if returns is type_ and name not in _NOT_IN_EXPRESSIONS and all(t in self.types for t in takes)
         ]
         if not names:
             return None
         name = self.rng.choice(names)
-        return e.native(name, *(self.value(t, scope, depth) for t in e.NATIVES[name][0]))
+        return natives.native(name, *(self.value(t, scope, depth) for t in natives.NATIVES[name][0]))
 
     def hashtable_key(self, scope: Scope, depth: int) -> list[Node]:
         if self.chance(0.4, "constant hashtable"):
@@ -352,11 +354,11 @@ class RandomExpressions(Choices, ABC):
         return [table, self.index(scope, depth), self.index(scope, depth)]
 
     def load(self, type_: Type, scope: Scope, depth: int) -> Node | None:
-        if HASHTABLE not in self.types or type_ not in e.STORES:
+        if HASHTABLE not in self.types or type_ not in natives.STORES:
             return None
         if type_ is BOOL and self.chance(0.5):
-            return e.hashtable_native("HaveSaved", self.store(), self.hashtable_key(scope, depth))
-        return e.hashtable_native("Load", type_, self.hashtable_key(scope, depth))
+            return natives.hashtable_native("HaveSaved", self.store(), self.hashtable_key(scope, depth))
+        return natives.hashtable_native("Load", type_, self.hashtable_key(scope, depth))
 
     def store(self) -> Type:
-        return self.rng.choice([type_ for type_ in self.types if type_ in e.STORES])
+        return self.rng.choice([type_ for type_ in self.types if type_ in natives.STORES])

@@ -4,7 +4,7 @@ from abc import ABC
 from dataclasses import replace
 
 from generator import expressions as e
-from generator import places
+from generator import natives, places
 from generator import statements as s
 from generator.model import BOOL, INT, REAL, VOID, Block, Node, Type, Variable
 from generator.random_choices import Scope
@@ -149,7 +149,7 @@ class RandomIdioms(RandomStatements, ABC):
             [
                 [s.if_([(self.condition(inner), Block([s.abort()]))])],
                 self.show(e.arithmetic("div", e.literal(INT, 7), self.opaque_int())),
-                [e.native("notify")],
+                [natives.native("notify")],
             ]
         )
         body = [first, *between, s.assign(place, self.leaf(INT, inner), self.rng.choice(("+", "")))]

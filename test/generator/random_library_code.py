@@ -3,7 +3,7 @@
 from abc import ABC
 
 from generator import expressions as e
-from generator import maps, places
+from generator import maps, natives, places
 from generator import statements as s
 from generator.model import BOOL, INT, STRING, TIMER, VOID, Block, Node
 from generator.random_choices import Scope
@@ -36,11 +36,11 @@ class RandomLibraryCode(RandomProtocols, ABC):
     def slices(self, scope: Scope, text: Node, width: Node, found: list[Node], body) -> list[Node]:
         """A loop over the text. `body` makes its statements of the scope, the counter and the slice."""
         first = self.opaque_int() if self.chance(0.3) else e.literal(INT, self.rng.choice((0, 0, 0, 1, -1)))
-        whole = e.arithmetic("-", e.native("StringLength", text), width)
+        whole = e.arithmetic("-", natives.native("StringLength", text), width)
         last = whole if self.chance(0.5) else self.rng.choice((self.opaque_int(), e.literal(INT, 7)))
         counter, step = self.counter(), e.literal(INT, self.rng.choice((1, 1, 1, 1, 1, 2)))
         at = places.local(counter).read()
-        piece = e.native("SubString", text, at, e.arithmetic("+", at, width))
+        piece = natives.native("SubString", text, at, e.arithmetic("+", at, width))
         statements = body(scope.nested(counter, in_loop=True), at, piece)
         return [*found, s.for_range(counter, first, "to", last, step, Block(statements))]
 
@@ -50,7 +50,7 @@ class RandomLibraryCode(RandomProtocols, ABC):
         found: list[Node] = []
         text = self.fixed(scope, self.text(scope, TEXTS), found)
         wanted = self.fixed(scope, self.text(scope, ("a", "a", "b", "aa", "ab", ".", "%a", "?", "")), found)
-        widths = (e.literal(INT, 1), e.native("StringLength", wanted), self.opaque_int())
+        widths = (e.literal(INT, 1), natives.native("StringLength", wanted), self.opaque_int())
         width = self.fixed(scope, self.rng.choice(widths[:2] * 2 + widths), found)
 
         def body(inner: Scope, at: Node, piece: Node) -> list[Node]:
@@ -59,7 +59,7 @@ class RandomLibraryCode(RandomProtocols, ABC):
                 + self.statements(inner, self.rng.randrange(2))
                 + [s.jump("break")] * self.chance(0.4)
             )
-            after = self.statements(inner, int(self.chance(0.15)))
+            after = self.statements(inner, int(self.chance(0.3)))
             if self.chance(0.8):
                 return [s.if_([(e.compare("==", piece, wanted), Block(hit))]), *after]
             return [s.if_([(e.compare("!=", wanted, piece), Block([*after, s.jump("continue")]))]), *hit]
@@ -72,8 +72,8 @@ class RandomLibraryCode(RandomProtocols, ABC):
 
         def body(inner: Scope, _: Node, piece: Node) -> list[Node]:
             calls = [
-                e.native("S2I", piece),
-                *(e.native("StringCase", piece, self.leaf(BOOL, inner)) for _ in "12"),
+                natives.native("S2I", piece),
+                *(natives.native("StringCase", piece, self.leaf(BOOL, inner)) for _ in "12"),
             ]
             return [statement for call in self.rng.sample(calls, 2) for statement in self.show(call)]
 

@@ -4,12 +4,12 @@ import itertools
 from dataclasses import replace
 
 from generator import expressions as e
-from generator import places
+from generator import natives, places
 from generator import statements as s
-from generator.model import HASHTABLE, INT, VOID, Block, Function, Node, Variable
+from generator.model import HASHTABLE, INT, UNIT, VOID, Block, Function, Node, Variable
 from generator.program import Package, Program
 from generator.random_choices import Scope
-from generator.random_library_code import RandomLibraryCode
+from generator.random_game_code import RandomGameCode
 
 SIZE = 24
 """About this many statements and declarations, besides those that show values."""
@@ -21,10 +21,12 @@ def generate(seed: int, size: int = SIZE) -> Program:
     return next(program for program in attempts if program.repair())
 
 
-class RandomProgram(RandomLibraryCode):
+class RandomProgram(RandomGameCode):
     def write(self) -> Program:
         self.choose_types()
         init, size = self.program.main.init.statements, self.fuel
+        if self.chance(0.15):
+            self.add_units()
         if self.erases and self.chance(0.25):
             self.add_maps()
         if self.chance(0.12):
@@ -45,9 +47,11 @@ class RandomProgram(RandomLibraryCode):
             init[at:at] = early
         if self.chance(0.25):
             self.add_packages()
-        if "notify" in str(self.program):
+        if UNIT in self.types or "notify" in str(self.program):
             self.fuel = 3
-            init.append(s.listen(self.entry()))
+            listener = self.entry()
+            listener.body.statements += self.change_game(Scope())
+            init.append(s.listen(listener))
         again = self.rng.randrange(2) + self.program.may_sleep
         init += [s.launch(entry) for entry in entries + entries[:again]]
         init += self.show_globals(0.7)
@@ -104,7 +108,7 @@ class RandomProgram(RandomLibraryCode):
                 and self.chance(0.5)
             ):
                 if type_ is HASHTABLE:
-                    value = e.new_hashtable()
+                    value = natives.new_hashtable()
                 else:
                     value = self.new(type_, Scope(), 1) or self.expression(type_, Scope(), 1)
                 variable = replace(variable, initial=e.compile_time(value, e.literal(type_, type_.default)))

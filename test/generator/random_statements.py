@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from generator import expressions as e
-from generator import places
+from generator import natives, places
 from generator import statements as s
 from generator.model import (
     BOOL,
@@ -91,7 +91,7 @@ class RandomStatements(RandomExpressions, ABC):
             value = e.compare("==", value, e.literal(type_, None))
         elif type_ is BOOL and self.chance(0.5):
             value = e.choice(value, e.literal(INT, 1), e.literal(INT, 0))
-        return [e.native(_SHOWING_NATIVES[value.type], value)]
+        return [natives.native(_SHOWING_NATIVES[value.type], value)]
 
     def show_some(self, scope: Scope, start: int) -> list[Node]:
         shown = [v for v in scope.variables[start:] if v.shape == "scalar" and self.chance(0.5)]
@@ -169,20 +169,20 @@ class RandomStatements(RandomExpressions, ABC):
         verb, store = self.rng.choice(["Save"] * 6 + ["RemoveSaved", "Flush"]), self.store()
         key = self.hashtable_key(scope, 1)
         arguments = [*key, self.some(store, scope)] if verb == "Save" else key[:2] if verb == "Flush" else key
-        return [e.hashtable_native(verb, store, arguments)]
+        return [natives.hashtable_native(verb, store, arguments)]
 
     def notify(self, _: Scope) -> list[Node]:
-        return [e.native("notify")]
+        return [natives.native("notify")]
 
     def sleep(self, _: Scope) -> list[Node] | None:
         if not self.program.may_sleep:
             return None
         if PLAYER in self.types and self.chance(0.5):
-            return [e.native("WaitBJ")]
-        return [e.native("TriggerSleepAction", e.literal(REAL, 1.0))]
+            return [natives.native("WaitBJ")]
+        return [natives.native("TriggerSleepAction", e.literal(REAL, 1.0))]
 
     def start_thread(self, _: Scope) -> list[Node]:
-        return [self.rng.choice((s.execute, s.launch))(self.callback())]
+        return [self.rng.choice((s.execute, s.launch, s.start_timer, s.for_force))(self.callback())]
 
     def pass_null(self, scope: Scope) -> list[Node] | None:
         """Each way in which the Jass API takes a null."""
@@ -191,17 +191,17 @@ class RandomStatements(RandomExpressions, ABC):
         player = e.literal(PLAYER, None) if self.chance(0.15) else self.some(PLAYER, scope)
         if self.chance(0.6):
             return [
-                e.native(
+                natives.native(
                     self.rng.choice(("SetPlayerTeam", "SetTeamOrTeamsBJ")), player, self.some(INT, scope)
                 )
             ]
         if self.chance(0.2):
-            return [e.native("CreateTimerDialog", e.literal(TIMER, None))]
+            return [natives.native("CreateTimerDialog", e.literal(TIMER, None))]
         null = e.literal(PLAYER_COLOUR, None)
         either = e.choice(
-            self.condition(scope), e.native("ConvertPlayerColor", self.index(scope, 0, True)), null
+            self.condition(scope), natives.native("ConvertPlayerColor", self.index(scope, 0, True)), null
         )
-        return [e.native("SetPlayerColor", player, self.rng.choice((null, either)))]
+        return [natives.native("SetPlayerColor", player, self.rng.choice((null, either)))]
 
     def if_(self, scope: Scope) -> list[Node]:
         arms = [
@@ -212,7 +212,9 @@ class RandomStatements(RandomExpressions, ABC):
     def local_branch(self, scope: Scope) -> list[Node] | None:
         if PLAYER not in self.types:
             return None
-        is_me = e.compare("==", e.native("GetLocalPlayer"), e.native("Player", self.index(scope, 0, True)))
+        is_me = e.compare(
+            "==", natives.native("GetLocalPlayer"), natives.native("Player", self.index(scope, 0, True))
+        )
         return [s.if_([(is_me, self.block(scope))])]
 
     def switch(self, scope: Scope) -> list[Node]:

@@ -1,6 +1,6 @@
 """The text and the meaning of each statement."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from generator.expressions import calculate, invoke, literal, strict
 from generator.machine import Frame, Machine, ThreadEnds, Unspecified, Value
@@ -161,24 +161,38 @@ def for_each(item: Variable, style: str, source: Node, body: Block) -> Node:
     return Node(VOID, f"for {item.name} {style} {{}}\n{{}}", [source, body], run)
 
 
-def execute(function: Function) -> Node:
+def _with_callback(template: str, function: Function, meaning: Callable[[Machine, Callable], object]) -> Node:
     def run(machine: Machine) -> None:
-        machine.run_thread(lambda: function.call(machine, ()))
+        machine.needs_the_game()
+        meaning(machine, lambda: function.call(machine, ()))
 
-    return strict(VOID, f'ExecuteFunc("{function.name}")', (), run)
+    return strict(VOID, template.format(function.name), (), run)
+
+
+def execute(function: Function) -> Node:
+    return _with_callback('ExecuteFunc("{}")', function, Machine.run_thread)
 
 
 def launch(function: Function) -> Node:
-    def run(machine: Machine) -> None:
+    def run(machine: Machine, callback: Callable) -> None:
         machine.record("launch", "")
-        machine.run_thread(lambda: function.call(machine, ()))
+        machine.run_thread(callback)
 
-    return strict(VOID, f"launch(function {function.name})", (), run)
+    return _with_callback("launch(function {})", function, run)
 
 
 def listen(function: Function) -> Node:
-    def run(machine: Machine) -> None:
-        machine.needs_the_game()
-        machine.listener = lambda: function.call(machine, ())
+    return _with_callback(
+        "listen(function {})", function, lambda m, callback: setattr(m, "listener", callback)
+    )
 
-    return strict(VOID, f"listen(function {function.name})", (), run)
+
+def start_timer(function: Function) -> Node:
+    template = "TimerStart(CreateTimer(), 1.0, false, function {})"
+    return _with_callback(template, function, lambda machine, callback: machine.waiting.append(callback))
+
+
+def for_force(function: Function) -> Node:
+    """Every force has two players."""
+    template = "ForForce(CreateForce(), function {})"
+    return _with_callback(template, function, lambda m, callback: [m.run_thread(callback) for _ in range(2)])

@@ -9,9 +9,9 @@ from generator.random_program import generate
 from generator.shrinking import shrink
 
 from transforms.analysis import effects, index_flow
-from transforms.calls import devirtualize
+from transforms.calls import devirtualize, unprotect_callbacks
 from transforms.compiletime import migration
-from transforms.loops import find_substrings
+from transforms.loops import cache_game_reads, find_substrings
 from transforms.lowering import objects, registers, variables
 from transforms.memory import forward_loads, promote_globals
 from transforms.scalar import cse, use_ranges
@@ -136,7 +136,18 @@ def a_native_takes_any_null(patch):
     patch.setattr(natives, "gives_null_a_meaning", lambda *_: True)
 
 
+def no_event_changes_an_answer_of_the_game(patch):
+    sound = cache_game_reads._cache
+    patch.setattr(cache_game_reads, "_cache", lambda loop, reads, _: sound(loop, reads, []))
+
+
+def a_caller_goes_on_after_its_callee_has_failed(patch):
+    patch.setattr(unprotect_callbacks._Rewriter, "_test_after", lambda *_: None)
+
+
 PLANTED = {
+    no_event_changes_an_answer_of_the_game: 0,
+    a_caller_goes_on_after_its_callee_has_failed: 0,
     a_search_may_skip_what_else_its_loop_does: 495,
     any_slice_is_as_long_as_the_wanted_text: 20,
     a_computed_id_never_comes_back_as_a_key: 80,

@@ -1,5 +1,6 @@
 """The same sources give the same bytes, whatever the hash seed, the order of the files or the folder."""
 
+import itertools
 import os
 import random
 import subprocess
@@ -28,7 +29,9 @@ def build(folder, hash_seed, *arguments):
 
 def sources():
     """Packages that share the names of their functions, classes and natives."""
-    found = {f"P{n}.wurst": str(generate(n)).replace("package Generated", f"package P{n}") for n in range(12)}
+    texts = (str(generate(seed)) for seed in itertools.count())
+    alone = (text for text in texts if text.startswith("package") and "endpackage" not in text)
+    found = {f"P{n}.wurst": next(alone).replace("package TypeCasting", f"package P{n}") for n in range(12)}
     return found | {path.name: path.read_text("utf-8") for path in PROGRAMS.glob("language_*.wurst")}
 
 

@@ -59,6 +59,21 @@ init
     assert printed(source) == ["13", "1314", "11"]
 
 
+def test_a_null_handle_is_a_result_and_a_stored_value():
+    source = """
+hashtable none
+tuple both(hashtable table, int count)
+let result = compiletime(both(none, 3))
+@compiletime hashtable kept = InitHashtable()
+@compiletime function forget()
+    kept = null
+init
+    show(result.table == null ? result.count : 0)
+    show(kept == null ? 1 : 0)
+"""
+    assert printed(source) == ["3", "1"]
+
+
 def test_a_store_takes_the_place_of_the_initialiser():
     source = """
 var calls = 0
