@@ -150,6 +150,7 @@ class RandomIdioms(RandomStatements, ABC):
                 [s.if_([(self.condition(inner), Block([s.abort()]))])],
                 self.show(e.arithmetic("div", e.literal(INT, 7), self.opaque_int())),
                 [natives.native("notify")],
+                [s.if_([(self.condition(inner), Block([natives.native("notify")]))])],
             ]
         )
         body = [first, *between, s.assign(place, self.leaf(INT, inner), self.rng.choice(("+", "")))]
@@ -168,8 +169,8 @@ class RandomIdioms(RandomStatements, ABC):
             s.assign(part, self.some(type_, scope)),
         ]
         found.append(e.destroy(holder.read()))
-        if self.chance(0.3):
-            one, last = e.literal(INT, 1), e.literal(INT, self.rng.choice((8, 13, 15)))
+        if self.chance(0.5):
+            one, last = e.literal(INT, 1), e.literal(INT, self.rng.choice((8, 14, 17)))
             for _ in range(2):
                 found = [s.for_range(self.counter(), one, "to", last, one, Block(found))]
         found += self.show(part.read())
