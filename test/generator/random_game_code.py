@@ -66,11 +66,18 @@ class RandomGameCode(RandomLibraryCode, ABC):
     def failing_callback(self, scope: Scope) -> list[Node]:
         """It may fail some calls deep, and each caller has more to do afterwards."""
         self.fuel -= 2
-        failures = [[s.abort()], self.show(e.arithmetic("div", e.literal(INT, 7), self.opaque_int()))]
+        failures = [
+            [s.abort()],
+            [s.abort()],
+            self.show(e.arithmetic("div", e.literal(INT, 7), self.opaque_int())),
+        ]
         failure = (self.call_any(Scope()) if self.chance(0.3) else None) or self.rng.choice(failures)
-        body = [s.if_([(self.expression(BOOL, Scope(), 1), Block(failure))])]
-        for stem in [*["fn"] * self.rng.randrange(3), "entry"]:
+        by_chance = e.compare(">", self.opaque_int(), e.literal(INT, 0))
+        condition = by_chance if self.chance(0.6) else self.expression(BOOL, Scope(), 1)
+        body = [s.if_([(condition, Block(failure))])]
+        for stem in [*["fn"] * self.rng.choice((0, 1, 1, 2, 3)), "entry"]:
             function = Function(self.name(stem), [], VOID, Block(body + self.show(self.leaf(INT, Scope()))))
+            function.prefix = "@noinline " * self.chance(0.7)
             self.program.functions.append(function)
             body = [s.evaluate(e.call(function, []))]
         return [self.rng.choice((s.launch, s.start_timer, s.for_force))(function)]

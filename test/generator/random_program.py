@@ -53,7 +53,9 @@ class RandomProgram(RandomGameCode):
             listener.body.statements += self.change_game(Scope())
             for variable in self.program.globals:
                 if variable.type is INT and variable.shape == "scalar" and self.chance(0.6):
-                    listener.body.statements.append(s.assign(places.global_(variable), e.literal(INT, 1), "+"))
+                    listener.body.statements.append(
+                        s.assign(places.global_(variable), e.literal(INT, 1), "+")
+                    )
             init.append(s.listen(listener))
         again = self.rng.randrange(2) + self.program.may_sleep
         init += [s.launch(entry) for entry in entries + entries[:again]]

@@ -94,7 +94,7 @@ def a_promoted_global_is_never_loaded_again(patch):
 
 
 def a_new_object_needs_no_reset(patch):
-    patch.setattr(objects._ObjectLowering, "fields_to_reset", lambda *_: [])
+    patch.setattr(objects._ObjectLowering, "fields_to_reset", lambda *_: {})
 
 
 def values_that_are_live_together_share_a_local(patch):
@@ -146,23 +146,23 @@ def a_caller_goes_on_after_its_callee_has_failed(patch):
 
 
 PLANTED = {
-    no_event_changes_an_answer_of_the_game: 278,
-    a_caller_goes_on_after_its_callee_has_failed: 178,
+    no_event_changes_an_answer_of_the_game: 311,
+    a_caller_goes_on_after_its_callee_has_failed: 0,
     a_search_may_skip_what_else_its_loop_does: 125,
     any_slice_is_as_long_as_the_wanted_text: 18,
     a_computed_id_never_comes_back_as_a_key: 556,
-    a_sleeping_native_lets_nothing_else_run: 98,
+    a_sleeping_native_lets_nothing_else_run: 101,
     a_call_with_one_target_cannot_be_on_null: 3,
-    compile_time_stores_are_not_carried_over: 5,
-    a_native_takes_any_null: 0,
+    compile_time_stores_are_not_carried_over: 6,
+    a_native_takes_any_null: 4,
     any_two_indices_differ: 6,
     natives_run_no_wurst_code: 6,
     every_read_is_pure: 9,
-    no_dividend_is_negative: 26,
+    no_dividend_is_negative: 60,
     an_abort_needs_no_earlier_store: 0,
-    a_promoted_global_is_never_loaded_again: 261,
-    a_new_object_needs_no_reset: 68,
-    values_that_are_live_together_share_a_local: 2,
+    a_promoted_global_is_never_loaded_again: 33,
+    a_new_object_needs_no_reset: 736,
+    values_that_are_live_together_share_a_local: 13,
 }
 """The search for a program that catches each starts at this seed, which only saves time."""
 
