@@ -35,7 +35,7 @@ class _Result(OpResult):
 
 
 class _Argument(BlockArgument):
-    __slots__ = ("_name", "_type", "first_use", "index")
+    __slots__ = ("_name", "_type", "block", "first_use", "index", "location")
     __hash__ = object.__hash__
     __eq__ = object.__eq__
 
@@ -45,13 +45,13 @@ class _Use(Use):
 
 
 class _Block(Block):
+    __slots__ = ("_args", "_first_op", "_last_op", "_next_block", "parent")
     __hash__ = object.__hash__
     __eq__ = object.__eq__
 
-    if not TYPE_CHECKING:
-        args = property(attrgetter("_args"))
-        first_op = property(attrgetter("_first_op"))
-        last_op = property(attrgetter("_last_op"))
+
+class _Region(Region):
+    __slots__ = ("_first_block", "_last_block", "parent")
 
 
 class _OneResult(SSAValues[OpResult]):
@@ -60,10 +60,10 @@ class _OneResult(SSAValues[OpResult]):
     __getitem__ = tuple.__getitem__  # pyright: ignore[reportUnknownVariableType, reportUnknownMemberType]
 
 
-class _ResultLists(dict[type["Op"], type[SSAValues[OpResult]]]):
+class _ResultLists(dict[type[Any], type[Any]]):
     """What holds the one result of an op of each class."""
 
-    def __missing__(self, cls: type["Op"]) -> type[SSAValues[OpResult]]:
+    def __missing__(self, cls: type["Op"]) -> type[Any]:
         results = cls.get_irdl_definition().results if "get_irdl_definition" in vars(cls) else ()
         self[cls] = SSAValues if any(isinstance(each, VariadicDef) for _, each in results) else _OneResult
         return self[cls]
@@ -83,13 +83,13 @@ class PlainClass(ABCMeta):
 class Op(IRDLOperation, metaclass=PlainClass):
     """An op of either dialect."""
 
-    # A walk reads only these. Inside the object, they take half the time to reach.
-    __slots__ = ("_next_op", "regions")
+    # Inside the object, they take half the time to reach. IRDL lets only a dunder name be added.
+    __slots__ = ("__inputs__", "_next_op", "_operand_uses", "_prev_op", "parent", "regions", "results")
     __hash__ = object.__hash__
     __eq__ = object.__eq__
 
     if TYPE_CHECKING:
-        _inputs: tuple[SSAValue, ...]
+        __inputs__: tuple[SSAValue, ...]
 
         @property
         def inputs(self) -> tuple[SSAValue, ...]:
@@ -97,21 +97,22 @@ class Op(IRDLOperation, metaclass=PlainClass):
             ...
 
     else:
-        inputs = property(attrgetter("_inputs"))
-        prev_op = property(attrgetter("_prev_op"))
+        inputs = property(attrgetter("__inputs__"))
 
         @property
         def _operands(self):
-            return SSAValues(self._inputs)
+            return SSAValues(self.__inputs__)
 
         @_operands.setter
         def _operands(self, values):
-            self._inputs = tuple(values)
+            self.__inputs__ = tuple(values)
 
-    def __new__(cls, *arguments: object, **named: object) -> Self:
-        op = _new(cls)
-        op._inputs, op._next_op = (), None
-        return op
+        def __new__(cls, *arguments, **named):
+            """xDSL's constructor leaves these to defaults, which the slots hide."""
+            op = _new(cls)
+            op.__inputs__ = op._operand_uses = ()
+            op.parent = op._next_op = op._prev_op = None
+            return op
 
     def construct(
         self,
@@ -143,7 +144,7 @@ class Op(IRDLOperation, metaclass=PlainClass):
         if operands:
             _link_operands(op, operands)
         else:
-            op._inputs = op._operand_uses = ()
+            op.__inputs__ = op._operand_uses = ()
         if not result_types:
             op.results = _NO_RESULTS
         elif len(result_types) == 1:
@@ -164,7 +165,7 @@ class Op(IRDLOperation, metaclass=PlainClass):
 
     @property
     def operand_types(self) -> Sequence[Attribute]:
-        return tuple(map(_type_of, self._inputs))
+        return tuple(map(_type_of, self.__inputs__))
 
     @property
     def result_types(self) -> Sequence[Attribute]:
@@ -175,7 +176,7 @@ class Op(IRDLOperation, metaclass=PlainClass):
         block = self.parent
         holder = None if block is None or block.parent is None else block.parent.parent
         shape: list[object] = [type(self), type(holder), self._next_op is None, self._successors]
-        for value in self._inputs:
+        for value in self.__inputs__:
             shape.append(value._type if type(value) in _LIVE_VALUES else (type(value), value._type))
         shape.append(None)
         for value in self.results:
@@ -191,7 +192,8 @@ if not TYPE_CHECKING:
     # xDSL's public names for these fields, without the call of a property.
     _Result.type, _Result.owner, _Argument.type = _Result._type, _Result.op, _Argument._type
     _Use.operation, _Use.index = _Use._operation, _Use._index
-    Op.next_op = Op._next_op
+    _Block.args, _Block.first_op, _Block.last_op = _Block._args, _Block._first_op, _Block._last_op
+    Op.next_op, Op.prev_op = Op._next_op, Op._prev_op
 
 
 def new_block(argument_types: Sequence[Attribute] = (), location: LocationAttr = UNKNOWN_LOC) -> Block:
@@ -205,7 +207,7 @@ def new_block(argument_types: Sequence[Attribute] = (), location: LocationAttr =
 
 
 def new_region(block: Block) -> Region:
-    region = _new(Region)
+    region = _new(_Region)
     region.parent = None
     region._first_block = region._last_block = block
     block.parent = region
@@ -333,7 +335,7 @@ def _link_operands(op: Op, operands: Sequence[SSAValue]) -> None:
             following._prev_use = use
         value.first_use = use
         linked.append(use)
-    op._inputs = tuple(operands)
+    op.__inputs__ = tuple(operands)
     op._operand_uses = tuple(linked)
 
 
@@ -352,13 +354,13 @@ def _unlink_operands(op: Operation) -> None:
 def operands_of(op: Operation) -> tuple[SSAValue, ...]:
     """`inputs`, for an op of any dialect."""
     try:
-        return op._inputs  # pyright: ignore[reportUnknownMemberType, reportUnknownVariableType]
+        return op.__inputs__  # pyright: ignore[reportUnknownMemberType, reportUnknownVariableType]
     except AttributeError:
         return op._operands
 
 
 def set_operands(op: Operation, operands: Sequence[SSAValue]) -> None:
-    if hasattr(op, "_inputs"):
+    if hasattr(op, "__inputs__"):
         _unlink_operands(op)
         _link_operands(op, operands)  # pyright: ignore[reportArgumentType]
     else:
@@ -367,7 +369,7 @@ def set_operands(op: Operation, operands: Sequence[SSAValue]) -> None:
 
 def set_operand(op: Any, index: int, value: SSAValue) -> None:
     try:
-        operands = list(op._inputs)
+        operands = list(op.__inputs__)
     except AttributeError:
         op.operands[index] = value
         return
@@ -375,12 +377,12 @@ def set_operand(op: Any, index: int, value: SSAValue) -> None:
     operands[index].remove_use(use)
     value.add_use(use)
     operands[index] = value
-    op._inputs = tuple(operands)
+    op.__inputs__ = tuple(operands)
 
 
 def drop_operands(op: Op, positions: Collection[int], offset: int = 0) -> None:
     """Removes the operands at `positions`, which count from `offset`."""
-    set_operands(op, [value for index, value in enumerate(op._inputs, -offset) if index not in positions])
+    set_operands(op, [value for index, value in enumerate(op.__inputs__, -offset) if index not in positions])
 
 
 def replace_uses(old: SSAValue, new: SSAValue) -> None:
@@ -438,7 +440,7 @@ Relocate: TypeAlias = Callable[[LocationAttr], LocationAttr]
 def clone(op: Any, values: dict[SSAValue, SSAValue], relocate: Relocate | None = None) -> Any:
     """A detached copy. `values` maps its operands, and gains each value that the copy defines."""
     try:
-        operands = op._inputs
+        operands = op.__inputs__
     except AttributeError:
         return op.clone(values)
     copy = op.make(
@@ -472,8 +474,8 @@ def _clone_region(region: Region, values: dict[SSAValue, SSAValue], relocate: Re
     return new_region(block)
 
 
-_root_state = attrgetter("properties", "attributes", "_inputs", "results", "regions")
-_op_state = attrgetter("properties", "attributes", "_inputs", "results", "regions", "_next_op", "parent")
+_root_state = attrgetter("properties", "attributes", "__inputs__", "results", "regions")
+_op_state = attrgetter("properties", "attributes", "__inputs__", "results", "regions", "_next_op", "parent")
 _block_state = attrgetter("_args", "_first_op", "_last_op", "parent", "_next_block", "_prev_block")
 _NO_ATTRIBUTES: dict[str, Attribute] = {}
 
@@ -509,7 +511,7 @@ class Snapshot:
         self._root_state = (
             root.properties.copy(),
             root.attributes.copy(),
-            root._inputs,
+            root.__inputs__,
             root.results,
             root.regions,
         )

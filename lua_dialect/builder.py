@@ -23,7 +23,8 @@ from lua_dialect import ops
 from lua_dialect.lexicon import Constant, constant_key, is_name
 from lua_dialect.syntax import VALUE, ConstantAttr
 
-_Op = TypeVar("_Op", bound=ops.LuaOp)
+_Op = TypeVar("_Op", bound=Operation)
+_LuaOp = TypeVar("_LuaOp", bound=ops.LuaOp)
 
 # Each piece of a `..` chain takes one of Lua's 200 nesting levels and one of its 255 registers.
 MAX_CONCAT_PIECES = 32
@@ -94,7 +95,9 @@ class LuaBuilder:
         assert op.parent is not None
         self.block, self.before, self.location = op.parent, op, op.location
 
-    def _add(self, kind: type[_Op], operands: Sequence[SSAValue], properties: dict[str, Attribute]) -> _Op:
+    def _add(
+        self, kind: type[_LuaOp], operands: Sequence[SSAValue], properties: dict[str, Attribute]
+    ) -> _LuaOp:
         op = kind.make(operands, (), properties, self.location)
         insert(op, self.block, self.before)
         return op

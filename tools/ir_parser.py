@@ -44,7 +44,7 @@ _UNKNOWN_OP = re.compile(r"Operation (.*) is not registered")
 
 
 class _Span(Span[str]):
-    __slots__ = ("end", "input", "start", "text")
+    __slots__ = ("end", "input", "start", "text")  # pyright: ignore[reportIncompatibleMethodOverride]
     if not TYPE_CHECKING:
         __setattr__ = object.__setattr__
 
@@ -52,7 +52,7 @@ class _Span(Span[str]):
 class _Token(Token[MLIRTokenKind, str]):
     """It holds its text, which the parser asks for many times."""
 
-    __slots__ = ("kind", "span", "text")
+    __slots__ = ("kind", "span", "text")  # pyright: ignore[reportIncompatibleMethodOverride]
 
 
 class _Lexer(MLIRLexer):

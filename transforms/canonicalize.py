@@ -12,7 +12,7 @@ are those that the ops carry as traits, from `wurst_dialect/canonical/` or an ou
 """
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -58,8 +58,9 @@ class _ConstantPool(Pattern):
         self._ops.clear()
 
     def _pool(self, op: ops.ConstantOp, rewriter: PatternRewriter) -> None:
-        literal, type_ = cast(Any, op.properties["literal"]), op.results[0].type
-        key = literal.value.data.hex() if type_ is REAL else (type(type_), getattr(literal, "data", None))
+        literal: Any = op.properties["literal"]
+        type_ = op.results[0].type
+        key = literal.value.data.hex() if type_ is REAL else (type_, getattr(literal, "data", None))
         pooled = self._ops.get(key)
         if pooled is None:
             place = self._body.first_op if self._last is None else self._last.next_op

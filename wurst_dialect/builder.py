@@ -13,7 +13,7 @@ from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from wurst_dialect import attributes, ops
-from wurst_dialect.editing import defining_op, insert, new_block, new_region
+from wurst_dialect.editing import insert, new_block, new_region
 from wurst_dialect.types import BOOL, INT, LABEL, Constant, ScalarType, TupleType, VarargsType
 
 _Op = TypeVar("_Op", bound=ops.WurstOp)
@@ -22,7 +22,7 @@ _Loop = TypeVar("_Loop", bound=ops.LabelledOp)
 
 def constant_op(value: SSAValue) -> ops.ConstantOp | None:
     """The constant that defines `value`, if one does."""
-    op = defining_op(value)
+    op = getattr(value, "op", None)
     return op if type(op) is ops.ConstantOp else None
 
 
@@ -60,13 +60,17 @@ class Builder:
         **properties: Attribute,
     ) -> _Op:
         """Any op without regions."""
-        return self.add(cls.make(operands, types, properties, self.location))
+        op = cls.make(operands, types, properties, self.location)
+        insert(op, self.block, self.anchor)
+        return op
 
     def op(self, cls: type[ops.WurstOp], *operands: SSAValue, to: Attribute | None = None) -> SSAValue:
         """An op with one result. Its type is `to`, else the op's fixed one, else the first operand's."""
         if to is None:
             to = operands[0].type if cls.RESULT_TYPE is None else cls.RESULT_TYPE
-        return self.add(cls.make(operands, (to,), None, self.location)).results[0]
+        op = cls.make(operands, (to,), None, self.location)
+        insert(op, self.block, self.anchor)
+        return op.results[0]
 
     def on(self, cls: type[ops.SymbolUser], symbol: str, *operands: SSAValue) -> SSAValue:
         """An op that names a symbol and has a result of fixed type, such as `new` or `func_ref`."""

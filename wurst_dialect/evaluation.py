@@ -16,7 +16,7 @@ from ir_support.int32 import INT_MIN, wrap
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.div_mod import expand_div_mod
-from wurst_dialect.editing import defining_op, last_op, new_block, ops_of
+from wurst_dialect.editing import last_op, new_block, ops_of
 from wurst_dialect.regions import bodies
 from wurst_dialect.types import INT, REAL, Constant
 
@@ -35,7 +35,7 @@ _ROUNDING_GAP = 2.0**-20
 
 def constant_of(value: SSAValue) -> Constant:
     """The constant that defines a value, or `UNKNOWN`."""
-    op = defining_op(value)
+    op = getattr(value, "op", None)
     return op.value if type(op) is ops.ConstantOp else UNKNOWN
 
 

@@ -6,7 +6,7 @@ A new fact gets an entry in `FACTS` and a row on that page. Any other attribute 
 import difflib
 import math
 from collections.abc import Callable
-from typing import NamedTuple, cast
+from dataclasses import dataclass
 
 from xdsl.dialects.builtin import FloatAttr, IntAttr, IntegerAttr, StringAttr, SymbolRefAttr, UnitAttr
 from xdsl.ir import Attribute, Operation
@@ -20,7 +20,8 @@ TYPO_LIKENESS = 0.8
 """From here on, a name is taken for a slip: `no_inline` and `exported` are, and `mine` and `hot` are not."""
 
 
-class Form(NamedTuple):
+@dataclass(frozen=True)
+class Form:
     """What the value of a fact looks like."""
 
     description: str
@@ -40,7 +41,7 @@ def symbol_of(kind: type[ops.SymbolOp]) -> Form:
 
 
 def _is_count(value: Attribute, _: Program) -> bool:
-    return type(value) is IntegerAttr and cast(IntegerAttr, value).value.data >= 0
+    return type(value) is IntegerAttr and value.value.data >= 0
 
 
 def _is_rate(value: Attribute, _: Program) -> bool:

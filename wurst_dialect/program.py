@@ -1,7 +1,7 @@
 """A module's declarations by name and kind."""
 
 from collections.abc import Iterable
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from xdsl.dialects.builtin import ModuleOp
 
@@ -35,10 +35,11 @@ class Program:
         self._index(cast("list[ops.SymbolOp]", ops_of(module.body.block)))
 
     def _index(self, declarations: Iterable[ops.SymbolOp]) -> None:
+        by_kind, symbols = self._by_kind, self.symbols
         for op in declarations:
-            if (of_its_kind := self._by_kind.get(type(op))) is not None:
-                name = op.symbol
-                self.symbols[name] = of_its_kind[name] = op
+            if (of_its_kind := by_kind.get(type(op))) is not None:
+                name: Any = op.properties["sym_name"]
+                symbols[name.data] = of_its_kind[name.data] = op
 
     def fresh_name(self, wanted: str) -> str:
         """`wanted`, with a number after it if a symbol has that name."""

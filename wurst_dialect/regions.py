@@ -34,7 +34,7 @@ Erase = Callable[[Operation], None]
 
 def bodies(op: Operation) -> list[Block]:
     """The two arms of an `if`, the one body of another construct, and nothing for any other op."""
-    return list(map(only_block, op.regions))
+    return [*map(only_block, op.regions)]
 
 
 def block_of(op: Operation) -> Block:

@@ -58,7 +58,7 @@ def verify_constant(attribute: Attribute, type_: Attribute) -> None:
     if not isinstance(type_, ScalarType) or not isinstance(attribute, _HOLDERS.get(type_, UnitAttr)):
         raise VerifyException(f"this is not a constant of type {type_text(type_)}")
     if type(attribute) is IntAttr:
-        number = cast(IntAttr, attribute).data
+        number = attribute.data
         low, high = (0, 1) if type_ is BOOL else (INT_MIN, INT_MAX)
         if not low <= number <= high:
             raise VerifyException(f"{number} is out of range: {type_text(type_)} is from {low} to {high}")
@@ -114,7 +114,9 @@ class ConstantOp(PureOp):
 
     @property
     def value(self) -> Constant:
-        return constant_value(self.properties["literal"], self.results[0].type)
+        literal: Any = self.properties["literal"]
+        type_ = self.results[0].type
+        return literal.data if type_ is INT else constant_value(literal, type_)
 
     def verify_(self) -> None:
         verify_constant(self.literal, self.result.type)

@@ -1,28 +1,40 @@
 """The words in which each class of op says what it does, and what it reads and writes."""
 
-from enum import Enum, IntFlag, auto
+from enum import IntFlag, auto
+from typing import ClassVar
 
 
-class Effect(Enum):
-    """What running an op may do, apart from giving its results."""
+class Effect:
+    """What running an op may do, apart from giving its results.
 
-    PURE = auto()
+    It is no `Enum`, whose members take four times as long to reach: every pass asks this of every op.
+    """
+
+    PURE: ClassVar["Effect"]
     """Nothing: it may be removed, repeated, or run where it would not have run."""
-    MAY_FAIL = auto()
+    MAY_FAIL: ClassVar["Effect"]
     """It raises an error for some operands, and is otherwise pure."""
-    READS = auto()
-    ALLOCATES = auto()
+    READS: ClassVar["Effect"]
+    ALLOCATES: ClassVar["Effect"]
     """It makes fresh state: it may be removed when unused, but never merged with another."""
-    WRITES = auto()
-    CALLS = auto()
+    WRITES: ClassVar["Effect"]
+    CALLS: ClassVar["Effect"]
     """Whatever its callee does."""
-    NESTED = auto()
+    NESTED: ClassVar["Effect"]
     """Whatever its regions do."""
-    EXITS = auto()
+    EXITS: ClassVar["Effect"]
     """It ends its block."""
-    DECLARES = auto()
+    DECLARES: ClassVar["Effect"]
 
-    __hash__ = object.__hash__
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __repr__(self) -> str:
+        return f"Effect.{self.name}"
+
+
+for _name in Effect.__annotations__:
+    setattr(Effect, _name, Effect(_name))
 
 
 class State(IntFlag):
