@@ -231,6 +231,7 @@ class _World:
         self._builder = Builder(new_block())
         self._any: dict[Attribute, SSAValue] = {}
         self._sinks: dict[Attribute, str] = {}
+        self._touched: set[ops.StorageOp] = set()
         self._exported: list[str] = []
         self._methods: list[tuple[str, str, str]] = []
         self._named = {id(original): self._symbols_of(original) for original in originals}
@@ -281,6 +282,9 @@ class _World:
             self._builder.call(self._sinks[value.type], [value])
 
     def _touch(self, storage: ops.StorageOp, writes: bool) -> None:
+        if storage in self._touched:
+            return
+        self._touched.add(storage)
         indices = [self._anything(type_) for type_ in storage.index_types]
         self._hand_over(self._builder.get(storage.symbol, indices, storage.type))
         if writes and not storage.has("constant"):

@@ -45,7 +45,7 @@ def _is_count(value: Attribute, _: Program) -> bool:
 
 
 def _is_rate(value: Attribute, _: Program) -> bool:
-    return type(value) is FloatAttr and 0 <= cast(FloatAttr, value).value.data < math.inf
+    return type(value) is FloatAttr and 0 <= value.value.data < math.inf
 
 
 FLAG = Form("no value", lambda value, _: type(value) is UnitAttr)

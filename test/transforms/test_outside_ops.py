@@ -4,6 +4,8 @@ Some of a program's ops are disguised as such. After the passes they are turned 
 """
 
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -25,6 +27,7 @@ from xdsl.irdl import (
 from xdsl.passes import ModulePass
 from xdsl.traits import MemoryReadEffect, Pure
 
+from tools.wurst_opt.main import main as wurst_opt
 from transforms import PASSES
 from transforms.analysis.effects import EVERYTHING, NOTHING, Effects
 from transforms.outside_ops import stand_ins
@@ -195,3 +198,44 @@ def test_an_analysis_sees_declared_effects():
     assert effects.of_function("reads") == (EVERYTHING, 0)
     assert effects.of_function("anything").writes & effects.place("any global")
     assert [type(function.body.first_op) for function in module.ops] == [Computes, Reads, Anything]
+
+
+PLUGIN = (TESTS.parent / "docs/adding-an-op.md").read_text("utf-8").split("```")[1].removeprefix("python")
+RAISE = """
+class Raise(FunctionPass):
+    name = "raise"
+
+    def prepare(self, program):
+        return Driver([fold(ops.AddOp)(lambda op: Builder.before(op).op(MaxOp, *op.inputs))]).rewrite
+"""
+PRINTS_A_SUM = """
+wurst.native @println(string)
+wurst.global @g : int = 3
+wurst.func @main() attributes {{export}} {{
+  %a = wurst.get @g : int
+  %b = wurst.constant 5 : int
+  %r = {} %a, %b : int
+  %s = wurst.int_to_string %r
+  wurst.call @println(%s)
+  wurst.return
+}}
+"""
+
+
+def test_an_installed_dialect_needs_no_option(tmp_path):
+    universe = "Universe(all_dialects={'my': lambda: My}, all_passes={'lower-max': lambda: LowerMax})"
+    (tmp_path / "my.py").write_text(f"{PLUGIN}from xdsl.universe import Universe\nUNIVERSE = {universe}\n")
+    (info := tmp_path / "my-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: my\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[xdsl.universe]\nmy = my:UNIVERSE\n")
+    (tmp_path / "a.mlir").write_text(PRINTS_A_SUM.format("my.max"))
+    words = [sys.executable, "-m", "tools.wurst_opt", "a.mlir", "-p", "wurst-release,lower-max", "-t", "run"]
+    assert subprocess.check_output(words, cwd=tmp_path, text=True) == "5\n"
+
+
+def test_behaviour_is_compared_again_once_they_are_lowered(tmp_path, capsys):
+    (plugin := tmp_path / "my.py").write_text(PLUGIN + RAISE)
+    (file := tmp_path / "a.mlir").write_text(PRINTS_A_SUM.format("wurst.add"))
+    passes = "raise,wurst-cse,lower-max"
+    assert wurst_opt([str(file), "--load", str(plugin), "-p", passes, "--check-behaviour"]) != 0
+    assert "lower-max changes" in capsys.readouterr().err

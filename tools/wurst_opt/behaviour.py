@@ -10,6 +10,7 @@ from transforms.headless.differences import differences
 from transforms.headless.play import Behaviour, observe
 from transforms.headless.scenario import Scenario
 from transforms.headless.script_api import api_of
+from transforms.outside_ops import outside_ops
 from transforms.pipelines import LOWERING
 from wurst_dialect.diagnostics import CompileError, Diagnostic
 from wurst_dialect.program import Program
@@ -78,6 +79,8 @@ class BehaviourCheck:
         )
 
     def after(self, step: ModulePass, module: ModuleOp) -> None:
+        if outside_ops(module):
+            return  # It cannot be played, so the pass that lowers the last of them answers for all since.
         before, self._text = self._text, ir_text(module)
         if before == self._text:
             return
