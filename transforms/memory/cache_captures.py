@@ -6,20 +6,22 @@
 
 Only the capture is cached, never what a captured cell holds, so a sibling closure's write stays visible.
 The capture cannot change while the closure runs: nothing in the program sets it, except right after `new`
-and before anything else has seen the object.
+and before anything else has seen the object. Where a closure's body was inlined, as into the one callback of a
+library's timers, its entry is the start of the arm that holds the reads.
 """
 
 from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Block, SSAValue
 from xdsl.passes import ModulePass
 
 from transforms import remarks
-from transforms.regions import LOOPS, following
+from transforms.regions import LOOPS, block_of, defined_inside, following
 from wurst_dialect import ops
 from wurst_dialect.builder import Builder
-from wurst_dialect.editing import parent_of, replace, users, walk
+from wurst_dialect.editing import defining_op, ops_of, parent_of, replace, walk
 from wurst_dialect.program import Program
 
 MAX_CACHED = 40
@@ -44,8 +46,11 @@ class CacheCapturesPass(ModulePass):
         }
         if captures:
             captures -= _assigned(op, captures)
-            for name in {method: None for cls in closures.values() for method in cls.methods.values()}:
-                _cache(program.functions[name], captures)
+            methods = {method for cls in closures.values() for method in cls.methods.values()}
+            for name, function in program.functions.items():
+                this = function.parameters[0] if name in methods and function.parameters else None
+                for closure, reads in _reads_by_closure(function, captures).items():
+                    _cache(reads, function.body if closure is this else None)
 
 
 def _assigned(module: ModuleOp, captures: set[str]) -> set[str]:
@@ -66,26 +71,60 @@ def _assigned(module: ModuleOp, captures: set[str]) -> set[str]:
     return assigned
 
 
-def _cache(function: ops.FuncOp, captures: set[str]) -> None:
-    if not function.parameters:
-        return
-    this = function.parameters[0]
-    reads: dict[str, list[ops.GetOp]] = {}
-    for op in users(this):
-        if type(op) is ops.GetOp and op.symbol in captures:
-            reads.setdefault(op.symbol, []).append(op)
-    busy = [name for name in sorted(reads) if len(reads[name]) > 1 or _in_loop(reads[name][0])]
-    busy.sort(key=lambda name: not any(map(_in_loop, reads[name])))
+def _reads_by_closure(function: ops.FuncOp, captures: set[str]) -> dict[SSAValue, dict[str, list[ops.GetOp]]]:
+    """A closure that is made here is left out: its captures are stored after it."""
+    found: dict[SSAValue, dict[str, list[ops.GetOp]]] = {}
+    for op in walk(function):
+        if (
+            type(op) is ops.GetOp
+            and op.symbol in captures
+            and type(defining_op(op.inputs[0])) is not ops.NewOp
+        ):
+            found.setdefault(op.inputs[0], {}).setdefault(op.symbol, []).append(op)
+    return found
+
+
+def _cache(reads: dict[str, list[ops.GetOp]], entry: Block | None) -> None:
+    """With no `entry`, a capture is read ahead of the first op that holds one of its reads."""
+    busy = [name for name in sorted(reads) if len(reads[name]) > 1 or _repeats(reads[name][0])]
+    busy.sort(key=lambda name: not any(map(_repeats, reads[name])))
     for name in reversed(busy[:MAX_CACHED]):
-        first = reads[name][-1]
+        first = reads[name][0]
+        if entry is None and not any(map(_repeats, reads[name])):
+            continue  # `wurst-forward-loads` shares these, and reads nothing that is not needed.
         remarks.done(first, f"the capture {name} is read once, at entry")
-        entry = Builder(function.body, function.body.first_op, first.location)
-        cached = entry.get(name, (this,), first.results[0].type)
+        place = _ahead_of_all(reads[name]) if entry is None else ops_of(entry)[0]
+        cached = Builder(block_of(place), place, first.location).get(
+            name, first.inputs, first.results[0].type
+        )
         for read in reads[name]:
             replace(read, [cached])
 
 
-def _in_loop(op: ops.WurstOp) -> bool:
-    while type(op) is not ops.FuncOp and type(op) not in LOOPS:
+def _loops_around(read: ops.GetOp) -> list[ops.WurstOp]:
+    """Those in which its closure stays the same."""
+    found: list[ops.WurstOp] = []
+    op = parent_of(read)
+    while type(op) is not ops.FuncOp and not defined_inside(read.inputs[0], op):
+        if type(op) in LOOPS:
+            found.append(op)
         op = parent_of(op)
-    return type(op) in LOOPS
+    return found
+
+
+def _repeats(read: ops.GetOp) -> bool:
+    return bool(_loops_around(read))
+
+
+def _ahead_of_all(reads: list[ops.GetOp]) -> ops.WurstOp:
+    """The op before which one read serves them all, outside their loops. They are in the order of the code."""
+    place = [reads[0], *_loops_around(reads[0])][-1]
+    while not all(_lies_in(read, block_of(place)) for read in reads):
+        place = parent_of(place)
+    return place
+
+
+def _lies_in(op: ops.WurstOp, block: Block) -> bool:
+    while op.parent is not block and type(op) is not ops.FuncOp:
+        op = parent_of(op)
+    return op.parent is block

@@ -1,0 +1,34 @@
+// RUN: wurst-opt %s -p wurst-cache-game-reads -t lua | filecheck %s
+wurst.native @Owner(handle) -> handle attributes {effect = "reads", depends_on = "owner"}
+wurst.native @Give(handle) attributes {effect = "writes", changes = "owner"}
+wurst.native @Holds(handle) -> bool attributes {effect = "writes", changes = ""}
+
+// The guard stays around the native, and a change makes the next iteration ask again.
+// CHECK-LABEL: function changed_at_times(
+// CHECK:         local [[KNOWN:\w+]] = false
+// CHECK:         for i = 1, n do
+// CHECK-NEXT:      if not [[KNOWN]] then
+// CHECK-NEXT:        if (u == nil) then
+// CHECK:               Owner(u)
+// CHECK:           Give(u)
+// CHECK-NEXT:      [[KNOWN]] = false
+// CHECK:           [[KNOWN]] = true
+wurst.func @changed_at_times(%u: handle, %n: int) {
+  %one = wurst.constant 1 : int
+  %null = wurst.constant null : handle
+  wurst.for %l %i = %one to %n {
+    %none = wurst.eq %u, %null
+    %p = wurst.if %none -> handle {
+      wurst.yield %null
+    } else {
+      %owner = wurst.call @Owner(%u) : handle
+      wurst.yield %owner
+    }
+    %c = wurst.call @Holds(%p) : bool
+    wurst.if %c {
+      wurst.call @Give(%u)
+    }
+    wurst.continue %l
+  }
+  wurst.return
+}
