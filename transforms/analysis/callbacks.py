@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from enum import Flag, auto
 from functools import cached_property
+from typing import cast
 
 from xdsl.ir import SSAValue
 
@@ -16,7 +17,7 @@ from wurst_dialect import ops
 from wurst_dialect.builder import constant_op
 from wurst_dialect.editing import parent_of, walk
 from wurst_dialect.regions import function_of
-from wurst_dialect.types import BOOL, CODE, HANDLE
+from wurst_dialect.types import BOOL, CODE, HANDLE, REAL
 
 
 class Occasion(Flag):
@@ -27,6 +28,12 @@ class Occasion(Flag):
     TIMEOUT = auto()
     PERIOD = auto()
     """A timer that may repeat."""
+    LONG_PERIOD = auto()
+    """One that is known to repeat far less often than each frame."""
+
+
+MIN_LONG_PERIOD = 0.25
+"""In seconds. Maps move things every 0.03, and check on them every second or so."""
 
 
 def callback_occasions(graph: CallGraph) -> dict[str, Occasion]:
@@ -91,6 +98,10 @@ def _taken_by(native: ops.NativeOp, call: ops.CallOp) -> Occasion | Iterable[SSA
         case "later":
             flags = [constant_op(argument) for argument in call.inputs if argument.type is BOOL]
             is_single = all(flag is not None and not flag.value for flag in flags)
-            return Occasion.TIMEOUT if is_single else Occasion.PERIOD
+            if is_single:
+                return Occasion.TIMEOUT
+            periods = [constant_op(argument) for argument in call.inputs if argument.type is REAL]
+            is_long = any(period and cast(float, period.value) >= MIN_LONG_PERIOD for period in periods)
+            return Occasion.LONG_PERIOD if is_long else Occasion.PERIOD
         case _:
             return Occasion.EVENT

@@ -32,11 +32,15 @@ CALLBACK_RUNS = {
     Occasion.PERIOD: 512.0,  # Most such timers fire every frame: 32 times a second, for 16 seconds.
     Occasion.EVENT: 64.0,  # It outweighs a loop at initialisation.
     Occasion.ENUMERATION: 64.0,
+    Occasion.LONG_PERIOD: 16.0,
     Occasion.TIMEOUT: HOT,
 }
 
 MAX_CYCLE = 16
 """A larger cycle of calls is no recursion that runs: it comes of methods with many targets."""
+
+INSTANCES = 4.0
+"""How many objects of each class a loop is taken to update in each frame, however many classes there are."""
 
 DISPATCH_DEPTH = 2
 """How many calls below a callback its dispatch is looked for."""
@@ -50,7 +54,7 @@ NOT_NULL_SHARE = 0.9
 BRANCH_SHARE = 0.5
 """Either arm of an `if` is as likely as the other."""
 
-TRUSTED = 1024.0
+TRUSTED = 2048.0
 """A function's frequency grows only with the fourth root beyond this.
 
 Sums and products of guesses run away down a deep call graph: undamped, a real map's destructors come out
@@ -161,6 +165,7 @@ def _guessed_frequencies(graph: CallGraph) -> dict[str, float]:
     for name, methods in served.items():
         if occasions[name] is Occasion.PERIOD:
             own.update(dict.fromkeys(methods, least[name]))
+            own.update(dict.fromkeys(_dispatched_by(name, graph, in_loop=True), least[name] * INSTANCES))
         else:
             runs_per_closure.update(dict.fromkeys(methods, _SHARED[occasions[name]]))
     entries = spread.from_starts(least, own)
@@ -186,15 +191,16 @@ _SHARED = {Occasion.PERIOD: math.inf, Occasion.ENUMERATION: LOOP_TRIPS, Occasion
 """How often such a callback runs each closure that it dispatches to."""
 
 
-def _dispatched_by(callback: str, graph: CallGraph) -> list[str]:
-    """The targets of the first method calls that a callback comes to, outside any loop."""
+def _dispatched_by(callback: str, graph: CallGraph, *, in_loop: bool = False) -> list[str]:
+    """The targets of the first method calls that a callback comes to, outside any loop or inside one."""
     level = [callback]
     for _ in range(DISPATCH_DEPTH + 1):
         edges = [edge for name in level for edge in graph.edges[name].items()]
-        callees = [callee for callee, sites in edges if frequency_of(sites[0]) <= 1]
-        if methods := [callee for callee in callees if not isinstance(callee, str)]:
-            return [cast(str, target) for method in methods for target in graph.edges[method]]
-        level = cast("list[str]", callees)
+        repeats = {callee: frequency_of(sites[0]) > 1 for callee, sites in edges}
+        if methods := [callee for callee in repeats if not isinstance(callee, str)]:
+            chosen = [method for method in methods if repeats[method] == in_loop]
+            return [cast(str, target) for method in chosen for target in graph.edges[method]]
+        level = [cast(str, callee) for callee, is_repeated in repeats.items() if not is_repeated]
     return []
 
 

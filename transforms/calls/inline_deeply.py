@@ -27,6 +27,7 @@ from transforms import remarks
 from transforms.analysis.call_graph import CallGraph
 from transforms.analysis.frequency import HOT, frequency_of, set_runs
 from transforms.calls.devirtualize import devirtualize, dispatch_by_tests, fold_class_test
+from transforms.calls.inlining.body import copy_of
 from transforms.calls.inlining.heuristics import FREES_OBJECT, MAX_HOT_SIZE, Caller, Heuristics, Tiers
 from transforms.calls.inlining.inliner import Decision, Inliner, keep
 from transforms.calls.remove_dead_symbols import remove_dead_symbols
@@ -34,7 +35,6 @@ from transforms.canonicalize import simplify
 from transforms.memory.replace_objects import explain_allocations, replace_objects
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import constant_op
-from wurst_dialect.editing import clone
 from wurst_dialect.program import Program
 from wurst_dialect.types import OBJECT
 
@@ -251,11 +251,7 @@ class _Sweep:
 
     def copy(self, function: ops.FuncOp, known: dict[int, str], entries: float) -> ops.FuncOp:
         name = self.program.fresh_name("_".join((function.symbol, *known.values())))
-        copy = clone(function, {})
-        assert type(copy) is ops.FuncOp
-        copy.properties["sym_name"] = attributes.string(name)
-        copy.attributes = {k: v for k, v in function.attributes.items() if k in ("generated", "noinline")}
-        copy.attributes["source_name"] = attributes.string(function.text("source_name") or function.symbol)
+        copy = copy_of(function, name)
         if self.inliner.has_profile:
             set_runs(copy, entries)
         self.inliner.add_copy(copy, function)

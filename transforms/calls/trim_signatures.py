@@ -6,7 +6,8 @@
     }                                                      }
 
 Only a function that nothing but direct calls name is changed, so all its callers change with it. Arguments
-are computed before the call, and their effects stay.
+are computed before the call, and their effects stay. A function that gives a long tuple is first copied for
+the callers that want only a small part of it.
 """
 
 from collections import defaultdict
@@ -20,11 +21,18 @@ from xdsl.passes import ModulePass
 
 from transforms import remarks
 from transforms.analysis.call_graph import CallGraph
+from transforms.calls.inlining.body import copy_of
 from transforms.canonicalize import simplify
-from wurst_dialect import ops
+from wurst_dialect import attributes, ops
 from wurst_dialect.editing import drop_operands, erase, set_arguments, set_results, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import VarargsType
+
+MIN_RESULTS = 4
+"""Of a shorter tuple, the unused elements cost less than a copy is worth."""
+
+MAX_COPIES = 6
+MAX_COPIED_OPS = 200
 
 
 @dataclass(frozen=True)
@@ -35,13 +43,42 @@ class TrimSignaturesPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         program = Program(op)
-        _Trimmer(program).run()
+        graph = CallGraph(program)
+        _Trimmer(CallGraph(program) if _copy_for_few_results(graph) else graph).run()
+
+
+def _copy_for_few_results(graph: CallGraph) -> bool:
+    """Gives the calls that use the same few results a copy of their callee. Tells whether it made any."""
+    program = graph.program
+    wanting: defaultdict[str, dict[tuple[int, ...], list[ops.CallingOp]]] = defaultdict(dict)
+    for sites in graph.sites.values():
+        for call in sites:
+            if (
+                len(call.results) >= MIN_RESULTS
+                and type(call) is ops.CallOp
+                and call.symbol in program.functions
+            ):
+                used = tuple(result.index for result in call.results if result.first_use is not None)
+                wanting[call.symbol].setdefault(used, []).append(call)
+    copied = False
+    for name, groups in wanting.items():
+        function = program.functions[name]
+        if len(groups) == 1 or len(walk(function)) > MAX_COPIED_OPS or function.has("compiletime_native"):
+            continue
+        few = [used for used in groups if 2 * len(used) <= len(function.return_types)]
+        for used in sorted(few, key=lambda used: -len(groups[used]))[:MAX_COPIES]:
+            copy = program.add(copy_of(function, program.fresh_name(name)), function)
+            for call in groups[used]:
+                remarks.done(call, f"it gets a copy of {name} that gives only the results that it uses")
+                call.properties["target"] = attributes.symbol(copy.symbol)
+            copied = True
+    return copied
 
 
 class _Trimmer:
-    def __init__(self, program: Program) -> None:
-        self.program = program
-        self.graph = graph = CallGraph(program)
+    def __init__(self, graph: CallGraph) -> None:
+        self.program = program = graph.program
+        self.graph = graph
         self.fixed = {*graph.roots, *graph.callbacks}
         """Functions whose signature something other than a call relies on."""
         for cls in program.classes.values():

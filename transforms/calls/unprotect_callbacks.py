@@ -52,8 +52,6 @@ MAX_OTHER_CALLS = 8
 MAX_DEPTH = 4
 """How many calls below a callback the flag is used. Deeper down the tests cost what they save."""
 
-REPORT_NULL_CALL = "__wurst_report_null_call"
-
 
 @dataclass(frozen=True)
 class UnprotectCallbacksPass(ModulePass):
@@ -225,7 +223,7 @@ class _Rewriter:
             self._contain(fail_on_null(b, op.inputs[0]), False)
         elif type(op) is ops.AbortOp:
             if op.is_null_call:
-                b.call(self._null_reporter(), ())
+                self._report_null_call(b, function)
             self._give_up(b, function)
             erase(op)
         elif type(op) is ops.CallOp and not is_tested:
@@ -251,11 +249,13 @@ class _Rewriter:
         b.exit(ops.ReturnOp)
         return name
 
-    def _null_reporter(self) -> str:
-        if REPORT_NULL_CALL not in self.program.natives:
-            native = self.program.add(ops.NativeOp.of(REPORT_NULL_CALL, (), (), UNKNOWN_LOC))
-            native.attributes = {"effect": attributes.string("writes"), "library": attributes.UNIT}
-        return REPORT_NULL_CALL
+    def _report_null_call(self, b: Builder, function: ops.FuncOp) -> None:
+        """The error is raised in a function of its own, so that its message has the same position."""
+        name, body = self.program.fresh_name("__wurst_raise"), new_block()
+        raising = self.program.add(ops.FuncOp.of(name, body, (), b.location), function)
+        raising.attributes["generated"] = attributes.UNIT
+        Builder(body, None, b.location).make(ops.AbortOp).attributes["null_call"] = attributes.UNIT
+        b.make(ops.ProtectedCallOp, target=attributes.symbol(name))
 
 
 def _return(b: Builder, function: ops.FuncOp) -> None:

@@ -6,8 +6,8 @@
 
 Only the capture is cached, never what a captured cell holds, so a sibling closure's write stays visible.
 The capture cannot change while the closure runs: nothing in the program sets it, except right after `new`
-and before anything else has seen the object. Where a closure's body was inlined, as into the one callback of a
-library's timers, its entry is the start of the arm that holds the reads.
+and before anything else has seen the object. Where a closure's body was inlined, as into the one callback
+of a library's timers, its entry is the start of the arm that holds the reads.
 """
 
 from dataclasses import dataclass
@@ -117,7 +117,7 @@ def _repeats(read: ops.GetOp) -> bool:
 
 
 def _ahead_of_all(reads: list[ops.GetOp]) -> ops.WurstOp:
-    """The op before which one read serves them all, outside their loops. They are in the order of the code."""
+    """The op before which one read serves them all, outside their loops. They are in code order."""
     place = [reads[0], *_loops_around(reads[0])][-1]
     while not all(_lies_in(read, block_of(place)) for read in reads):
         place = parent_of(place)

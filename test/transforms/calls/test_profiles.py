@@ -7,7 +7,7 @@ import pytest
 from tools.wurst_lua.main import main
 
 CLASSES = "".join(
-    f"class Shape{n} implements Shape\n\toverride function area(int k) returns int\n\t\treturn k * {n + 1001}\n"
+    f"class Shape{n} implements Shape\n\tfunction area(int k) returns int\n\t\treturn k * {n + 1001}\n"
     for n in range(9)
 )
 PROGRAM = f"""package T

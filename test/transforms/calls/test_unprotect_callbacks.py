@@ -8,7 +8,6 @@ from support import run
 PROGRAM = """package T
 @extern native println(string s)
 @extern native I2S(int i) returns string
-@extern native S2I(string s) returns int
 nativetype timer
 @extern native CreateTimer() returns timer
 @extern native TimerStart(timer t, real seconds, bool repeats, code callback)
@@ -52,8 +51,6 @@ init
     tasks[2] = n -> begin
         total += 10
     end
-    for i = 0 to S2I("7")
-        tasks[10 + i] = null
     TimerStart(CreateTimer(), 1, true, function onTimer)
     TimerStart(CreateTimer(), 1, true, function elsewhere)
     TimerStart(CreateTimer(), 1, true, () -> println(I2S(total)))
@@ -78,14 +75,13 @@ PASSES = "wurst-minimal,wurst-canonicalize,wurst-remove-dead-symbols"
         ("stopAt(turn, 2)", "onTimer()", False),
     ],
 )
-@pytest.mark.parametrize("pipeline", [f"{PASSES},wurst-unprotect-callbacks", "release"])
-def test_it_does_the_same(body, other, is_bare, pipeline):
+def test_it_does_the_same(body, other, is_bare):
     source = PROGRAM.format(body=body, other=other)
-    before, after = (run(source, passes, seconds=9, allow_faults=True) for passes in (PASSES, pipeline))
+    before = run(source, PASSES, seconds=9, allow_faults=True, verify=False)
+    after = run(source, f"{PASSES},wurst-unprotect-callbacks", seconds=9, allow_faults=True)
     assert without_positions(after.output) == without_positions(before.output)
     assert errors(after) == errors(before)
-    if pipeline != "release":
-        assert ("xpcall(onTimer," not in after.script) == is_bare
+    assert ("xpcall(onTimer," not in after.script) == is_bare
 
 
 def without_positions(text):

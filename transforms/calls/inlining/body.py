@@ -9,8 +9,8 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from transforms.analysis.class_flow import CLASS_TESTS
 from transforms.regions import CONSTRUCTS, LOOPS, bodies, ends_in_varargs
-from wurst_dialect import ops
-from wurst_dialect.editing import ops_of, parent_of
+from wurst_dialect import attributes, ops
+from wurst_dialect.editing import clone, ops_of, parent_of
 from wurst_dialect.native_effects import NULL_GUARD
 from wurst_dialect.types import LABEL
 
@@ -133,6 +133,16 @@ class Body:
             changes[start] += 1
             changes[end] -= 1
         return max(accumulate(changes))
+
+
+def copy_of(function: ops.FuncOp, name: str) -> ops.FuncOp:
+    """A detached copy that only direct calls will name."""
+    copy = clone(function, {})
+    assert type(copy) is ops.FuncOp
+    copy.properties["sym_name"] = attributes.string(name)
+    copy.attributes = {k: v for k, v in function.attributes.items() if k in ("generated", "noinline")}
+    copy.attributes["source_name"] = attributes.string(function.text("source_name") or function.symbol)
+    return copy
 
 
 def is_guarded(op: Operation) -> bool:

@@ -10,7 +10,7 @@ MIN_GROWTH = 1500
 FREE_GROWTH = 5000
 """A program may double until this many ops are added, since its build is short anyway."""
 
-SURE_GAIN = 32.0
+SURE_GAIN = 48.0
 """A call that runs this often for each op that it adds is worth it in a program of any size."""
 
 MAX_GROWTH = 1.0

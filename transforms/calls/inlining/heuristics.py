@@ -107,7 +107,7 @@ class Heuristics:
                     frequency = frequency_of(call, self.entries[name])
                     size = self._inlining_cost(call.symbol)
                     if size <= _worth_copying(frequency) and not _is_slow_path(call, bodies[call.symbol]):
-                        yield frequency, size
+                        yield frequency * _dearness(call), size
 
     def plan_object(self, value: SSAValue, caller: Caller) -> None:
         """Marks a fresh object as dissolving, if it stays within calls that are worth inlining."""
@@ -182,7 +182,7 @@ class Heuristics:
             limit += SMALL_BODY
         if callee.size > limit:
             return keep(f"rating_too_high({callee.size}.0>={math.floor(limit) + 1}.0)")
-        if not self.budget.admits(frequency, callee.size):
+        if not self.budget.admits(frequency * _dearness(call), callee.size):
             return keep("growth_budget_spent")
         return _within(tier, callee, caller, reason)._replace(cost=callee.size)
 
@@ -247,6 +247,11 @@ class Heuristics:
         limit = hot_size(max(HOT, frequency / len(targets)))
         inlined = [size for size in map(self._inlining_cost, targets) if size <= limit]
         return sum(inlined) + 2 * len(targets) if 2 * len(inlined) >= len(targets) else math.inf
+
+
+def _dearness(call: ops.CallingOp) -> float:
+    """What a call costs, in calls with one argument and one result. Each of those is a move."""
+    return (3 + len(call.inputs) + len(call.results)) / 5
 
 
 def _is_slow_path(call: ops.CallingOp, callee: Body) -> bool:

@@ -11,8 +11,7 @@ wurst.native @Holds(handle) -> bool attributes {effect = "writes", changes = ""}
 // CHECK-NEXT:        if (u == nil) then
 // CHECK:               Owner(u)
 // CHECK:           Give(u)
-// CHECK-NEXT:      [[KNOWN]] = false
-// CHECK:           [[KNOWN]] = true
+// CHECK:           [[KNOWN]] = not c
 wurst.func @changed_at_times(%u: handle, %n: int) {
   %one = wurst.constant 1 : int
   %null = wurst.constant null : handle
