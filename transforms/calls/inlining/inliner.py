@@ -74,6 +74,8 @@ class Inliner:
         """How many ops name each function."""
         local_player = LocalPlayer(program, counts_terrain=has_spec_barriers)
         self._client_local = set(filter(local_player.is_inlining_barrier, program.functions))
+        self._initializers = {storage.text("initializer") for storage in program.storage.values()}
+        """Until the compile-time code has run, it looks for the calls of these."""
         self._barriers: dict[str, str | None] = {}
         self._pinned: set[str] = set()
         """The functions that can run other than by a direct call."""
@@ -158,7 +160,7 @@ class Inliner:
             return "lua_callback_funcref_barrier"
         if name in self._client_local:
             return "local_player_context_barrier"
-        if body.takes_varargs or body.function.has("compiletime_native"):
+        if body.takes_varargs or body.function.has("compiletime_native") or name in self._initializers:
             return "not_in_inlinable_set"
         if body.function.has("noinline"):
             return "noinline"
