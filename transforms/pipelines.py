@@ -37,7 +37,7 @@ PIPELINES: dict[str, list[str]] = {
         "wurst-run-compiletime",  # First, so that no pass spends time on code that dies here.
         "wurst-remove-dead-symbols",
         "wurst-elide-ensures",
-        "wurst-specialize-varargs",  # Before inlining, which takes no vararg function.
+        "wurst-specialize-varargs{overridden=true}",  # Before inlining, which takes no vararg function.
         "wurst-scalarize-tuples",  # It splits slots, so that only scalars are merged.
         "wurst-promote-slots",
         "wurst-canonicalize",

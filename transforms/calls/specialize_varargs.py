@@ -39,9 +39,10 @@ MAX_COPY_SIZE = 100_000
 class SpecializeVarargs(Pattern):
     """Redirects a call to the copy for its arity. `copies` lists those made, whose calls need it too."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, overridden: bool = False) -> None:
         super().__init__((ops.CallOp, ops.ProtectedCallOp, ops.InvokeOp), self._specialize)
         self.program = program
+        self.overridden = overridden
         self.variadic = {name: f for name, f in program.functions.items() if ends_in_varargs(f.parameters)}
         self.copies: list[ops.FuncOp] = []
         self._by_arity: dict[tuple[str, int], ops.FuncOp] = {}
@@ -56,36 +57,51 @@ class SpecializeVarargs(Pattern):
     def _hierarchy(self) -> Hierarchy:
         return Hierarchy(self.program)
 
-    def _callee(self, op: ops.CallingOp) -> ops.FuncOp | None:
+    def _callees(self, op: ops.CallingOp) -> list[str]:
         if type(op) is not ops.InvokeOp:
-            return self.variadic.get(op.symbol)
+            return [op.symbol] if op.symbol in self.variadic else []
         if op.selector not in self._selectors:
-            return None
-        targets = list(self._hierarchy.targets(op.symbol, op.selector))
-        if len(targets) > 1 and targets[0] in self.variadic:
+            return []
+        targets = [name for name in self._hierarchy.targets(op.symbol, op.selector) if name in self.variadic]
+        if len(targets) > 1 and not self.overridden:
             remarks.missed(op, f"{op.selector} has {len(targets)} implementations")
-        return self.variadic.get(targets[0]) if len(targets) == 1 else None
+            return []
+        return targets
 
     def _specialize(self, op: ops.CallingOp, rewriter: PatternRewriter) -> None:
-        callee = self._callee(op)
-        if callee is None or ends_in_varargs(op.inputs):
+        callees = self._callees(op)
+        if not callees or ends_in_varargs(op.inputs):
             return
-        arity = len(op.inputs) - len(callee.parameters) + 1
+        arity = len(op.inputs) - len(self.variadic[callees[0]].parameters) + 1
         if arity > MAX_ARITY:
             remarks.missed(op, f"{arity} values are more than {MAX_ARITY}")
             return
-        if (callee.symbol, arity) not in self._by_arity:
+        missing = [self.variadic[name] for name in callees if (name, arity) not in self._by_arity]
+        for callee in missing:
             if _unrolled_size(callee, arity) > MAX_COPY_SIZE:
                 remarks.missed(op, f"@{callee.symbol} would unroll to more than {MAX_COPY_SIZE} ops")
                 return
+        for callee in missing:
             self.copies.append(self._copy(callee, arity))
             self._by_arity[callee.symbol, arity] = self.copies[-1]
-        name = self._by_arity[callee.symbol, arity].symbol
-        remarks.done(op, f"calls @{name}, a copy of @{callee.symbol} with fixed parameters")
+        if type(op) is ops.InvokeOp and len(callees) > 1:
+            self._select_copies(op, arity)
+            return
+        name = self._by_arity[callees[0], arity].symbol
+        remarks.done(op, f"calls @{name}, a copy of @{callees[0]} with fixed parameters")
         kind = ops.ProtectedCallOp if type(op) is ops.ProtectedCallOp else ops.CallOp
         call = Builder.before(op).make(kind, op.inputs, op.result_types, target=attributes.symbol(name))
         call.attributes = op.attributes
         rewriter.replace(op, (), call.results)
+
+    def _select_copies(self, invoke: ops.InvokeOp, arity: int) -> None:
+        """Gives the copies a selector of their own, which no name in a source can be."""
+        selector = f"{invoke.selector}.{arity}"
+        remarks.done(invoke, f"{selector} runs copies with fixed parameters")
+        for method, classes in self._hierarchy.targets(invoke.symbol, invoke.selector).items():
+            for cls in map(self.program.classes.__getitem__, classes):
+                cls.methods = {**cls.methods, selector: self._by_arity[method, arity].symbol}
+        invoke.properties["method"] = attributes.string(selector)
 
     def _copy(self, original: ops.FuncOp, arity: int) -> ops.FuncOp:
         copy = cast(ops.FuncOp, editing.clone(original, {}))
@@ -116,9 +132,12 @@ class SpecializeVarargsPass(ModulePass):
 
     name = "wurst-specialize-varargs"
 
+    overridden: bool = False
+    """Also copies all the targets of a method call that has several."""
+
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         program = Program(op)
-        pattern = SpecializeVarargs(program)
+        pattern = SpecializeVarargs(program, self.overridden)
         if pattern.variadic:
             driver = Driver([pattern])
             for function in list(program.functions.values()):
