@@ -65,7 +65,7 @@ class _Migration:
         self.hierarchy = Hierarchy(program, ())
         self.statics = Statics(program, self.hierarchy)
         self.moved_classes: set[str] = set()
-        self.moved_statics: set[str] = set()
+        self.moved_globals = {name for name, storage in program.storage.items() if storage.has("persistent")}
         self.homes: dict[Instance | Hashtable, tuple[str, int | None]] = {}
         """Where each moved thing is kept: a global, or an element of a global array."""
         self.origins: dict[Instance | Hashtable, LocationAttr] = {}
@@ -84,12 +84,15 @@ class _Migration:
         replace(expression, self.values(b, expression.result_types, stored))
 
     def write_statics(self, class_name: str) -> None:
-        for static in self.statics.behind(class_name):
-            if static.symbol in self.moved_statics:
+        for static in self.statics.of(class_name):
+            if static.symbol in self.moved_globals:
                 continue
-            self.moved_statics.add(static.symbol)
             stored = {tuple(entry.keys): entry for entry in self.heap.entries(static.symbol)}
-            for entry in self.heap.entries(initial_place(static.symbol)):
+            initial = self.heap.entries(initial_place(static.symbol))
+            if not (stored or initial) or not self.statics.is_used_by(static, class_name):
+                continue
+            self.moved_globals.add(static.symbol)
+            for entry in initial:
                 if tuple(entry.keys) not in stored:
                     self.keep_initial_value(static, entry)
             # A handle in a single variable was made on first use, and will be again.

@@ -16,13 +16,13 @@ from transforms.headless.excerpt import Excerpt, compile_time_functions
 from transforms.headless.object_data import definitions_made, keep_definitions
 from transforms.headless.script import is_of_the_game, is_query
 from transforms.headless.session import Session, describe_build
-from transforms.headless.tuples import leaves
+from transforms.headless.tuples import leaf_types, leaves
 from transforms.pass_manager import PassManager
 from transforms.pipelines import with_lowering
 from wurst_dialect import attributes, ops
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError
-from wurst_dialect.editing import defining_op, replace
+from wurst_dialect.editing import defining_op, replace, walk
 from wurst_dialect.ops.storage import HASHTABLE_STORES
 from wurst_dialect.program import Program
 from wurst_dialect.types import ANY, BOOL, HANDLE, INT, OBJECT, REAL
@@ -47,12 +47,12 @@ def initial_place(static: str) -> str:
     return f"initial {static}"
 
 
-def run_and_record(program: Program, is_production: bool, object_data: bool) -> Heap:
+def run_and_record(program: Program, is_production: bool) -> Heap:
     """The heap's places are named after fields, globals, compile-time functions and stores."""
     game = Game(at_compile_time=True)
     describe_build(game, program.module, is_production)
     heap = Heap(game)
-    excerpt = _RecordingExcerpt(program, heap, object_data)
+    excerpt = _RecordingExcerpt(program, heap)
     steps = [(excerpt.export_step(function), function) for function in compile_time_functions(program)]
     excerpt.finish()
     excerpt.join_families()
@@ -64,7 +64,7 @@ def run_and_record(program: Program, is_production: bool, object_data: bool) -> 
         session.run_compile_time_code(steps)
     finally:
         print(game.take_output(), end="", file=sys.stderr)
-    if (definitions := definitions_made(game, session.script.frames_at)) and object_data:
+    if definitions := definitions_made(game, session.script.frames_at):
         keep_definitions(program.module, definitions)
     return heap
 
@@ -78,9 +78,16 @@ def _is_erased_real(value: SSAValue) -> bool:
     return type(erasure := defining_op(value)) is ops.EraseOp and erasure.inputs[0].type is REAL
 
 
+def _makes_objects(initializer: ops.FuncOp, storage: ops.StorageOp) -> bool:
+    """Any other initialiser, such as `compiletime(new Table())`, gives the same again at run time."""
+    return not {OBJECT, HANDLE}.isdisjoint(leaf_types([storage.type])) and any(
+        isinstance(op, ops.CallOp | ops.InvokeOp | ops.NewOp | ops.HashtableNewOp) for op in walk(initializer)
+    )
+
+
 class _RecordingExcerpt(Excerpt):
-    def __init__(self, source: Program, heap: Heap, object_data: bool) -> None:
-        super().__init__(source, object_data=object_data)
+    def __init__(self, source: Program, heap: Heap) -> None:
+        super().__init__(source)
         self.heap = heap
 
     def join_families(self) -> None:
@@ -137,8 +144,10 @@ class _RecordingExcerpt(Excerpt):
             self.record(b, store.symbol, keys, values, "persistent")
         elif storage is not None and storage.has("static_of"):
             initializer = self.program.functions.get(storage.text("initializer") or "")
-            is_initial = initializer is not None and initializer.is_ancestor(store)
-            self.record(b, initial_place(store.symbol) if is_initial else store.symbol, keys, values)
+            if initializer is None or not initializer.is_ancestor(store):
+                self.record(b, store.symbol, keys, values)
+            elif _makes_objects(self.source.functions[initializer.symbol], storage):
+                self.record(b, initial_place(store.symbol), keys, values)
 
     def forget(self, b: Builder, place: str, keys: Sequence[SSAValue]) -> None:
         self.call_native(b, self.heap.eraser(place, len(keys)), keys)

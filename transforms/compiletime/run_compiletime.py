@@ -34,9 +34,6 @@ class RunCompiletimePass(ModulePass):
 
     production: bool = True
     """What `isProductionBuild()` gives."""
-    object_data: bool = True
-    """Whether the object types that it defines are kept beside the module. A script needs none."""
-
     keep_library: bool = True
     """Whether the bodies of `blizzard.j` stay beside the module, so that it can still be played."""
 
@@ -56,7 +53,7 @@ class RunCompiletimePass(ModulePass):
             from transforms.compiletime.migration import migrate
             from transforms.compiletime.recording import run_and_record
 
-            migrate(run_and_record(program, self.production, self.object_data), program, expressions, places)
+            migrate(run_and_record(program, self.production), program, expressions, places)
         for nested in found:
             if type(nested) is ops.IsCompiletimeOp:
                 replace(nested, [Builder.before(nested).constant(False, BOOL)])

@@ -17,7 +17,7 @@ from transforms.regions import dissolve
 from wurst_dialect import ops
 from wurst_dialect.attributes import UNIT
 from wurst_dialect.builder import Builder
-from wurst_dialect.editing import clone, defining_op, erase, new_block, ops_of, replace, users, walk
+from wurst_dialect.editing import clone, erase, new_block, ops_of, replace, users, walk
 from wurst_dialect.program import Program
 from wurst_dialect.types import BOOL
 
@@ -29,11 +29,6 @@ _DROPPED_ATTRIBUTES = (*COMPILE_TIME_ATTRIBUTES, "export", "test", "constant")
 
 OWN_NATIVE = "__wurst_native_"
 """Goes before the name of a native that stands in for a `compiletime_native` function."""
-
-_OBJECT_SETTER = "ObjectDefinition_set"
-"""Where no object data is wanted, calls of the natives whose names start like this are left out."""
-
-_IDLE_OPS = frozenset({ops.IfOp, ops.YieldOp, ops.ReturnOp, ops.LocalOp, ops.LoadOp, ops.StoreOp})
 
 
 def compile_time_functions(program: Program) -> list[ops.FuncOp]:
@@ -48,15 +43,11 @@ def compile_time_functions(program: Program) -> list[ops.FuncOp]:
 class Excerpt:
     """`export` and `export_step` choose the roots, and `finish` gives the module."""
 
-    def __init__(
-        self, source: Program, *, initialises_externs: bool = False, object_data: bool = True
-    ) -> None:
+    def __init__(self, source: Program, *, initialises_externs: bool = False) -> None:
         self.source = source
         self.program = Program(ModuleOp([]))
         self._initialises_externs = initialises_externs
-        self._object_data = object_data
         self._hierarchy = Hierarchy(source, ())
-        self._idle: dict[str, bool] = {}
         self._unscanned: list[ops.FuncOp] = []
         self._methods: dict[str, dict[str, str]] = {}
         """The classes that are instantiated, each with the methods that are invoked on it."""
@@ -155,38 +146,10 @@ class Excerpt:
                 b = Builder.before(op)
                 b.call(self.once(op.symbol), ())
                 replace(op, [b.get(result_of(op.symbol, r.index), (), r.type) for r in op.results])
-            elif (
-                type(op) is ops.CallOp
-                and not self._object_data
-                and not any(r.first_use for r in op.results)
-                and self._is_idle(op.symbol)
-            ):
-                _erase_with_operands(op)
             else:
                 if "target" in op.properties:
                     self._follow(cast(ops.SymbolUser, op))
                 self.adapt(op)
-
-    def _is_idle(self, name: str) -> bool:
-        """Whether a function does nothing but set object data. Most compile-time code calls no other."""
-        if name not in self._idle:
-            self._idle[name] = False
-            if (function := self.source.functions.get(name)) is None:
-                return False
-            if (native := function.text("compiletime_native")) is not None:
-                self._idle[name] = native.startswith(_OBJECT_SETTER)
-                return self._idle[name]
-            for op in walk(function):
-                if type(op) is ops.CallOp:
-                    if not self._is_idle(op.symbol):
-                        return False
-                elif type(op) is ops.GetOp:
-                    if self.source.storage[op.symbol].has("initializer"):
-                        return False
-                elif op.EFFECT is not ops.Effect.PURE and type(op) not in _IDLE_OPS:
-                    return False
-            self._idle[name] = True
-        return self._idle[name]
 
     def adapt(self, op: ops.WurstOp) -> None:
         """A subclass's chance to change each op that is copied."""
@@ -236,15 +199,6 @@ class Excerpt:
 
 def result_of(function: str, index: int) -> str:
     return f"__wurst_result{index}_{function}"
-
-
-def _erase_with_operands(op: ops.WurstOp) -> None:
-    sources = [defining_op(value) for value in op.inputs]
-    erase(op)
-    for source in filter(None, sources):
-        is_pure = source.parent is not None and source.EFFECT is ops.Effect.PURE
-        if is_pure and source.results[0].first_use is None:
-            _erase_with_operands(source)
 
 
 def _assume_true(op: ops.IsCompiletimeOp) -> None:

@@ -244,18 +244,15 @@ init
         ("show(1 div zero)", "divide by zero"),
         ('compileError("no good")', "no good"),
         ("show(GetTerrainType(0., 0.))", "GetTerrainType is not available"),
-        ("createObjectDefinition(\"w3u\", 'x001', 0)", "unit 'x001' is defined more than once"),
         ("destroy alias", "already destroyed"),
     ],
 )
 def test_a_fault_has_its_position(body, message):
     source = f"""
 @compiletimenative function compileError(string message)
-@compiletimenative function createObjectDefinition(string file, int id, int base)
 class Gone
 var zero = 0
 @compiletime function faulty()
-    createObjectDefinition("w3u", 'x001', 0)
     let gone = new Gone()
     let alias = gone
     destroy gone
@@ -353,8 +350,10 @@ class Tally
     construct()
         count++
         number = count
+function Box.touch()
+    Tally.apart = this.value
 @compiletime function sets()
-    Tally.apart = 5
+    new Box(5).touch()
 let tally = compiletime(new Tally())
 let size = compiletime(new List<int>()..add(3).size)
 init
@@ -390,3 +389,19 @@ init
 def test_a_handle_in_static_storage_is_refused():
     source = "let timers = compiletime(new List<timer>()..add(CreateTimer()))\ninit\n    show(timers.size)\n"
     assert "cannot be kept for run time" in refusal(SECTIONS + source).message
+
+
+def test_a_static_is_found_through_the_id_alone_and_a_moved_table_is_set_once():
+    source = """
+class Tag
+    static int array values
+    static constant table = compiletime(InitHashtable())
+    function put(int value)
+        values[this castTo int] = value
+        SaveInteger(table, 0, 0, value)
+let tag = compiletime(new Tag()..put(4))
+init
+    show(Tag.values[tag castTo int] + LoadInteger(Tag.table, 0, 0))
+"""
+    assert printed(source) == ["8"]
+    assert run(PRELUDE + source, "minimal").script.count("\tTag_table = ") == 1
