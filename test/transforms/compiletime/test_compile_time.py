@@ -351,7 +351,7 @@ class Tally
         count++
         number = count
 function Box.touch()
-    Tally.apart = this.value
+    Tally.apart = this.value castTo Box == null ? 0 : 5
 @compiletime function sets()
     new Box(5).touch()
 let tally = compiletime(new Tally())
