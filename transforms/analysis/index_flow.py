@@ -20,7 +20,7 @@ from transforms.analysis.purity import own_effect
 from transforms.regions import JUMPS, ends_in_varargs, function_of
 from wurst_dialect import ops
 from wurst_dialect.editing import defining_op, users
-from wurst_dialect.evaluation import constant_of
+from wurst_dialect.nullness import is_null
 from wurst_dialect.program import Program
 from wurst_dialect.types import ANY, BOOL, CODE, HANDLE, INT, OBJECT, REAL, STRING
 
@@ -113,7 +113,7 @@ class IndexFlow:
                     return
                 holders[node].add(role)
             for target in self._targets(node):
-                if type(target) is not Use:
+                if not isinstance(target, Use):
                     yield target, Role.LOADED if type(target) is _Entries and role is Role.CAST else role
                 elif type(target.op) is ops.RetypeOp:
                     yield target.op.results[0], _RETYPED[target.op.way].get(role, role)
@@ -151,7 +151,7 @@ class IndexFlow:
 
         def step(node: _Node) -> Iterator[_Node]:
             for target in () if found else self._targets(node):
-                yield from computed(target) if type(target) is Use else (target,)
+                yield from computed(target) if isinstance(target, Use) else (target,)
 
         deliberate = [use for use in observers if not holders[use.value].isdisjoint((Role.ID, Role.CAST))]
         _search([value for use in deliberate for value in computed(use)], step)
@@ -163,6 +163,8 @@ class IndexFlow:
             return False
         if type(use.op) is ops.SetOp:
             return use.position == len(use.op.inputs) - 1
+        if type(use.op) is ops.ReturnOp:
+            return True
         return type(use.op) is ops.CallOp and own_effect(use.op, self.program) is ops.Effect.CALLS
 
     def _targets(self, node: _Node) -> Iterable[_Node | Use]:
@@ -189,8 +191,11 @@ class IndexFlow:
         if type(op) is ops.ForVarargsOp:
             return (op.counter,)
         if kind is ops.ReturnOp:
-            sites = self.graph.callers[function_of(op).symbol]
-            return [site.results[position] for _, site in sites if site.results]
+            function = function_of(op)
+            results = [
+                site.results[position] for _, site in self.graph.callers[function.symbol] if site.results
+            ]
+            return [*results, use] if function.has("export") else results
         if type(op) is ops.SetOp and is_last and not self.program.storage[op.symbol].is_open:
             return (op.symbol,)
         if kind is ops.StoreOp and is_last:
@@ -233,7 +238,7 @@ class IndexFlow:
 
             def step(node: _Node, made: ops.WurstOp = made) -> Iterator[_Node]:
                 for target in self._targets(node):
-                    if type(target) is not Use:
+                    if not isinstance(target, Use):
                         yield target
                     elif type(target.op) in _ACCESSES and target.position == 0:
                         found[target.op].append(made)
@@ -273,7 +278,7 @@ def _search(starts: Iterable[Hashable], step: Callable[..., Iterable[Hashable]])
 
 def _observes(use: Use, holders: dict[SSAValue, set[Role]]) -> bool:
     if (other := use.compared_with) is not None:
-        return other not in holders and constant_of(other) not in (0, None)
+        return other not in holders and not is_null(other)
     if type(use.op) is ops.CastOp:
         # A hashtable that holds elements and objects too gives each back to the code that saved it.
         return holders[use.value] - {Role.GENERIC, Role.LOADED} != set()
@@ -284,4 +289,5 @@ def _is_understood(use: Use) -> bool:
     """Whether the op is ours, and takes the value as a plain int."""
     if not isinstance(cast(object, use.op), ops.WurstOp) or type(use.op) in (ops.TupleOp, ops.InsertOp):
         return False
-    return use.value.type is INT or use.is_key or use.compared_with is not None
+    other = use.compared_with
+    return use.value.type is INT or use.is_key or (other is not None and is_null(other))

@@ -104,7 +104,8 @@ def _miss_does_nothing(loop: ops.ForOp, test: ops.IfOp, hit_when: bool) -> bool:
     end = (test.else_block if hit_when else test.then_block).first_op
     merged: dict[SSAValue, SSAValue] = {}
     if type(end) is ops.YieldOp:
-        merged, end = dict(zip(test.results, end.inputs, strict=True)), following(test)
+        merged.update(zip(test.results, end.inputs, strict=True))
+        end = following(test)
     if type(end) is not ops.ContinueOp or end.target is not loop:
         return False
     return [merged.get(value, value) for value in given(end)] == list(loop.carried)
