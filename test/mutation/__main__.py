@@ -62,7 +62,7 @@ def main() -> int:
     add("--tests", metavar="PATH", nargs="+", help="in place of the lit tests and those of the same folder")
     add("-k", metavar="WORDS", default="", help="only the tests that pytest's -k picks")
     add("--again", action="store_true", help="only the guards that no earlier run saw a test notice")
-    add("--seconds", type=float, default=0.5, help="start no more tests of a guard after this long: 0.5")
+    add("--seconds", type=float, default=0.3, help="start no more tests of a guard after this long: 0.3")
     add("--list", action="store_true", help="only list the guards")
     args = parser.parse_args()
 
