@@ -70,22 +70,27 @@ def main() -> int:
     board = Switchboard(files)
     noticed = set(json.loads(NOTICED.read_text()) if NOTICED.exists() else ())
     chosen = [n for n, switch in enumerate(board.switches) if not (args.again and name_of(switch) in noticed)]
-    trials = Trials(board, chosen, args.seconds)
-    if not args.list:
-        options = ["-qq", "--no-summary", "-s", "--assert=plain", "-p", "no:cacheprovider", "-k", args.k]
-        if status := pytest.main([*options, *map(str, args.tests or default_tests(files))], [trials]):
-            print("pytest cannot collect the tests", file=sys.stderr)
-            return status
 
-    missed = set[str]()
-    for number in chosen:
-        switch, outcome = board.switches[number], trials.outcomes.get(number, "a guard")
-        if args.list or outcome in (UNNOTICED, UNREACHED):
-            missed.add(name_of(switch))
-            where = f"{switch.file.relative_to(ROOT)}:{switch.line}"
-            print(f"{where}: {outcome}: `{switch.condition}` -> {switch.forced}")
+    def show(number: int, outcome: str) -> None:
+        switch = board.switches[number]
+        where = f"{switch.file.relative_to(ROOT)}:{switch.line}"
+        print(f"{where}: {outcome}: `{switch.condition}` -> {switch.forced}", flush=True)
+
+    def report(number: int, outcome: str) -> None:
+        if outcome in (UNNOTICED, UNREACHED):
+            missed.add(name_of(board.switches[number]))
+            show(number, outcome)
+
     if args.list:
+        for number in chosen:
+            show(number, "a guard")
         return 0
+    missed, trials = set[str](), Trials(board, chosen, args.seconds, report)
+    options = ["-qq", "--no-summary", "-s", "--assert=plain", "-p", "no:cacheprovider", "-k", args.k]
+    if status := pytest.main([*options, *map(str, args.tests or default_tests(files))], [trials]):
+        print("pytest cannot collect the tests", file=sys.stderr)
+        return status
+
     NOTICED.parent.mkdir(exist_ok=True)
     NOTICED.write_text(json.dumps(sorted((noticed | set(map(name_of, board.switches))) - missed)))
     for test in trials.failing:

@@ -32,10 +32,13 @@ class _Test(NamedTuple):
 
 
 class Trials:
-    def __init__(self, board: Switchboard, chosen: Collection[int], seconds: float) -> None:
+    def __init__(
+        self, board: Switchboard, chosen: Collection[int], seconds: float, report: Callable[[int, str], None]
+    ) -> None:
         self.board = board
         self.chosen = chosen
         self.seconds = seconds
+        self.report = report
         self.outcomes: dict[int, str] = {}
         self.failing: list[str] = []
         """The tests that fail with every guard in place. They are left out."""
@@ -49,6 +52,7 @@ class Trials:
         tests = [test for item in session.items if (test := self._observe(item))]
         for number in self.chosen:
             self.outcomes[number] = self._try(number, [test for test in tests if number in test.held])
+            self.report(number, self.outcomes[number])
         return True
 
     @pytest.hookimpl(tryfirst=True)

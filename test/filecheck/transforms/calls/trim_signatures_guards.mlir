@@ -1,0 +1,48 @@
+// RUN: wurst-opt %s > %t
+// RUN: wurst-opt %s -p wurst-trim-signatures | diff %t -
+// The pass must change nothing here.
+
+wurst.native @use(int) attributes {effect = "writes"}
+wurst.native @run(code)
+wurst.class @Box(1) methods {area = @method}
+
+// Something other than a call relies on each of these signatures.
+wurst.func @method(%this: object, %unused: int) -> int {
+  %one = wurst.constant 1 : int
+  wurst.return %one
+}
+wurst.func @callback() -> bool {
+  %true = wurst.constant true : bool
+  wurst.return %true
+}
+wurst.func @exported(%unused: int) -> int attributes {export} {
+  %one = wurst.constant 1 : int
+  wurst.return %one
+}
+wurst.func @varargs(%n: int, %unused: varargs<int>) {
+  wurst.call @use(%n)
+  wurst.return
+}
+
+// Each parameter is used, though only by a call.
+wurst.func @swaps(%a: int, %b: int) {
+  wurst.call @use(%a)
+  wurst.call @swaps(%b, %a)
+  wurst.return
+}
+wurst.func @hands_on(%a: int) {
+  wurst.call @use(%a)
+  wurst.return
+}
+
+wurst.func @main() attributes {export} {
+  %one = wurst.constant 1 : int
+  %box = wurst.new @Box
+  %area = wurst.invoke @Box area(%box, %one) : int
+  %code = wurst.func_ref @callback
+  wurst.call @run(%code)
+  wurst.call @varargs(%one, %one)
+  wurst.call @swaps(%one, %one)
+  wurst.call @hands_on(%one)
+  wurst.return
+}
