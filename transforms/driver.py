@@ -111,6 +111,10 @@ class Compiler:
         if denied := self._show(self._warning_policy.apply(messages)):
             raise CompileError(denied)
 
+    def allows(self, warning: str) -> bool:
+        """Whether the options or the project hide the warnings of this name by that name."""
+        return self._warning_policy.levels.get(warning) == "allow"
+
     def _show(self, messages: Sequence[Diagnostic]) -> list[Diagnostic]:
         """All but the errors, which it gives."""
         shown = [message for message in messages if message.severity != "error"]

@@ -3,7 +3,7 @@
 import math
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from transforms.errors import UsageError
 from wurst_dialect.diagnostics import Diagnostic
 
 if TYPE_CHECKING:
+    from lua_dialect.sandbox import Fault
     from transforms.headless.session import Session
 
 
@@ -75,9 +76,13 @@ def step_limit(args: Namespace) -> int:
 def play(session: "Session", seconds: float) -> int:
     from transforms.headless.play import stages
 
+    return show_game(session, stages(session, seconds))
+
+
+def show_game(session: "Session", stages: Iterable[list["Fault"]]) -> int:
     game = session.game
     reported: set[Diagnostic] = set()
-    for faults in stages(session, seconds):
+    for faults in stages:
         write_output(None, game.take_output())
         sys.stdout.flush()
         for fault in faults:
@@ -86,17 +91,19 @@ def play(session: "Session", seconds: float) -> int:
             # A timer can meet one error thousands of times.
             elif (message := session.diagnose(fault)) not in reported:
                 reported.add(message)
-                report([replace(message, notes=(*message.notes, *_inputs_before(session, fault.time)))])
+                report([with_inputs(message, session, fault.time)])
     if stubs := game.stubs_used():
         text = f"these natives did nothing, and gave a default or a fresh handle: {', '.join(stubs)}"
         report([Diagnostic(text, severity="note")])
     return FAULTY_INPUT if reported else DONE
 
 
-def _inputs_before(session: "Session", time: float) -> list[str]:
+def with_inputs(message: Diagnostic, session: "Session", time: float) -> Diagnostic:
+    """Adds what the bots did before a time."""
     if (bots := session.scenario.bots) is None:
-        return []
+        return message
     inputs = [done for done in session.game.inputs() if done.time <= time]
     lines = [f"  {done.time:.1f} s, Player({done.player}): {done.text}" for done in inputs[-INPUTS_SHOWN:]]
     last = f"; the last {len(lines)} of its {len(inputs)} inputs were:" if lines else ", before any input"
-    return [f"note: at {time:.1f} s of the game with --seed {bots.seed}{last}", *lines]
+    head = f"note: at {time:.1f} s of the game with --seed {bots.seed}{last}"
+    return replace(message, notes=(*message.notes, head, *lines))

@@ -1,8 +1,9 @@
 """`wurst-lua run`"""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import TYPE_CHECKING
 
-from tools.command import report
+from tools.command import FAULTY_INPUT, report
 from tools.inputs import playable_module, scenario_of
 from tools.wurst_lua.compiling import add_compiler_options, compiling
 from tools.wurst_lua.playing import (
@@ -11,9 +12,17 @@ from tools.wurst_lua.playing import (
     bots_seed,
     play,
     seconds_to_play,
+    show_game,
     step_limit,
+    with_inputs,
 )
 from wurst_dialect.diagnostics import Diagnostic
+
+if TYPE_CHECKING:
+    from transforms.headless.session import Session
+
+MOST_CLIENTS = 24
+"""The players of a map."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,6 +30,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_clock_options(parser)
     add_limit_options(parser)
     parser.add_argument("--not-run", action="store_true", help="list the map's own functions that never ran")
+    parser.add_argument(
+        "--clients", metavar="N", type=_client_count, help="play on N clients, and find where they part"
+    )
+
+
+def _client_count(text: str) -> int:
+    if text not in map(str, range(1, MOST_CLIENTS + 1)):
+        raise ArgumentTypeError(f"'{text}' is not a whole number from 1 to {MOST_CLIENTS}")
+    return int(text)
 
 
 def execute(args: Namespace) -> int:
@@ -38,7 +56,10 @@ def execute(args: Namespace) -> int:
         if args.bots or args.not_run:
             passes = passes.watched_by(coverage.instrument)
         session = Session(Game(step_limit(args)), module, passes, scenario=scenario)
-    status = play(session, seconds_to_play(args))
+    if args.clients is None:
+        status = play(session, seconds_to_play(args))
+    else:
+        session, status = _play_on_clients(session, args, not compiler.allows("desync-terrain-height"))
     if functions := coverage.functions(session.game):
         idle = sorted((at.file, at.line, at.function) for at, has_run in functions.items() if not has_run)
         ran = len(functions) - len(idle)
@@ -48,3 +69,15 @@ def execute(args: Namespace) -> int:
         notes = [f"not run: {file}:{line}: {name}" for file, line, name in idle if args.not_run]
         report([Diagnostic(share, severity="note", notes=tuple(notes))])
     return status
+
+
+def _play_on_clients(compiled: "Session", args: Namespace, heights_differ: bool) -> tuple["Session", int]:
+    """Gives the first client's session, and the exit status."""
+    from transforms.headless.clients import Clients
+
+    clients = Clients(compiled, args.clients, seconds_to_play(args), heights_differ=heights_differ)
+    status = show_game(clients.session, clients.stages())
+    if clients.desync is None:
+        return clients.session, status
+    report([with_inputs(clients.desync, clients.session, clients.now)])
+    return clients.session, FAULTY_INPUT

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,17 +36,18 @@ class Scenario(NamedTuple):
 
     def own_functions(self, program: Program) -> Iterator[ops.FuncOp]:
         """Those that the map's author wrote, closures and `init` blocks among them."""
-        dependencies = self.project.dependency_folders if self.project else []
-        libraries = [Path(folder).resolve() for folder in (*self.libraries, *dependencies)]
-        is_own: dict[str, bool] = {}
+        is_own = cache(self.is_own)
         for function in program.functions.values():
-            if (chain := call_chain(function.location)) and not function.has("generated"):
-                if (file := chain[0].file) not in is_own:
-                    path = Path(file).resolve()
-                    is_api = path.name.lower() in JASS_API_FILES
-                    is_own[file] = not is_api and not any(map(path.is_relative_to, libraries))
-                if is_own[file]:
-                    yield function
+            chain = call_chain(function.location)
+            if chain and not function.has("generated") and is_own(chain[0].file):
+                yield function
+
+    def is_own(self, file: str) -> bool:
+        """Whether a source file is neither a library's nor the Jass API's."""
+        path = Path(file).resolve()
+        dependencies = self.project.dependency_folders if self.project else []
+        libraries = (Path(folder).resolve() for folder in (*self.libraries, *dependencies))
+        return path.name.lower() not in JASS_API_FILES and not any(map(path.is_relative_to, libraries))
 
 
 def _commands_in(function: ops.FuncOp) -> Iterator[str]:

@@ -57,6 +57,7 @@ class Session:
         self.game = game
         self.scenario = scenario = scenario or Scenario()
         self.world = cache(lambda: _world(scenario, module))
+        self._is_own = cache(scenario.is_own)
         self._may_stub, self._game_numbers = may_stub, game_numbers
         program = Program(module)
         # This comes first, since the pipeline drops the links to definitions.
@@ -101,6 +102,11 @@ class Session:
     def script(self) -> Script:
         return self._scripts["script"]
 
+    def game_natives(self) -> list[ops.NativeOp]:
+        """Those that the script or `blizzard.j` calls, without the functions of `blizzard.j`."""
+        natives = (native for script in self._scripts.values() for native in script.natives)
+        return [native for native in natives if native.symbol not in self._definitions]
+
     def load(self) -> list[Fault]:
         return self.game.load(self.script.text, "script")
 
@@ -133,7 +139,10 @@ class Session:
         return [frame for chunk, line in fault.frames for frame in self._scripts[chunk].frames_at(line)]
 
     def diagnose(self, fault: Fault, near: ops.SymbolOp | None = None) -> Diagnostic:
-        """The message stands at the innermost call in the file of `near`, and its notes list every call."""
+        """The message stands at the innermost call in the file of `near`, or else in the map's own code.
+
+        Its notes list every call.
+        """
         chain = self.frames(fault)
         function = next((frame.function for frame in chain if frame.function), None)
         message = _MESSAGES.get(fault.kind, "{message}").format(
@@ -143,7 +152,8 @@ class Session:
             megabytes=self.game.memory_limit >> 20,
         )
         home = call_chain(near.location)[:1] if near else []
-        places = [frame for frame in chain if home and frame.file == home[0].file] or chain or home
+        at_home = [frame for frame in chain if home and frame.file == home[0].file]
+        places = at_home or [frame for frame in chain if self._is_own(frame.file)] or chain or home
         notes = [frame.note for frame in chain[:MAX_FRAMES_SHOWN]]
         if len(chain) > MAX_FRAMES_SHOWN:
             notes.append("...")
