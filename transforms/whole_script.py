@@ -15,10 +15,12 @@ _DEFINED_NAME = re.compile(r"\bfunction\s+(\w+)|\b(\w+)\s*(?:=(?!=)|,)", re.ASCI
 
 
 def names_in_other_lua(project: Project) -> list[str]:
-    """Every name that the other Lua may define, and some more."""
+    """Every name that the other Lua may define, and some more. It is empty only if there is no other Lua."""
     before, after = project.lua_sources
     found = (pair for source in (*before, *after) for pair in _DEFINED_NAME.findall(source.text))
-    return sorted({function or variable for function, variable in found})
+    return (
+        sorted({"main", *(function or variable for function, variable in found)}) if before or after else []
+    )
 
 
 def whole_script(

@@ -102,7 +102,7 @@ class _Archive:
                 raise MapError(path, "this is a Git LFS pointer, and not the map", "run `git lfs pull`")
         check_limits(path, 0, path.stat().st_size)
         try:
-            self._archive = self._mpq.Archive(path)
+            self._archive = self._mpq.Archive(bytes(path))
         except self._mpq.Error as error:
             raise self._damaged(path, error.message) from None
         check_limits(path, len(self._archive), self._archive.unpacked_size)
@@ -167,7 +167,7 @@ class Packer:
         self._folder = tempfile.TemporaryDirectory(prefix="wurst-map-")
         self._path = Path(self._folder.name, "map.mpq")
         # The game searches the hash table up to an empty slot.
-        self._writer = mpq.Writer(self._path, max_files=2 * capacity + 2)
+        self._writer = mpq.Writer(bytes(self._path), max_files=2 * capacity + 2)
         self._options = mpq.FileCreateOptions.compressed(mpq.COMPRESSION_ZLIB, mpq.COMPRESSION_ZLIB)
         self._names: list[str] = []
         self._is_closed = False

@@ -191,6 +191,11 @@ def test_the_headless_game_plays_the_other_lua_too(build, capsys, command):
     assert shown in capsys.readouterr().out
 
 
+def test_lua_that_defines_nothing_is_played_too(build, capsys):
+    build({"lua/a.lua": "print('loaded')"})
+    assert (main(["run", "Demo"]), capsys.readouterr().out) == (0, "loaded\nthe editor's main\nthe game\n")
+
+
 def test_the_command_line_wins_over_the_run_arguments(build):
     def script(arguments, *options):
         files = game("init\n\tprint(getStackTraceString())")
@@ -208,6 +213,8 @@ def test_a_folder_as_the_output_and_a_wish_for_jass(build):
     assert (status, messages.count("note: this project asks for Jass")) == (0, 1)
     assert Path("Demo/A.w3x").is_file()
     assert build({"wurst.build": "projectName: A"}, output="Demo") == (0, "")  # That map is no second base.
+    assert build(output="new/") == (0, "")
+    assert Path("new/Demo.w3x").is_file()
 
 
 def test_only_our_own_unchanged_map_is_replaced(build):

@@ -37,7 +37,8 @@ def execute(args: Namespace) -> int:
     """Write the map, or only its script."""
     with compiling(args) as compiler:
         output: str | None = args.output
-        if output is not None and os.path.isdir(output) and not _names_a_map(output):
+        if output is not None and _names_a_folder(output):
+            os.makedirs(output, exist_ok=True)
             output = os.path.join(output, compiler.map_file_name())
         is_map, map_path = _names_a_map(output), _line_map_path(output)
         inputs = [*inputs_of(args), *compiler.project.maps]
@@ -50,6 +51,10 @@ def execute(args: Namespace) -> int:
     if output is not None and map_path is not None:
         write_output(map_path, built.line_map(Path(output)))
     return DONE
+
+
+def _names_a_folder(output: str) -> bool:
+    return (os.path.isdir(output) or output.endswith(("/", os.sep))) and not _names_a_map(output)
 
 
 def _names_a_map(output: str | None) -> bool:
