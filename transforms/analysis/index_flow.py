@@ -150,7 +150,7 @@ class IndexFlow:
                 yield from (result for result in use.op.results if result.type not in (BOOL, OBJECT, HANDLE))
 
         def step(node: _Node) -> Iterator[_Node]:
-            for target in () if found else self._targets(node):
+            for target in self._targets(node):
                 yield from computed(target) if isinstance(target, Use) else (target,)
 
         deliberate = [use for use in observers if not holders[use.value].isdisjoint((Role.ID, Role.CAST))]
@@ -286,8 +286,8 @@ def _observes(use: Use, holders: dict[SSAValue, set[Role]]) -> bool:
 
 
 def _is_understood(use: Use) -> bool:
-    """Whether the op is ours, and takes the value as a plain int."""
-    if not isinstance(cast(object, use.op), ops.WurstOp) or type(use.op) in (ops.TupleOp, ops.InsertOp):
+    """Whether the op takes the value as a plain int."""
+    if type(use.op) in (ops.TupleOp, ops.InsertOp):
         return False
     other = use.compared_with
     return use.value.type is INT or use.is_key or (other is not None and is_null(other))

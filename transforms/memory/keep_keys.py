@@ -23,6 +23,7 @@ from xdsl.passes import ModulePass
 from transforms import remarks
 from transforms.analysis.index_flow import IndexFlow, Use
 from transforms.lowering.support import library_call
+from transforms.outside_ops import is_outside
 from transforms.regions import function_of, replace_uses_inside
 from transforms.scalar.cse import share_pure_values
 from wurst_dialect import attributes, ops
@@ -45,12 +46,12 @@ class KeepKeysPass(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         code = walk(op)
         kinds = set(map(type, code))
-        # Rows are not followed, and an earlier run has taken the marks of types away.
-        is_plain = ops.HashtableStoreOp not in kinds and KEPT not in op.attributes
+        # Rows and outside ops are not followed, and an earlier run has taken the marks of types away.
+        is_plain = not (ops.HashtableStoreOp in kinds or any(map(is_outside, kinds)) or KEPT in op.attributes)
         if is_plain and ops.ToIndexOp in kinds and _keep(Program(op), code):
             op.attributes[KEPT] = attributes.UNIT
-        for retype in code if ops.RetypeOp in kinds else ():
-            if type(retype) is ops.RetypeOp and retype.parent is not None:
+        for retype in walk(op) if ops.RetypeOp in kinds else ():
+            if type(retype) is ops.RetypeOp:
                 replace(retype, retype.inputs)
 
 

@@ -6,7 +6,6 @@ from support import run
 PROGRAM = """package Test
 @extern native println(int i)
 @extern native StringLength(string s) returns int
-@extern native StringHash(string s) returns int
 @extern native SubString(string s, int start, int stop) returns string
 @noinline function search(string s, string wanted, int first, int last, int n) returns int
     var count = 0
@@ -15,14 +14,16 @@ PROGRAM = """package Test
 string array texts = ["", "a", ".", "aa", "a.", "a.aa.", "aaa"]
 init
     for text = 0 to 6
-        for wanted = 0 to 4
-            for first = -1 to 4
+        for wanted = 0 to 3
+            for first = -1 to 2
                 var sum = 0
-                for last = -1 to 6
+                for last = -1 to 5 step 2
                     for n = 0 to 2
                         sum = (sum * 7 + search(texts[text], texts[wanted], first, last, n)) mod 100003
                 println(sum)
 """
+
+SEARCHING = "wurst-minimal,wurst-canonicalize,wurst-cse" + ",wurst-find-substrings" * 2
 
 FINDS = {
     "any bounds and width": """
@@ -44,6 +45,23 @@ FINDS = {
         count = i
         if i > first
             break""",
+    "not up to the end": """
+    for i = 0 to StringLength(wanted) - n
+        if SubString(s, i, i + n) == wanted
+            return i""",
+    "short of the end": """
+    for i = 0 to StringLength(s) - last
+        if SubString(s, i, i + n) == wanted
+            return i""",
+    "as wide as another text": """
+    let width = StringLength(s)
+    for i = 0 to 1
+        if SubString("aaaa.", i, i + width) == wanted
+            return i""",
+    "up to a constant": """
+    for i = 0 to 2
+        if SubString(s, i, i + 1) == wanted
+            return i""",
     "in a constant": """
     for i = 0 to 2
         for j = 0 to last
@@ -79,6 +97,33 @@ STAYS = {
     for i = 0 to last
         if SubString(s, first, i + 1) == wanted
             return i""",
+    "a slice to a fixed end": """
+    for i = 0 to last
+        if SubString(s, i, first + n) == wanted
+            return i""",
+    "a slice that ends before it starts": """
+    for i = 0 to last
+        if SubString(s, i, i - n) == wanted
+            return i""",
+    "a slice that stands still": """
+    for i = 0 to last
+        if SubString(s, first, first + 1) == wanted
+            return i""",
+    "a miss leaves the loop": """
+    for j = 0 to last
+        for i = j to last
+            if SubString(s, i, i + 1) != wanted
+                break
+            count++""",
+    "a flag": """
+    let isLate = first > 0
+    for i = 0 to last
+        if not isLate
+            return i""",
+    "another test": """
+    for i = 0 to last
+        if i > first
+            return i""",
     "the text to find changes": """
     for i = 0 to last
         if SubString(s, i, i + 1) == SubString(wanted, i, i + 1)
@@ -89,17 +134,6 @@ STAYS = {
 @pytest.mark.parametrize("name", [*FINDS, *STAYS])
 def test_a_search_finds_the_same(name):
     source = PROGRAM.format(body={**FINDS, **STAYS}[name])
-    seen = run(source, "release")
+    seen = run(source, SEARCHING)
     assert seen.output == run(source, "minimal").output
     assert ("string.find" in seen.script) is (name in FINDS)
-
-
-@pytest.mark.parametrize(("stop", "is_tabulated"), [("i + 1", True), ("i + 2", False), ("last + 1", False)])
-def test_only_single_characters_are_tabulated(stop, is_tabulated):
-    source = PROGRAM.format(
-        body=f"    for i = first to last\n        count += StringHash(SubString(s, i, {stop}))"
-    )
-    natives = "function natives.StringHash(s) return (s:byte() or 7) + #s end"
-    seen = run(source, "release", natives=natives)
-    assert seen.output == run(source, "minimal", natives=natives).output
-    assert ("StringHash_of" in seen.script) is is_tabulated

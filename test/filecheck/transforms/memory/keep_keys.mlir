@@ -1,5 +1,5 @@
 // RUN: wurst-opt %s -p wurst-keep-keys | filecheck %s
-// test/transforms/lowering/test_keys.py runs whole programs, and has the places where the pass must give up.
+// test/transforms/memory/test_keep_keys.py runs whole programs, and has the places where the pass must give up.
 
 wurst.native @show(int) attributes {effect = "pure"}
 wurst.global @element : int

@@ -158,6 +158,17 @@ init
         [10],
         True,
     ),
+    "strings are kept while handles are not": (
+        """
+let owners = new Map<string, unit>
+init
+    Keep(GetHandleId(u))
+    owners.put("a", v)
+    println(same(owners.get("a"), v) + same(unitFromIndex(Kept()), u))
+""",
+        [2],
+        True,
+    ),
     "rows that globals hold": (
         """
 var first = new Table
@@ -185,7 +196,7 @@ init
 }
 
 
-@pytest.mark.parametrize("pipeline", ["minimal", "release", "wurst-keep-keys"])
+@pytest.mark.parametrize("pipeline", ["minimal", "release", "wurst-keep-keys,wurst-keep-keys"])
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_a_program_sees_no_difference(name, pipeline):
     source, expected, has_numbers = PROGRAMS[name]
@@ -193,3 +204,9 @@ def test_a_program_sees_no_difference(name, pipeline):
     assert seen.output.split() == list(map(str, expected))
     if pipeline == "release":
         assert ("handle_index" in seen.script or "string_index" in seen.script) is has_numbers
+
+
+def test_it_does_nothing_once_hashtables_are_lowered():
+    source, expected, _ = PROGRAMS["a number comes back by arithmetic"]
+    seen = run(HEAD + source, "wurst-spec,wurst-lower-hashtables,wurst-keep-keys", natives=NATIVES)
+    assert seen.output.split() == list(map(str, expected)) and "__wurst_number" not in seen.script
