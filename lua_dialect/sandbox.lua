@@ -11,6 +11,7 @@ local SIGNAL_INTERVAL = 1000000 -- Instructions between two looks for Ctrl-C: so
 local BYTES_PER_STEP = 16 -- About what is copied in the time of one instruction.
 local LINE_BYTES = 32 -- What a printed line takes besides its text.
 local LINES_KEPT = 20 -- Of an endless print: enough to see what it was.
+local MAX_COMPLAINTS, MAX_REPEATS = 200, 20 -- For one entry point.
 local MAX_LEVELS = 60 -- Reading level n of a stack takes n steps, and an overflowed stack has 200,000.
 
 local create, resume, status, yield = coroutine.create, coroutine.resume, coroutine.status, coroutine.yield
@@ -39,6 +40,14 @@ function box.clock() return 0.0 end -- A game has its own.
 
 local function record(kind, message)
   box.faults[#box.faults + 1] = { kind, message, stack_of(running), box.clock() }
+end
+
+-- Reports an error, and goes on. A loop may do so without end, so each message counts only a few times.
+local complaints = {}
+
+function box.complain(message)
+  complaints[message] = (complaints[message] or 0) + 1
+  if #box.faults < MAX_COMPLAINTS and complaints[message] <= MAX_REPEATS then record("error", message) end
 end
 
 -- Ends the running entry point, through every protected call.
@@ -130,7 +139,7 @@ function box.refill() steps, garbage, earlier_lines = 0, 0, #box.output end
 
 -- Runs one entry point with a fresh budget, and gives the faults that it met.
 function box.enter(body, ...)
-  stopping, box.faults, box.interruption = false, {}, nil
+  stopping, box.faults, box.interruption, complaints = false, {}, nil, {}
   box.refill()
   reserve = reserve or (" "):rep(1 << 18)
   box.resume(box.thread(body), true, ...)

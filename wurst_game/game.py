@@ -1,11 +1,12 @@
 """The headless game: natives written from their documented behaviour, and timers on a virtual clock."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from lua_dialect.sandbox import MEMORY_LIMIT, STEP_LIMIT, Fault, Sandbox, from_lua, to_lua
+from wurst_game.watcher import Growth
 from wurst_game.world import Bots, Client, Objects, World, plain
 
 Value: TypeAlias = int | float | bool | str | None
@@ -84,6 +85,7 @@ class Game(Sandbox):
         self._game.client = self._table(plain(client or Client()))
         for name in (*_NATIVE_FILES, *(["compile_time"] if at_compile_time else [])):
             self.extend(f"natives/{name}.lua")
+        self._watcher: Any = None if at_compile_time else self.extend("watcher.lua")
         self.natives: Any = self._game.natives
         self._box.stops_at_error = at_compile_time
         if records_calls:
@@ -198,6 +200,20 @@ class Game(Sandbox):
     def receive(self, time: float, record: Record) -> None:
         """Plays an input at a time."""
         self._game.play_at(time, self._table(record))
+
+    def count_live(self, is_own: Mapping[int, bool], seconds: float) -> None:
+        """Starts to look for leaks. `is_own` tells of each line with a position whether it is the map's own."""
+        self._watcher.count_live(self._table(is_own), seconds)
+
+    def growing(self) -> list[Growth]:
+        return [
+            Growth(from_lua(site.kind), [*site.lines.values()], site.made, site.live, site.early)
+            for site in self._watcher.growing_sites().values()
+        ]
+
+    def show_on_terminal(self, has_colours: bool) -> None:
+        """From now on each message starts with its time, and its codes for colours are obeyed or dropped."""
+        self.extend("terminal.lua", has_colours)
 
     def stubs_used(self) -> list[str]:
         """The natives that were called although we do not implement them."""

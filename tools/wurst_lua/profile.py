@@ -35,6 +35,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_compiler_options(parser)
     add_clock_options(parser)
     add_limit_options(parser)
+    parser.add_argument(
+        "--from", dest="start", metavar="N", type=amount, default=0.0, help="measure from this second on"
+    )
     parser.add_argument("--top", metavar="N", type=amount, default=12, help="rows in each table")
     parser.add_argument("--html", metavar="FILE", help="also write a page with a flame graph and the code")
     parser.add_argument("--save", metavar="FILE", help="also write the counts that `build --profile` reads")
@@ -48,13 +51,15 @@ def execute(args: Namespace) -> int:
 
     check_outputs([args.html, args.save], inputs_of(args))
     seed, seconds = bots_seed(args), seconds_to_play(args)
+    if args.start and args.start >= seconds:
+        raise UsageError("--from must be less than --seconds")
     with compiling(args, production=False) as compiler:
         passes = compiler.pass_manager()
         module = playable_module(compiler)
         scenario = scenario_of(compiler, module, seed)
         if args.save:
             write_output(args.save, _counts(compiler, module, scenario, args).encode())
-        session = ProfiledSession(module, passes, step_limit(args), scenario)
+        session = ProfiledSession(module, passes, step_limit(args), scenario, args.start)
     # The program's own output goes to stderr, which leaves stdout to the profile.
     with contextlib.redirect_stdout(sys.stderr):
         status = play(session, seconds)

@@ -1,11 +1,11 @@
 """The tables of a profile, and their form on the terminal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from transforms.headless.profile import Cost, Line, Profile
+from transforms.headless.profile import Cost, Function, Line, Profile
 from wurst_dialect.diagnostics import SourceFile, printable
 
 MAX_CELL = 70
@@ -50,6 +50,11 @@ def summary(profile: Profile) -> str:
     return ", ".join(f"{count:,} {what}{'s' * (count != 1)}" for what, count in counts.items())
 
 
+def _shares(counts: Sequence[tuple[Function, int]]) -> str:
+    total = sum(count for _, count in counts)
+    return ", ".join(f"{function.name} {count / total:.0%}" for function, count in counts[:3])
+
+
 def tables(profile: Profile, top: int) -> list[Table]:
     """The tables that have any rows."""
 
@@ -72,13 +77,21 @@ def tables(profile: Profile, top: int) -> list[Table]:
         [f"{count:,}", place(site.place.file, site.place.line), site.subject, reason]
         for site, count, reason in profile.allocations[:top]
     ]
-    natives = [[f"{count:,}", name] for name, count in profile.natives.most_common(top)]
+    natives = [
+        [f"{count:,}", name, _shares(profile.native_callers[name].most_common())]
+        for name, count in profile.natives.most_common(top)
+    ]
+    ticks = [
+        [f"{tick.time:.2f}", f"{tick.instructions:,}", f"{tick.native_calls:,}", _shares(tick.functions)]
+        for tick in sorted(profile.ticks, key=lambda tick: -tick.instructions)[:top]
+    ]
     found = [
         Table("Hottest functions", [*costs, "function", "file"], functions, len(costs)),
         Table("Hottest lines", [*costs, "line", "source"], lines, len(costs)),
         Table("Hot calls that were not inlined", ["its line", "at", "callee", "why"], calls, 1),
         Table("Allocations", ["count", "at", "of", "why it is not made of locals"], allocations, 1),
-        Table("Native calls", ["count", "native"], natives, 1),
+        Table("Native calls", ["count", "native", "from"], natives, 1),
+        Table("Worst ticks", ["second", "instructions", "natives", "what ran"], ticks, 3),
     ]
     return [table for table in found if table.rows]
 

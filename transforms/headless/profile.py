@@ -10,6 +10,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from transforms.headless.scenario import Scenario
 from transforms.headless.session import Session
 from transforms.pass_manager import PassManager
 from wurst_dialect.attributes import Frame, call_chain
-from wurst_game.profiler import ProfiledGame
+from wurst_game.profiler import ProfiledGame, Tick
 
 HOT_SHARE = 0.001
 """A call on a line with less of the run than this is not worth a reader's time."""
@@ -85,14 +86,27 @@ class Finding(NamedTuple):
     reason: str
 
 
+class BadTick(NamedTuple):
+    time: float
+    instructions: int
+    native_calls: int
+    functions: list[tuple[Function, int]]
+    """The map's own that ran in it, each with the instructions of the libraries under it. Most first."""
+
+
 class ProfiledSession(Session):
     """Play it, and then ask for its `Profile`."""
 
     def __init__(
-        self, module: ModuleOp, passes: PassManager, step_limit: int, scenario: Scenario | None = None
+        self,
+        module: ModuleOp,
+        passes: PassManager,
+        step_limit: int,
+        scenario: Scenario | None = None,
+        start: float = 0.0,
     ) -> None:
         self.probes = Probes()
-        self.profiled = ProfiledGame(step_limit)
+        self.profiled = ProfiledGame(step_limit, start)
         with remarks.collect() as self.remarks:
             super().__init__(
                 self.profiled,
@@ -124,6 +138,10 @@ class Profile:
         self.lua_instructions = Counter[int]()
         """By index into `lua`."""
         self.natives = Counter[str]()
+        self.native_callers: dict[str, Counter[Function]] = defaultdict(Counter)
+        """For each native, the functions that call it: the map's own, if a library's was inlined there."""
+        self._is_own = cache(session.scenario.is_own)
+        self.ticks = [self._bad_tick(tick) for tick in session.profiled.worst_ticks() if tick.instructions]
         self._remarks: dict[Frame, list[str]] = defaultdict(list)
         for remark in session.remarks:
             if remark.kind == "missed" and (chain := call_chain(remark.location)):
@@ -155,9 +173,25 @@ class Profile:
             for position, part in enumerate(parts):
                 self._add_stack([*part, *callers] or [ADDED_CODE], (count + position) // len(parts))
 
+    def _responsible(self, frames: list[Frame]) -> Function:
+        frame = next(
+            (frame for frame in frames if self._is_own(frame.file)), frames[-1] if frames else ADDED_CODE
+        )
+        return Function(frame.function, frame.file)
+
+    def _bad_tick(self, tick: Tick) -> BadTick:
+        functions = Counter[Function]()
+        for numbers, count in tick.stacks:
+            if not self.is_probe(numbers[0] - 1):
+                functions[
+                    self._responsible([frame for number in numbers for frame in self.chains[number - 1]])
+                ] += count
+        return BadTick(tick.time, functions.total(), tick.native_calls, functions.most_common())
+
     def _add_native_calls(self, game: ProfiledGame) -> None:
         for name, line, count in game.native_calls():
             self.natives[name] += count
+            self.native_callers[name][self._responsible(self.chains[line - 1])] += count
             for cost in self._costs(self.chains[line - 1][0]):
                 cost.native_calls += count
 

@@ -17,7 +17,7 @@ from functools import reduce
 from itertools import groupby
 from typing import ClassVar, NamedTuple, cast
 
-from xdsl.dialects.builtin import UNKNOWN_LOC, IntegerAttr
+from xdsl.dialects.builtin import UNKNOWN_LOC, IntegerAttr, StringAttr
 from xdsl.ir import Attribute, SSAValue
 
 from transforms.analysis.hierarchy import Hierarchy
@@ -34,6 +34,12 @@ from wurst_dialect.types import ANY, BOOL, INT, OBJECT, STRING, Constant
 
 ID_LISTS = "id_lists"
 """The attribute of a family's table of links. It names a function that gives the heads of its two lists."""
+
+SLOW_IDS = "wurst.slow_ids"
+"""The module's attribute that names the classes whose destroyed ids should wait far longer than usual.
+
+Their tables of links get it too.
+"""
 
 MAX_CLASS_TESTS = 3
 """More comparisons than this cost more than looking the class up in a table."""
@@ -97,6 +103,8 @@ class _ObjectLowering:
     def __init__(self, program: Program, found: list[ops.SymbolUser]) -> None:
         self.program = program
         self.found = found
+        slow_ids = program.module.attributes.get(SLOW_IDS)
+        self.slow_ids = set(slow_ids.data.split() if isinstance(slow_ids, StringAttr) else ())
         self.hierarchy = Hierarchy(program, {op.symbol for op in found if type(op) is ops.NewOp})
         self.groups = FieldGroups(self.hierarchy)
         self.tables: dict[str, ClassTable] = {}
@@ -167,6 +175,8 @@ class _ObjectLowering:
             b.exit(ops.ReturnOp, b.get(lists.free, (), INT), b.get(lists.freed, (), ANY))
             heads = self.add_function(f"{family.name}_lists", b, (INT, ANY))
             self.program.storage[lists.links].attributes[ID_LISTS] = attributes.string(heads)
+            if family.name in self.slow_ids:
+                self.program.storage[lists.links].attributes[SLOW_IDS] = attributes.UNIT
         return family.id_lists
 
     def class_of(self, b: Builder, op: ops.SymbolUser) -> SSAValue:

@@ -11,7 +11,7 @@ from lua_dialect.reader import read_into
 from transforms.lowering import support
 from transforms.lowering.layout import Group, plan_layout
 from transforms.lowering.loops import FunctionWriter
-from transforms.lowering.objects import ID_LISTS, ClassTable
+from transforms.lowering.objects import ID_LISTS, SLOW_IDS, ClassTable
 from transforms.lowering.symbols import BIND, Symbols, is_game_name
 from transforms.lowering.values import lua_constant
 from wurst_dialect import ops
@@ -70,7 +70,8 @@ class _ScriptWriter:
             ]
             self.define(name, b.table(entries))
         for links, lists in self.id_lists.items():
-            b.call(symbols.refer(support.ID_LINKS), [symbols.refer(links), symbols.refer(lists)])
+            allocator = support.SLOW_ID_LINKS if program.storage[links].has(SLOW_IDS) else support.ID_LINKS
+            b.call(symbols.refer(allocator), [symbols.refer(links), symbols.refer(lists)])
         self.write_support(support_place)
         return b.module
 

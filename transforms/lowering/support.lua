@@ -48,6 +48,32 @@ function __wurst_id_links(family, lists)
 	end})
 end
 
+-- The same for a script that is searched for stale references: the newest 8,192 destroyed ids stay.
+function __wurst_slow_id_links(family, lists)
+	local count = 1
+	family[0] = 0
+	setmetatable(family, {__index = function(links, last)
+		local free, id = lists()
+		if last ~= free then
+			return 0
+		end
+		local waiting, kept = 0, nil
+		while id and waiting < 16384 do
+			waiting, kept, id = waiting + 1, waiting == 8191 and id or kept, rawget(links, id)
+		end
+		if waiting == 16384 then
+			links[last], links[kept] = links[kept], nil
+		else
+			links[last] = count + 1
+			for fresh = count + 1, count + (count < 8192 and count or 8192) do
+				links[fresh], count = fresh + 1, fresh
+			end
+			links[count] = nil
+		end
+		return links[last]
+	end})
+end
+
 __wurst_handles = {}
 
 __wurst_handle_index = setmetatable({}, {__index = function(t, key)
