@@ -1,5 +1,6 @@
 """Finds the objects and handles whose live count keeps growing, by the line that made them."""
 
+from dataclasses import replace
 from functools import cache
 
 from transforms.headless.session import Session
@@ -42,6 +43,6 @@ def _warning(found: list[tuple[Growth, list[Frame]]]) -> Diagnostic:
         )
     callers = list(dict.fromkeys(chain[1].note for _, chain in found if len(chain) > 1))
     message = f"leak: this line makes ever more of {', '.join(kinds)}"
-    return Diagnostic.at_location(
-        found[0][1][0].location, message, *notes, *callers[:CALLERS_SHOWN]
-    ).as_warning("leak")
+    _, chain = found[0]
+    warning = Diagnostic.at_location(chain[0].location, message, *notes, *callers[:CALLERS_SHOWN])
+    return replace(warning, severity="warning")

@@ -90,7 +90,7 @@ class _Checker:
         seen: set[str] = set()
         for function, code in self.code.items():
             for op in code:
-                if type(op) is ops.NewOp and op.has("counted"):
+                if type(op) is ops.NewOp and "counted" in op.attributes:
                     seen.add(self.family(op.symbol))
                 elif function in self.own and _shows_an_id(op):
                     seen |= {self.family(name) for name in self.classes_of(op.inputs[0], function)}

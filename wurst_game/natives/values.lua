@@ -117,6 +117,6 @@ function N.StringHash(s)
 end
 
 -- What test programs declare for themselves.
-N.println = game.box.print
+function N.println(text) game.box.print(text) end
 function N.testSuccess() game.box.stop("success", "") end
 function N.testFail(message) game.box.stop("failure", message) end
