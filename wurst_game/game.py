@@ -202,7 +202,7 @@ class Game(Sandbox):
         self._game.play_at(time, self._table(record))
 
     def count_live(self, is_own: Mapping[int, bool], seconds: float) -> None:
-        """Starts to look for leaks. `is_own` tells of each line with a position whether it is the map's own."""
+        """Starts to look for leaks. `is_own` tells of each located line whether it is the map's own."""
         self._watcher.count_live(self._table(is_own), seconds)
 
     def growing(self) -> list[Growth]:

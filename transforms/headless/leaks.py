@@ -12,7 +12,7 @@ CALLERS_SHOWN = 3
 
 
 class Leaks:
-    """Make it before the game is played. The script needs `SlipChecks` that count objects."""
+    """Make it before the game is played. The script needs the checks for slips, counting objects."""
 
     def __init__(self, session: Session, seconds: float) -> None:
         self._session, self._is_own = session, cache(session.scenario.is_own)

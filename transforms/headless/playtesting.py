@@ -15,7 +15,7 @@ from transforms.headless.play import faults_of, opening
 from transforms.headless.scenario import Scenario
 from transforms.headless.script_api import declare_for_other_lua
 from transforms.headless.session import Session
-from transforms.headless.slips import SlipChecks
+from transforms.headless.slips import checking_slips
 from transforms.headless.testing import Verdict, find_tests
 from wurst_dialect import ops
 from wurst_dialect.attributes import UNIT, call_chain
@@ -62,7 +62,7 @@ class PlaytestRun:
             declare_for_other_lua(program.module, compiler.project, compiler.options.jass_api)
             game = PlaytestGame(step_limit)
             scenario = Scenario(compiler.project, libraries=compiler.options.libs)
-            passes = passes.watched_by(SlipChecks(scenario).instrument)
+            passes = checking_slips(passes, scenario)
             self._compiled = Session(game, program.module, passes, scenario=scenario)
 
     def verdicts(self) -> Iterator[Verdict]:

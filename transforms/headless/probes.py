@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from typing import NamedTuple, cast
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, ModuleOp
-from xdsl.ir import Operation, OpResult
+from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
 from lua_dialect import ops as lua
-from lua_dialect.builder import LuaBuilder
 from transforms.analysis.call_graph import CallGraph
 from transforms.checks.traces.enable import declare_support
 from transforms.pass_manager import Instrument
@@ -42,7 +41,6 @@ class Probes:
         self.allocations: list[Site] = []
         self.calls: list[Site] = []
         """The calls of Wurst functions that are left in the script."""
-        self._gives_several: set[LocationAttr] = {UNKNOWN_LOC}
         self._parts: dict[int, list[LocationAttr]] = {}
 
     def instrument(self, last: ModulePass) -> Instrument:
@@ -54,7 +52,6 @@ class Probes:
                 self._add(program)
             yield
             if step is last:
-                self._keep_frames(module)
                 self._note_parts(module)
 
         return probing
@@ -67,8 +64,6 @@ class Probes:
         graph = CallGraph(program)
         declare_support(program, COUNT_ALLOCATION, (INT,), ())
         for function in program.functions.values():
-            if len(function.return_types) > 1:
-                self._gives_several.add(function.location)
             for op in walk(function):
                 kind = type(op)
                 if kind is ops.NewOp or kind in _ALLOCATIONS:
@@ -108,19 +103,3 @@ class Probes:
                 parts = operations(op) if type(op) is not lua.IfOp else []
                 op.location = inlined_location(op.location, UNKNOWN_LOC)  # The same, but of this op alone.
                 self._parts[id(op.location)] = parts
-
-    def _keep_frames(self, module: ModuleOp) -> None:
-        """`return f()` takes its function off the stack. `return (f())` does not, but gives one value."""
-        b = LuaBuilder(cast(lua.ChunkOp, module.body.block.first_op))
-        for op in cast("list[Operation]", walk(module)):
-            if (
-                type(op) is lua.ReturnOp
-                and len(op.operands) == 1
-                and type(op.operands[0].owner) is lua.CallOp
-            ):
-                function = op
-                while type(function) is not lua.FunctionOp:
-                    function = cast(Operation, function.parent_op())
-                if function.location not in self._gives_several:
-                    b.move_before(op)
-                    op.operands[0] = b.paren(cast(OpResult, op.operands[0]))

@@ -17,6 +17,7 @@ from typing import NamedTuple
 from xdsl.dialects.builtin import ModuleOp
 
 from transforms import remarks
+from transforms.headless.kept_frames import keeping_frames
 from transforms.headless.probes import PROBE_FILE, Probes, Site
 from transforms.headless.scenario import Scenario
 from transforms.headless.session import Session
@@ -111,7 +112,9 @@ class ProfiledSession(Session):
             super().__init__(
                 self.profiled,
                 module,
-                passes.watched_by(self.probes.instrument(passes.passes[-1])),
+                keeping_frames(
+                    passes.watched_by(self.probes.instrument(passes.passes[-1])), of_recursion=True
+                ),
                 game_numbers=False,
                 scenario=scenario,
             )

@@ -7,9 +7,8 @@ A check only reports, so the game goes on as it would without it. Uses of object
 code; `error` and `destroy` everywhere.
 """
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import contextmanager
-from functools import cache
 from pathlib import PurePath
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
@@ -19,8 +18,11 @@ from xdsl.passes import ModulePass
 from transforms.analysis.hierarchy import Hierarchy
 from transforms.calls.remove_dead_symbols import RemoveDeadSymbolsPass
 from transforms.checks.traces import REPORT_RECEIVER
+from transforms.compiletime.run_compiletime import RunCompiletimePass
+from transforms.headless.kept_frames import keeping_frames
 from transforms.headless.scenario import Scenario
 from transforms.lowering.objects import SLOW_IDS
+from transforms.pass_manager import PassManager
 from transforms.pipelines import LOWERING
 from wurst_dialect import attributes, ops
 from wurst_dialect.attributes import call_chain
@@ -35,26 +37,40 @@ _SUPPRESSED = "ErrorHandling_suppressErrorMessages"
 """The standard library's `try` sets it."""
 
 
-class SlipChecks:
+def checking_slips(passes: PassManager, scenario: Scenario, *, counts_objects: bool = False) -> PassManager:
     """With `counts_objects` the game also hears of each object that is made."""
-
-    def __init__(self, scenario: Scenario, counts_objects: bool = False) -> None:
-        self._scenario, self._counts_objects = scenario, counts_objects
-        self._is_done = False
+    # `error` comes first, since the flag that suppresses it may have no other reader.
+    pending: dict[str, Callable[[Program], None]] = {
+        RunCompiletimePass.name: _report_errors,
+        RemoveDeadSymbolsPass.name: lambda program: _Checker(program, scenario, counts_objects).check_all(),
+    }
 
     @contextmanager
-    def instrument(self, step: ModulePass, module: ModuleOp) -> Generator[None]:
-        """The checks go in when the compile-time code has gone, and at the latest before the lowering."""
-        if step.name == LOWERING:
-            self._add(module)
+    def adding(step: ModulePass, module: ModuleOp) -> Generator[None]:
+        """Each kind of check goes in after its pass, and at the latest before the lowering."""
+        while step.name == LOWERING and pending:
+            pending.pop(next(iter(pending)))(Program(module))
         yield
-        if step.name == RemoveDeadSymbolsPass.name:
-            self._add(module)
+        if step.name == next(iter(pending), None):
+            pending.pop(step.name)(Program(module))
 
-    def _add(self, module: ModuleOp) -> None:
-        if not self._is_done:
-            self._is_done = True
-            _Checker(Program(module), self._scenario, self._counts_objects).check_all()
+    return keeping_frames(passes.watched_by(adding), of_recursion=False)
+
+
+def _call(program: Program, b: Builder, native: str, arguments: Sequence[SSAValue]) -> None:
+    if native not in program.natives:
+        declared = ops.NativeOp.of(native, [value.type for value in arguments], (), UNKNOWN_LOC)
+        program.add(declared).attributes["effect"] = attributes.string("writes")
+    b.call(native, arguments)
+
+
+def _report_errors(program: Program) -> None:
+    for function in filter(_is_error_function, list(program.functions.values())):
+        b = Builder.before(ops_of(function.body)[0])
+        b.location = function.location
+        if _SUPPRESSED in program.storage:
+            b = b.when(b.op(ops.NotOp, b.get(_SUPPRESSED, (), BOOL)))
+        _call(program, b, SLIP, function.parameters)
 
 
 class _Checker:
@@ -71,8 +87,6 @@ class _Checker:
     def check_all(self) -> None:
         self.slow_ids_down()
         for function, code in self.code.items():
-            if _is_error_function(function):
-                self.report_error(function)
             # Whoever calls a method, a constructor or `ondestroy` answers for `this`.
             this = next((value for value in function.parameters[:1] if value.name_hint == "this"), None)
             for op in code:
@@ -110,31 +124,18 @@ class _Checker:
         cls = self.program.classes[name]
         return f"closure of {cls.parents[0]}" if cls.has("closure") and cls.parents else name
 
-    def call(self, b: Builder, native: str, arguments: Sequence[SSAValue]) -> None:
-        if native not in self.program.natives:
-            declared = ops.NativeOp.of(native, [value.type for value in arguments], (), UNKNOWN_LOC)
-            self.program.add(declared).attributes["effect"] = attributes.string("writes")
-        b.call(native, arguments)
-
     def report(self, b: Builder, message: str) -> None:
-        self.call(b, SLIP, [b.constant(message, STRING)])
+        _call(self.program, b, SLIP, [b.constant(message, STRING)])
 
     def tell(self, b: Builder, native: str, cls: str, instance: SSAValue, *texts: str) -> None:
         number = b.constant(self.numbers[self.family(cls)], INT)
-        self.call(b, native, [number, instance, *[b.constant(text, STRING) for text in texts]])
-
-    def report_error(self, function: ops.FuncOp) -> None:
-        b = Builder.before(ops_of(function.body)[0])
-        b.location = function.location
-        if _SUPPRESSED in self.program.storage:
-            b = b.when(b.op(ops.NotOp, b.get(_SUPPRESSED, (), BOOL)))
-        self.call(b, SLIP, function.parameters)
+        _call(self.program, b, native, [number, instance, *[b.constant(text, STRING) for text in texts]])
 
     def report_receiver(self, call: ops.CallOp) -> None:
         """With stack traces the script finds this slip itself, and ends the callback."""
         b = Builder.before(call)
         texts = [b.constant(f"Method call on a {state} ", STRING) for state in ("null", "destroyed")]
-        self.call(b, SLIP, [b.op(ops.ConcatOp, b.select(call.inputs[0], *texts), call.inputs[1])])
+        _call(self.program, b, SLIP, [b.op(ops.ConcatOp, b.select(call.inputs[0], *texts), call.inputs[1])])
 
     def check_free(self, free: ops.FreeOp) -> None:
         b, instance, name = Builder.before(free), free.inputs[0], self.shown(free.symbol)
@@ -182,7 +183,7 @@ def _is_error_function(function: ops.FuncOp) -> bool:
 
 
 def _shows_an_id(op: ops.WurstOp) -> bool:
-    """Whether an object becomes an int for more than a container of old generics, which only hands it back."""
+    """Whether an object becomes an int for more than a container, which only hands it back."""
     if type(op) is not ops.CastOp or op.inputs[0].type is not OBJECT:
         return False
     return not all(

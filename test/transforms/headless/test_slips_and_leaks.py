@@ -1,4 +1,4 @@
-"""What `run` tells beyond Lua's own errors. Each line that must be reported ends in a comment that says how."""
+"""What `run` tells beyond Lua's own errors. A line that must be reported ends in a comment that says how."""
 
 import re
 from pathlib import Path
@@ -62,14 +62,18 @@ def run(tmp_path, monkeypatch, capsys):
 
     def call(source, *flags):
         Path("P.wurst").write_text(source)
-        status = wurst_lua(["run", "P.wurst", "--lib", "lib", "--jass-api", "lib", "--allow", "unused-variable", *flags])
+        status = wurst_lua(
+            ["run", "P.wurst", "--lib", "lib", "--jass-api", "lib", "--allow", "unused-variable", *flags]
+        )
         return status, *capsys.readouterr()
 
     return call
 
 
 def assert_reports(source, report, severity):
-    found = {int(line): text for line, text in re.findall(rf"(?m)^P.wurst:(\d+):\d+: {severity}: (.*)", report)}
+    found = {
+        int(line): text for line, text in re.findall(rf"(?m)^P.wurst:(\d+):\d+: {severity}: (.*)", report)
+    }
     lines = enumerate(source.splitlines(), 1)
     expected = {number: line.partition("// ")[2] for number, line in lines if "// " in line}
     assert found.keys() == expected.keys()
