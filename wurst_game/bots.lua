@@ -8,6 +8,7 @@ local N, ID = game.natives, game.stock.order_ids
 local PAUSE = 0.5 -- Seconds between two moves of one bot, on average.
 local UNTRIED_APPEAL, LEAST_APPEAL = 30.0, 0.1 -- Of a type of unit, which may gain options later.
 local PATIENCE = 5.0 -- How long a unit is left to get on with an order.
+local LEAST_INTEREST = 0.2
 local SHOPPING_TIME = 20.0
 local SIGHT = 1500.0
 local CHAT, MOUSE_DOWN, MOUSE_UP, MOUSE_MOVE = 96, 305, 306, 307
@@ -51,9 +52,11 @@ local function choose(options)
   return chosen, total
 end
 
-local function act_on(options)
+-- What `can_bore` is mostly passed over once it has all been tried.
+local function act_on(options, can_bore)
   local option, total = choose(options)
-  return option ~= nil and option.act() ~= false, total
+  if not option or can_bore and random() > total + LEAST_INTEREST then return false, total end
+  return option.act() ~= false, total
 end
 
 -- Aims
@@ -277,15 +280,15 @@ end
 game.on("message", hear_commands_in)
 game.on("text", hear_commands_in)
 
-local ARGUMENTS = { "", "", "", " 1", " 2", " 5", " 100", " 2000", " 0", " -1", " red", " on", " 1 2" }
+local ARGUMENTS = { " 1", " 2", " 5", " 100", " 2000", " 0", " -1", " red", " on", " 1 2" }
 
 local function chat(player)
   local options, prefixes = {}, {}
   local function offer(text, takes_more, weight)
-    local function act()
-      game.send(player, "chat", takes_more and (text .. one_of(ARGUMENTS)):gsub("  ", " ") or text)
-    end
-    options[#options + 1] = { key = text, weight = weight, act = act }
+    local function say() game.send(player, "chat", text) end
+    local function say_more() game.send(player, "chat", text:gsub(" $", "") .. one_of(ARGUMENTS)) end
+    options[#options + 1] = { key = text, weight = weight, act = say }
+    options[#options + 1] = takes_more and { key = text .. " ...", weight = weight, act = say_more } or nil
   end
   for _, listener in ipairs(game.listeners(player, CHAT)) do
     local pattern = listener.pattern or ""
@@ -300,7 +303,7 @@ local function chat(player)
     offer(word:find("^%p") and word or (prefix == "" and "-" or prefix) .. word, true, ID[word] and 0.1)
   end
   if prefix then offer("hello") end
-  return act_on(options)
+  return act_on(options, true)
 end
 
 local function press(player)
@@ -318,7 +321,7 @@ local function press(player)
     end
     options[#options + 1] = game.listeners(player, event)[1] and { key = "mouse" .. event, act = act }
   end
-  return act_on(options)
+  return act_on(options, true)
 end
 
 local function content_for(frame, event)
@@ -342,7 +345,7 @@ local function use_a_frame(player)
         and { key = frame.serial .. "/" .. event, act = act }
     end
   end
-  return act_on(options)
+  return act_on(options, true)
 end
 
 -- An open dialog blocks all else.

@@ -22,7 +22,9 @@ N.__wurst_slip = box.complain
 
 function N.__wurst_slip_if_stale(number, id, message)
   local family = families[number]
-  if family.destroyed - (family.destroyed_as[id] or family.destroyed) >= ID_DELAY then box.complain(message) end
+  if family.destroyed - (family.destroyed_as[id] or family.destroyed) >= ID_DELAY then
+    box.complain(message)
+  end
 end
 
 -- Leaks. A site is a kind of thing and the lines of the map's own code that made it.
@@ -49,7 +51,8 @@ local function count_in(kind)
   if not lines[1] then return nil end -- A rule of the game made it.
   local key = kind .. " " .. table.concat(lines, " ")
   if not sites[key] then
-    sites[key] = game.append(site_list, { kind = kind, lines = lines, live = 0, made = 0, least = {}, most = {} })
+    sites[key] = game.append(site_list, { kind = kind, lines = lines, live = 0, made = 0, least = {},
+      most = {} })
   end
   local site = sites[key]
   site.live, site.made = site.live + 1, site.made + 1
@@ -77,7 +80,9 @@ local UNCOUNTED = game.words("ability handle")
 -- `lines` has true for each line of the map's own code, and false for any other with a position.
 function watcher.count_live(lines, seconds)
   own_lines = lines
-  game.on("handle made", function(handle) handle.site = not UNCOUNTED[handle.kind] and count_in(handle.kind) end)
+  game.on("handle made", function(handle)
+    handle.site = not UNCOUNTED[handle.kind] and count_in(handle.kind)
+  end)
   game.on("handle destroyed", function(handle) return handle.site and count_out(handle.site) end)
   for next_window = 2, WINDOWS do
     game.later(seconds * (next_window - 1) / WINDOWS, function()

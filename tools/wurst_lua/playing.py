@@ -1,6 +1,7 @@
 """What the subcommands that play a program share: their options, and the report of a game."""
 
 import math
+import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable
@@ -81,6 +82,8 @@ def play(session: "Session", seconds: float) -> int:
 
 def show_game(session: "Session", stages: Iterable[list["Fault"]]) -> int:
     game = session.game
+    if sys.stdout.isatty():
+        game.show_on_terminal(has_colours=not os.environ.get("NO_COLOR"))
     reported: set[Diagnostic] = set()
     for faults in stages:
         write_output(None, game.take_output())

@@ -99,21 +99,28 @@ local function search(units, found, left, bottom, right, top, radius)
   end
 end
 
--- The units in a rect that are neither hidden nor locusts, in the game's order: by sectors from the bottom
--- left, and in each the last to arrive first. With a radius, only those in the circle that fills the rect.
-function game.units_in(left, bottom, right, top, radius)
-  local found, first, last = {}, left // SECTOR, right // SECTOR
+-- Gives `action` the units of each sector that a rect touches. If it is less work to give it all units at
+-- once, it does that and gives true.
+local function search_sectors(left, bottom, right, top, action, found, radius)
+  local first, last = left // SECTOR, right // SECTOR
   if (last - first + 1) * ((top - bottom) // SECTOR + 1) > 4 * #game.units then
-    search(game.units, found, left, bottom, right, top, radius)
-    table.sort(found, is_found_before)
-    return found
+    action(game.units, found, left, bottom, right, top, radius)
+    return true
   end
   for row = bottom // SECTOR * ROW, top // SECTOR * ROW, ROW do
     for sector = row + first, row + last do
       local units = sectors[sector]
-      if units then search(units, found, left, bottom, right, top, radius) end
+      if units then action(units, found, left, bottom, right, top, radius) end
     end
   end
+end
+
+-- The units in a rect that are neither hidden nor locusts, in the game's order: by sectors from the bottom
+-- left, and in each the last to arrive first. With a radius, only those in the circle that fills the rect.
+function game.units_in(left, bottom, right, top, radius)
+  local found = {}
+  local is_unsorted = search_sectors(left, bottom, right, top, search, found, radius)
+  if is_unsorted then table.sort(found, is_found_before) end
   return found
 end
 
@@ -121,14 +128,22 @@ function game.units_near(at, radius)
   return game.units_in(at.x - radius, at.y - radius, at.x + radius, at.y + radius, radius)
 end
 
--- The nearest unit within the radius for which `is_wanted` holds.
-function game.nearest(at, radius, is_wanted)
-  local best, best_distance = nil, math.huge
-  for _, unit in ipairs(game.units_near(at, radius)) do
-    if not unit.is_dead and is_wanted(unit) and game.distance(at, unit) < best_distance then
-      best, best_distance = unit, game.distance(at, unit)
+-- The nearest living unit within the radius for which `is_wanted` holds. `sift` may give, for the units of
+-- a sector, those that are worth a look.
+function game.nearest(at, radius, is_wanted, sift)
+  local best, best_square, x, y = nil, radius * radius, at.x, at.y
+  local function look_at(units)
+    units = sift and sift(units) or units
+    for i = 1, #units do
+      local unit = units[i]
+      local square = (unit.x - x) * (unit.x - x) + (unit.y - y) * (unit.y - y)
+      if (square < best_square or square == best_square and not best) and not unit.is_dead
+          and not unit.is_hidden and not unit.bases.Aloc and is_wanted(unit) then
+        best, best_square = unit, square
+      end
     end
   end
+  search_sectors(x - radius, y - radius, x + radius, y + radius, look_at)
   return best
 end
 

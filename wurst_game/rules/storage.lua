@@ -141,8 +141,8 @@ end
 
 function N.Preloader(name)
   local text = written[game.path(name)] or game.world.files[game.path(name)] or ""
-  for native, rest in text:gsub("\n%s*endfunction.*",
-    ""):gmatch("%f[^\n%z]%s*call%s+([%w_]+)%s*%(%s*([^\n]*)") do
+  local first_function = text:gsub("\n%s*endfunction.*", "")
+  for native, rest in first_function:gmatch("%f[^\n%z]%s*call%s+([%w_]+)%s*%(%s*([^\n]*)") do
     local arguments = native:find("^B?l?z?Set") and N[native] and arguments_in(rest)
     if arguments then N[native](table.unpack(arguments)) end
   end

@@ -177,8 +177,8 @@ function N.SetUnitPathing(unit, heeds) unit.ignores_pathing = not heeds end
 function N.GetUnitLoc(unit) return N.Location(unit.x, unit.y) end
 function N.BlzGetUnitZ(unit) return game.height(unit.x, unit.y) end
 function N.SetUnitFacing(unit, facing) unit.facing = facing % 360 end
-N.BlzGetLocalUnitZ, N.BlzSetUnitFacingEx, N.SetUnitFacingTimed = N.BlzGetUnitZ, N.SetUnitFacing,
-  N.SetUnitFacing
+N.BlzGetLocalUnitZ = N.BlzGetUnitZ
+N.BlzSetUnitFacingEx, N.SetUnitFacingTimed = N.SetUnitFacing, N.SetUnitFacing
 game.property("GetUnitFacing", nil, 0.0, "facing")
 
 function N.GetUnitMoveSpeed(unit)
@@ -198,8 +198,9 @@ function N.IsUnitInRange(unit, other, range)
   return other ~= nil and N.IsUnitInRangeLoc(unit, other, range + other.fields.ucol)
 end
 
-for name, code in pairs({ AcquireRange = "uacq", TurnSpeed = "umvr", FlyHeight = "umvh",
-  PropWindow = "uprw" }) do
+local MEASURES = { AcquireRange = "uacq", TurnSpeed = "umvr", FlyHeight = "umvh", PropWindow = "uprw" }
+
+for name, code in pairs(MEASURES) do
   N["GetUnit" .. name] = function(unit) return unit.fields[code] end
   N["SetUnit" .. name] = function(unit, value) unit.fields[code] = value end
   N["GetUnitDefault" .. name] = function(unit) return unit.type.fields[code] end

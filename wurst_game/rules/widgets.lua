@@ -87,9 +87,8 @@ game.define_enumeration("Destructable", destructables)
 
 local function create(id, x, y, is_dead)
   if not game.exists("destructable", id) then return nil end
-  local made = game.typed("destructable", id,
-    game.create("destructable", { x = x, y = y, is_dead = is_dead }))
-  made.max_life = made.fields.bhps
+  local made = game.create("destructable", game.typed("destructable", id, { x = x, y = y }))
+  made.is_dead, made.max_life = is_dead, made.fields.bhps
   made.life = is_dead and 0.0 or made.max_life
   return game.append(destructables, made)
 end
@@ -117,8 +116,8 @@ function N.DestructableRestoreLife(it, life)
 end
 
 function N.GetDestructableName(it) return game.name("destructable", it.fields) end
-N.KillDestructable, N.GetDestructableLife, N.SetDestructableLife = N.KillUnit, N.GetWidgetLife,
-  N.SetWidgetLife
+N.KillDestructable = N.KillUnit
+N.GetDestructableLife, N.SetDestructableLife = N.GetWidgetLife, N.SetWidgetLife
 game.property("GetDestructableMaxLife", "SetDestructableMaxLife", 0.0, "max_life")
 game.property("IsDestructableInvulnerable", "SetDestructableInvulnerable", false, "is_invulnerable")
 game.property("GetDestructableOccluderHeight", "SetDestructableOccluderHeight", 0.0)
