@@ -8,7 +8,8 @@ For the same reason it avoids `typing.cast`, which is a call.
 # pyright: reportPrivateUsage=false, reportAttributeAccessIssue=false, reportAssignmentType=false
 
 from abc import ABCMeta
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
+from contextlib import contextmanager
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
@@ -21,6 +22,8 @@ Operand: TypeAlias = SSAValue | Operation
 
 _new = object.__new__
 _type_of: Callable[[SSAValue], Attribute] = attrgetter("_type")
+_edited: set[Block | None] | None = None
+"""The blocks that were edited, while `edited_blocks` listens."""
 
 only_block: Callable[[Region], Block] = attrgetter("_first_block")
 """`region.block`, for a region that is known to have one."""
@@ -106,6 +109,7 @@ class Op(IRDLOperation, metaclass=PlainClass):
         @_operands.setter
         def _operands(self, values):
             self.__inputs__ = tuple(values)
+            _note_edit(self.parent)
 
         def __new__(cls, *arguments, **named):
             """xDSL's constructor leaves these to defaults, which the slots hide."""
@@ -141,6 +145,7 @@ class Op(IRDLOperation, metaclass=PlainClass):
     ) -> Self:
         """A detached op, at a tenth of a constructor's cost. It keeps `properties` itself, not a copy."""
         op = _new(cls)
+        op.parent = op._next_op = op._prev_op = None
         if operands:
             _link_operands(op, operands)
         else:
@@ -158,7 +163,6 @@ class Op(IRDLOperation, metaclass=PlainClass):
         op.attributes = {}
         op.location = location
         op.regions = regions
-        op.parent = op._next_op = op._prev_op = None
         for region in regions:
             region.parent = op
         return op
@@ -277,10 +281,13 @@ def set_name(value: SSAValue, name: str | None) -> None:
 
 def set_type(value: SSAValue, type_: Attribute) -> None:
     value._type = type_
+    _note_edit(owner if isinstance(owner := value.owner, Block) else owner.parent)
 
 
 def insert(op: Operation, block: Block, before: Operation | None = None) -> None:
     """Puts a detached op into `block`, before an op or at the end."""
+    if _edited is not None:
+        _edited.add(block)
     previous = block._last_op if before is None else before._prev_op
     op.parent, op._prev_op, op._next_op = block, previous, before
     if previous is None:
@@ -296,6 +303,8 @@ def insert(op: Operation, block: Block, before: Operation | None = None) -> None
 def detach(op: Operation) -> None:
     block, previous, following = op.parent, op._prev_op, op._next_op
     assert block is not None
+    if _edited is not None:
+        _edited.add(block)
     if previous is None:
         block._first_op = following
     else:
@@ -360,6 +369,7 @@ def operands_of(op: Operation) -> tuple[SSAValue, ...]:
 
 
 def set_operands(op: Operation, operands: Sequence[SSAValue]) -> None:
+    _note_edit(op.parent)
     if hasattr(op, "__inputs__"):
         _unlink_operands(op)
         _link_operands(op, operands)  # pyright: ignore[reportArgumentType]
@@ -368,6 +378,8 @@ def set_operands(op: Operation, operands: Sequence[SSAValue]) -> None:
 
 
 def set_operand(op: Any, index: int, value: SSAValue) -> None:
+    if _edited is not None:
+        _edited.add(op.parent)
     try:
         operands = list(op.__inputs__)
     except AttributeError:
@@ -415,6 +427,7 @@ def set_results(op: Operation, results: Sequence[OpResult | Attribute]) -> None:
         result.index = len(changed)
         changed.append(result)
     op.results = SSAValues(changed)
+    _note_edit(op.parent)
 
 
 def set_arguments(
@@ -432,6 +445,7 @@ def set_arguments(
         argument.index = len(changed)
         changed.append(argument)
     block._args = tuple(changed)
+    _note_edit(block)
 
 
 Relocate: TypeAlias = Callable[[LocationAttr], LocationAttr]
@@ -474,14 +488,32 @@ def _clone_region(region: Region, values: dict[SSAValue, SSAValue], relocate: Re
     return new_region(block)
 
 
-_root_state = attrgetter("properties", "attributes", "__inputs__", "results", "regions")
+def _note_edit(block: Block | None) -> None:
+    if _edited is not None:
+        _edited.add(block)
+
+
+@contextmanager
+def edited_blocks() -> Generator[set[Block | None]]:
+    """Collects the blocks that this module's functions edit. It hears nothing of edits by other means."""
+    global _edited
+    outer = _edited
+    _edited = found = set[Block | None]()
+    try:
+        yield found
+    finally:
+        _edited = outer
+        if outer is not None:
+            outer |= found
+
+
 _op_state = attrgetter("properties", "attributes", "__inputs__", "results", "regions", "_next_op", "parent")
 _block_state = attrgetter("_args", "_first_op", "_last_op", "parent", "_next_block", "_prev_block")
 _NO_ATTRIBUTES: dict[str, Attribute] = {}
 
 
 class Snapshot:
-    """What an op holds, apart from names and locations. All the ops in it are `Op`s.
+    """What the regions of an op hold, apart from names and locations. All the ops there are `Op`s.
 
     No hook hears of an edit to a property, so an edit by any means is found by comparing.
     """
@@ -507,19 +539,9 @@ class Snapshot:
         self._values = [value for op in self._ops for value in op.results]
         self._values += [value for state in self._block_states for value in state[0]]
         self._types = list(map(_type_of, self._values))
-        self._root = root
-        self._root_state = (
-            root.properties.copy(),
-            root.attributes.copy(),
-            root.__inputs__,
-            root.results,
-            root.regions,
-        )
 
     def still_holds(self) -> bool:
-        if _root_state(self._root) != self._root_state:
-            return False
-        return not self._ops or (
+        return (
             list(map(_op_state, self._ops)) == self._op_states
             and list(map(_block_state, self._blocks)) == self._block_states
             and list(map(_type_of, self._values)) == self._types

@@ -1,11 +1,13 @@
 """Reads IR, Wurst and Lua into a module, and verifies modules. Every fault becomes a positioned message."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Block
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.frontend import Frontend
 
@@ -42,13 +44,15 @@ def read_ir(ctx: Context, data: bytes, name: str) -> ModuleOp:
         raise _positioned(error) from None
 
 
-def first_fault(module: ModuleOp, verifier: Verifier | None = None) -> Diagnostic | None:
+def first_fault(
+    module: ModuleOp, verifier: Verifier | None = None, edited: Iterable[Block | None] | None = None
+) -> Diagnostic | None:
     """What the verifiers find. One that has seen the module before looks only at what has changed."""
     try:
         if verifier is None:
             module.verify()
         else:
-            verifier.verify(module)
+            verifier.verify(module, edited)
     except Exception as error:
         fault = located(error, module)
         return Diagnostic.at_location(fault.op.location, fault.message)

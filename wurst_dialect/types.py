@@ -1,6 +1,7 @@
 """The types of the wurst dialect, and their short spelling inside ops (`int` for `!wurst.int`)."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Self, TypeAlias, TypeVar, cast
 
 from xdsl.dialects.builtin import ArrayAttr, StringAttr
@@ -121,7 +122,7 @@ class TupleType(ParametrizedAttribute, TypeAttribute, metaclass=PlainClass):
 
     @staticmethod
     def of(fields: Sequence[tuple[str, Attribute]]) -> "TupleType":
-        return TupleType(ArrayAttr(StringAttr(n) for n, _ in fields), ArrayAttr(t for _, t in fields))
+        return _tuple_type(*fields)
 
     @property
     def fields(self) -> list[tuple[str, Attribute]]:
@@ -144,6 +145,22 @@ class TupleType(ParametrizedAttribute, TypeAttribute, metaclass=PlainClass):
 
         with printer.in_angle_brackets():
             printer.print_list(self.fields, field)
+
+
+@cache
+def _tuple_type(*fields: tuple[str, Attribute]) -> TupleType:
+    """Equal types are mostly one object, which is quick to compare."""
+    return TupleType(ArrayAttr(StringAttr(n) for n, _ in fields), ArrayAttr(t for _, t in fields))
+
+
+def _hash_once(type_: TupleType) -> int:
+    """xDSL would hash each name and each element again, in Python."""
+    if (known := vars(type_).get("hash")) is None:
+        known = vars(type_)["hash"] = hash(type_.parameters)
+    return known
+
+
+TupleType.__hash__ = _hash_once  # pyright: ignore[reportAttributeAccessIssue]
 
 
 class ContainerType(ParametrizedAttribute, TypeAttribute, metaclass=PlainClass):
@@ -195,6 +212,14 @@ TYPES: list[type[ParametrizedAttribute]] = [
 _BY_KEYWORD = {cls.name.removeprefix("wurst."): cls for cls in TYPES}
 
 
+_SCALARS = cast("dict[type, Attribute]", _INSTANCES)
+
+
+@cache
+def _compound_type(cls: type[ParametrizedAttribute], *parameters: Attribute) -> Attribute:
+    return cls.new(parameters)
+
+
 def is_own(type_: Attribute) -> bool:
     return type_.name.startswith("wurst.")
 
@@ -206,7 +231,7 @@ def parse_type(parser: AttrParser) -> Attribute:
             return outside
         parser.raise_error(f"expected a wurst type: one of {', '.join(_BY_KEYWORD)}")
     cls = _BY_KEYWORD[keyword]
-    return cls() if issubclass(cls, ScalarType) else cls.new(cls.parse_parameters(parser))
+    return _SCALARS.get(cls) or _compound_type(cls, *cls.parse_parameters(parser))
 
 
 def print_type(printer: Printer, type_: Attribute) -> None:

@@ -1,19 +1,21 @@
 """The rules that no op can check alone: dominance, exits and their labels, and what symbols name."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple, TypeVar, cast
+from operator import attrgetter
+from typing import NamedTuple, NoReturn, TypeVar, cast
 
 from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, SSAValue
 
-from ir_support.core import Snapshot, operands_of
+from ir_support.core import Snapshot, only_block
 from ir_support.int32 import INT_MAX, INT_MIN
 from ir_support.verification import InvalidOp, name_of
 from wurst_dialect import ops
 from wurst_dialect.editing import ops_of, parent_of
 from wurst_dialect.facts import verify_facts
-from wurst_dialect.ops import WurstOp
 from wurst_dialect.program import Program
 from wurst_dialect.types import (
     BOOL,
@@ -40,9 +42,16 @@ _PLAIN = (INT, REAL, BOOL, STRING, HANDLE, OBJECT)
 _METHODS = object()
 """Stands among the names that an op depends on, for every class and every method."""
 
+_OUTSIDE = object()
+"""Stands there for an op of another dialect."""
+
+_head_of = attrgetter("properties", "attributes", "inputs", "results", "regions")
+
 
 class _Passed(NamedTuple):
-    snapshot: Snapshot
+    head: object
+    """A copy of all but the declaration's body."""
+    body: Snapshot | None
     depends_on: set[object]
 
 
@@ -51,66 +60,116 @@ class Verifier:
 
     def __init__(self) -> None:
         self._passed: dict[ops.SymbolOp, _Passed] = {}
-        self._interfaces: dict[str, object] = {}
+        self._checker: _ModuleChecker | None = None
 
-    def verify(self, module: ModuleOp) -> None:
+    def verify(self, module: ModuleOp, edited: Iterable[Block | None] | None = None) -> None:
+        """`edited` saves comparing the bodies: it has each block that has changed since the last time.
+
+        What it lacks is found by the next call without it.
+        """
         blocks = [block for region in module.regions for block in region.blocks]
         declarations = cast("list[ops.SymbolOp]", ops_of(blocks[0]) if len(blocks) == 1 else [])
-        if not declarations or not _DECLARATIONS.issuperset(map(type, declarations)):
-            module.verify()
-            return
-        passed, self._passed = self._passed, {}  # After an error nothing counts as passed.
-        same = {op: old for op in declarations if (old := passed.get(op)) and old.snapshot.still_holds()}
+        if declarations and _DECLARATIONS.issuperset(map(type, declarations)):
+            if self._checker is None or self._checker.module is not module:
+                self._passed, self._checker = {}, _ModuleChecker(module)
+            # A fault is looked for again from the start, so that it is the same however it is found.
+            with suppress(Exception):
+                self._verify_changes(
+                    self._checker, declarations, None if edited is None else _holders(edited)
+                )
+                return
+        self._passed, self._checker = {}, None
+        module.verify()
+
+    def _verify_changes(
+        self, checker: "_ModuleChecker", declarations: list[ops.SymbolOp], edited: set[Operation] | None
+    ) -> None:
+        same: dict[ops.SymbolOp, _Passed] = {}
+        for op in declarations:
+            if (old := self._passed.get(op)) is None or old.head != _head_of(op):
+                continue
+            if edited is None:
+                if old.body is not None and old.body.still_holds():
+                    same[op] = old
+            elif op not in edited:
+                same[op] = old
         changed = [op for op in declarations if op not in same]
-        if changed or len(same) < len(passed):
-            for op in changed:
-                WurstOp.verify(op)
-            checker = _ModuleChecker(module)
-            if stale := self._note_interfaces(checker, changed):
-                changed += [op for op, old in same.items() if not stale.isdisjoint(old.depends_on)]
-            for op, depends_on in checker.verify(changed).items():
-                if op not in checker.holds_outside_ops:  # Their verifiers may look anywhere.
-                    same[op] = _Passed(same[op].snapshot if op in same else Snapshot(op), depends_on)
+        for op in changed:
+            op.verified_shape()
+        if stale := checker.take_in(declarations, changed):
+            changed += [op for op, old in same.items() if not stale.isdisjoint(old.depends_on)]
+        for op in changed:
+            depends_on = checker.verify(op)
+            if _OUTSIDE in depends_on:  # Their verifiers may look anywhere.
+                same.pop(op, None)
+            else:
+                head = op.properties.copy(), op.attributes.copy(), op.inputs, op.results, op.regions
+                same[op] = _Passed(head, Snapshot(op) if edited is None else None, depends_on)
         self._passed = same
 
-    def _note_interfaces(self, checker: "_ModuleChecker", changed: list[ops.SymbolOp]) -> set[object]:
-        """The names that do not mean to their users what they meant."""
-        stale: set[object] = set(self._interfaces.keys() - checker.program.symbols.keys())
-        for name in stale:
-            del self._interfaces[cast(str, name)]
-        for op in changed:
-            takes = tuple(op.parameter_types) if isinstance(op, ops.CallableOp) else ()
-            interface = type(op), op.properties.copy(), takes
-            if self._interfaces.get(op.symbol) != interface:
-                self._interfaces[op.symbol] = interface
-                stale.add(op.symbol)
-        methods = {function.symbol for found in checker.implementations.values() for _, function in found}
-        if not (stale.isdisjoint(methods) and stale.isdisjoint(checker.program.classes)):
-            stale.add(_METHODS)
-        return stale
+
+def _holders(blocks: Iterable[Block | None]) -> set[Operation]:
+    """The ops around these blocks, at any depth."""
+    found: set[Operation] = set()
+    for block in blocks:
+        while block is not None and (holder := block.parent_op()) is not None and holder not in found:
+            found.add(holder)
+            block = holder.parent
+    return found
 
 
 def verify_references(module: ModuleOp) -> None:
     """Checks a module whose ops have each passed their own verifier."""
-    checker = _ModuleChecker(module)
-    checker.verify(list(checker.program.symbols.values()))
+    for op in ops_of(module.body.block):
+        if type(op) not in _DECLARATIONS:
+            raise InvalidOp(op, "only declarations stand at the top of a wurst module")
+    checker, declarations = _ModuleChecker(module), cast("list[ops.SymbolOp]", ops_of(module.body.block))
+    checker.take_in(declarations, declarations)
+    for op in sorted(declarations, key=lambda op: type(op) is ops.FuncOp):
+        checker.verify(op)
 
 
 class _ModuleChecker:
-    """Making one checks the list of declarations and the classes."""
+    """What the check of one declaration needs to know of the others."""
 
     def __init__(self, module: ModuleOp) -> None:
-        self.program = program = Program(module)
-        self.holds_outside_ops: set[ops.SymbolOp] = set()
-        self.valid_uses: set[object] = set()
-        """The ways of using a symbol that have passed, in any function."""
-        if len(everything := ops_of(module.body.block)) != len(program.symbols):
-            for op in everything:
-                if type(op) not in _DECLARATIONS:
-                    raise InvalidOp(op, "only declarations stand at the top of a wurst module")
-                if program.symbols[name := cast(ops.SymbolOp, op).symbol] is not op:
-                    raise InvalidOp(op, f"@{name} is declared twice")
+        self.module = module
+        self.program = Program(ModuleOp([]))
         self.implementations: dict[str, list[tuple[str, ops.FuncOp]]] = {}
+        self.valid_uses: defaultdict[object, set[object]] = defaultdict(set)
+        """The ways of using each symbol that have passed."""
+        self._declarations: list[ops.SymbolOp] = []
+        self._interfaces: dict[str, object] = {}
+        self._classes_and_methods: set[str] = set()
+
+    def take_in(self, declarations: list[ops.SymbolOp], changed: list[ops.SymbolOp]) -> set[object]:
+        """Checks the list and the classes, and gives the names that no longer mean what they meant."""
+        stale: set[object] = set()
+        for op in changed:
+            takes = tuple(op.parameter_types) if isinstance(op, ops.CallableOp) else ()
+            if self._interfaces.get(op.symbol) != (interface := (op, op.properties.copy(), takes)):
+                self._interfaces[op.symbol] = interface
+                stale.add(op.symbol)
+        if not stale and declarations == self._declarations:
+            return stale
+        self._declarations, self.program = declarations, Program(self.module)
+        symbols = self.program.symbols
+        if len(symbols) != len(declarations):
+            twice = next(op for op in declarations if symbols[op.symbol] is not op)
+            raise InvalidOp(twice, f"@{twice.symbol} is declared twice")
+        for name in self._interfaces.keys() - symbols.keys():
+            del self._interfaces[name]
+            stale.add(name)
+        if not (stale.isdisjoint(self._classes_and_methods) and stale.isdisjoint(self.program.classes)):
+            self._verify_classes()
+            stale.add(_METHODS)
+        for name in stale:
+            self.valid_uses.pop(name, None)
+        return stale
+
+    def _verify_classes(self) -> None:
+        program = self.program
+        self.implementations, self._classes_and_methods = {}, set(program.classes)
         for name, cls in program.classes.items():
             if cls.type_id <= 0:
                 raise InvalidOp(cls, "a type id is positive, since 0 stands for null")
@@ -119,17 +178,17 @@ class _ModuleChecker:
             for selector, method in cls.methods.items():
                 function = _find(cls, method, program.functions, "function")
                 self.implementations.setdefault(selector, []).append((name, function))
+                self._classes_and_methods.add(method)
         try:
             TopologicalSorter({name: cls.parents for name, cls in program.classes.items()}).prepare()
         except CycleError as cycle:
             raise InvalidOp(program.classes[cycle.args[1][0]], "this class extends itself") from None
 
-    def verify(self, declarations: list[ops.SymbolOp]) -> dict[ops.SymbolOp, set[object]]:
-        """Gives the names that each depends on."""
-        depends_on = {op: _verify_declaration(self.program, op) for op in declarations}
-        for op in declarations:
-            if type(op) is ops.FuncOp:
-                _FunctionVerifier(self, op, depends_on[op]).verify(op.body)
+    def verify(self, op: ops.SymbolOp) -> set[object]:
+        """Gives the names that it depends on."""
+        depends_on = _verify_declaration(self.program, op)
+        if type(op) is ops.FuncOp:
+            _FunctionVerifier(self, op, depends_on).verify(op.body)
         return depends_on
 
 
@@ -197,32 +256,40 @@ class _FunctionVerifier:
         in_scope = self.in_scope
         defined: list[SSAValue] = list(block.args)
         in_scope.update(defined)
-        for op in ops_of(block):
-            operands = operands_of(op)
-            if not in_scope.issuperset(operands):
-                position = [operand in in_scope for operand in operands].index(False)
-                where = (
-                    ""
-                    if self.outside_op is None
-                    else f", or is a label or a local from outside {name_of(self.outside_op)}"
-                )
-                raise InvalidOp(op, f"operand {position} is not defined before this use{where}")
-            if type(op) not in _OWN:
+        nested = ops_of(block)
+        if not nested:
+            block.verify()
+        for op in nested:
+            is_own = type(op) in _OWN
+            if not in_scope.issuperset(op.inputs if is_own else op.operands):
+                self._refuse_operand(op)
+            if op.parent is not block:
+                raise InvalidOp(op, "its parent is not the block that holds it")
+            if not is_own:
                 self._verify_outside_op(op)
-            elif (effect := op.EFFECT) is ops.Effect.DECLARES:
-                raise InvalidOp(op, "this op cannot stand in a wurst function")
-            elif effect is ops.Effect.EXITS:
-                self._verify_exit(cast(ops.ExitOp, op))
-            elif op.regions:
-                self._verify_regions(cast(ops.RegionOp, op))
-            elif "target" in op.properties:
-                self._verify_symbol_user(cast(ops.SymbolUser, op))
-            if op.attributes:
-                verify_facts(op, self.program)
+            else:
+                shape, effect = op.verified_shape(), op.EFFECT
+                if "target" in op.properties:
+                    self._verify_symbol_user(op, shape)  # pyright: ignore[reportArgumentType]
+                elif effect is ops.Effect.EXITS:
+                    self._verify_exit(cast(ops.ExitOp, op))
+                elif effect is ops.Effect.DECLARES:
+                    raise InvalidOp(op, "this op cannot stand in a wurst function")
+                elif op.regions:
+                    self._verify_regions(cast(ops.RegionOp, op))
+                if op.attributes:
+                    verify_facts(op, self.program)
             if op.results:
                 defined += op.results
                 in_scope.update(op.results)
         in_scope.difference_update(defined)
+
+    def _refuse_operand(self, op: Operation) -> NoReturn:
+        position = [operand in self.in_scope for operand in op.operands].index(False)
+        message = f"operand {position} is not defined before this use"
+        if self.outside_op is not None:
+            message += f", or is a label or a local from outside {name_of(self.outside_op)}"
+        raise InvalidOp(op, message)
 
     def _verify_outside_op(self, op: Operation) -> None:
         """Passes see only its operands, results and effects, so control and variables may not cross it."""
@@ -230,7 +297,8 @@ class _FunctionVerifier:
             raise InvalidOp(op, "this op cannot stand in a wurst function")
         if op.next_op is None and type(parent_of(op)) in _OWN:
             raise InvalidOp(op, "a block of a wurst op ends in one of this dialect's exits")
-        self.module.holds_outside_ops.add(self.function)
+        op.verify()
+        self.depends_on.add(_OUTSIDE)
         _expect_values(op, [*op.operand_types, *op.result_types])
         around = self.in_scope, self.outside_op
         for region in op.regions:
@@ -242,15 +310,14 @@ class _FunctionVerifier:
                 self.in_scope.update(block.args, *(nested.results for nested in block.ops))
         self.in_scope, self.outside_op = around
 
-    def _verify_symbol_user(self, op: ops.SymbolUser) -> None:
-        symbol, method = op.symbol, op.properties.get("method")
-        self.depends_on.add(symbol)
-        if method is not None:
-            self.depends_on.add(_METHODS)
-        use = type(op), symbol, method, op.operand_types, op.result_types
-        if use not in self.module.valid_uses:
+    def _verify_symbol_user(self, op: ops.SymbolUser, shape: object) -> None:
+        """An invoke depends on more than the class that it names."""
+        symbol = op.symbol
+        depends_on = _METHODS if type(op) is ops.InvokeOp else symbol
+        self.depends_on.add(depends_on)
+        if (symbol, shape) not in (valid := self.module.valid_uses[depends_on]):
             self._verify_symbol_use(op)
-            self.module.valid_uses.add(use)
+            valid.add((symbol, shape))
 
     def _verify_regions(self, op: ops.RegionOp) -> None:
         _expect_values(op, op.result_types)
@@ -268,7 +335,9 @@ class _FunctionVerifier:
             if isinstance(op, ops.ForOp) and not INT_MIN <= op.step <= INT_MAX:
                 raise InvalidOp(op, "the step is out of range for an int")
         for region in op.regions:
-            block = region.block
+            block = only_block(region)
+            if block.parent is not region:
+                raise InvalidOp(op, "the parent of its block is not its region")
             if wanted or block.args:
                 _expect(op, "region arguments", block.arg_types, wanted)
             self.verify(block)
@@ -286,7 +355,7 @@ class _FunctionVerifier:
                 raise InvalidOp(op, f"it cannot leave the function from inside {name_of(self.outside_op)}")
             _expect(op, "values", given, self.function.return_types)
         elif isinstance(op, ops.JumpOp):
-            if not isinstance(op.label, BlockArgument):
+            if not isinstance(op.inputs[0], BlockArgument):
                 raise InvalidOp(op, "the label is not that of an enclosing construct")
             if isinstance(op, ops.BreakOp):
                 _expect(op, "values", given[1:], op.target.result_types)

@@ -6,9 +6,10 @@ from xdsl.dialects.builtin import ArrayAttr, IntAttr, StringAttr
 from xdsl.ir import Block
 from xdsl.rewriter import InsertPoint, Rewriter
 
+from ir_support.core import edited_blocks
 from tools.readers import first_fault
 from wurst_dialect import attributes, ops, verifier
-from wurst_dialect.editing import set_type
+from wurst_dialect.editing import erase, move, set_arguments, set_operand, set_operands, set_results, set_type
 from wurst_dialect.program import Program
 from wurst_dialect.types import INT, REAL
 
@@ -93,3 +94,32 @@ def test_it_skips_what_is_as_it_was(monkeypatch):
     body.insert_op_before(ops.ConstantOp(1, INT), body.first_op)
     known.verify(module)
     assert seen == ["callee"]
+
+
+HEARD_EDITS = {
+    "erase": lambda body: erase(body[0]),
+    "move": lambda body: move(body[1], body[2].then_block, body[2].then_block.first_op),
+    "set_operand": lambda body: set_operand(body[2].then_block.first_op, 0, body[2].inputs[0]),
+    "set_operands": lambda body: set_operands(body[3], []),
+    "set_results": lambda body: set_results(body[3], [INT]),
+    "set_arguments": lambda body: set_arguments(body[2].then_block, [INT]),
+    "set_type": lambda body: set_type(body[1].result, REAL),
+    "xDSL's operands": lambda body: put(body[2].operands, 0, body[0].result),
+}
+
+
+@pytest.mark.parametrize("edit", HEARD_EDITS)
+def test_the_edited_blocks_are_enough_for_our_own_edits(edit):
+    module, known = module_of(SOURCE), verifier.Verifier()
+    known.verify(module)
+    with edited_blocks() as edited:
+        HEARD_EDITS[edit](list(Program(module).functions["main"].body.ops))
+    assert first_fault(module, known, edited) == first_fault(module) is not None
+
+
+def test_an_edit_that_was_not_heard_is_found_by_the_next_comparison():
+    module, known = module_of(SOURCE), verifier.Verifier()
+    known.verify(module)
+    Program(module).functions["main"].body.first_op.properties["literal"] = IntAttr(2**40)
+    assert first_fault(module, known, edited=()) is None
+    assert "out of range" in first_fault(module, known).message

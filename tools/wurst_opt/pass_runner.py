@@ -4,19 +4,21 @@ import argparse
 import sys
 import time
 from collections import Counter
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.passes import ModulePass
 
+from ir_support.core import edited_blocks
 from tools.readers import first_fault
 from tools.targets import ir_text
 from tools.wurst_lua.playing import bots_seed
-from transforms import remarks
+from transforms import PASSES, remarks
 from transforms.errors import InternalError
 from transforms.pass_manager import PassManager
 from wurst_dialect.attributes import frames
@@ -85,8 +87,10 @@ class PassRunner:
             self._check = BehaviourCheck(self.player, module) if self.args.check_behaviour else None
 
     def run(self, passes: Iterable[ModulePass], module: ModuleOp) -> None:
-        instruments = [self._playing, self._showing, self._verifying, self._measuring]
-        PassManager(passes, instruments).run(module, self.ctx)
+        steps = list(passes)
+        verifying = partial(self._verifying, iter([*(step.name in PASSES for step in steps[1:]), False]))
+        instruments = [self._playing, self._showing, verifying, self._measuring]
+        PassManager(steps, instruments).run(module, self.ctx)
 
     @contextmanager
     def _playing(self, step: ModulePass, module: ModuleOp) -> Generator[None]:
@@ -110,9 +114,15 @@ class PassRunner:
             self._show(f"after {step}", after)
 
     @contextmanager
-    def _verifying(self, step: ModulePass, module: ModuleOp) -> Generator[None]:
-        yield
-        if not self.args.disable_verify and (fault := first_fault(module, self.verifier)):
+    def _verifying(self, next_is_ours: Iterator[bool], step: ModulePass, module: ModuleOp) -> Generator[None]:
+        """Our own passes edit through `ir_support.core`, which tells what they touched.
+
+        After an outside pass, and after the last of a row of ours, the whole module is compared instead.
+        """
+        with edited_blocks() as edited:
+            yield
+        trusted = edited if next(next_is_ours) and step.name in PASSES else None
+        if not self.args.disable_verify and (fault := first_fault(module, self.verifier, trusted)):
             raise InternalError(replace(fault, message=f"{step.name} left invalid IR: {fault.message}"))
 
     @contextmanager

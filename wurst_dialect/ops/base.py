@@ -26,7 +26,7 @@ from wurst_dialect.attributes import symbol
 from wurst_dialect.ops.effects import Effect, State
 from wurst_dialect.types import parse_type, print_type
 
-_VALID_SHAPES: set[tuple[object, ...]] = set()
+_VALID_SHAPES: dict[tuple[object, ...], object] = {}
 _CHECKED_BY_CLASS = frozenset({SymbolRefAttr, FloatAttr, BytesAttr})
 _NAMES_AND_TEXTS = frozenset({"sym_name", "literal", "initial"})
 """No `verify_` of this dialect may read more than the class of these, or of a string under these names."""
@@ -43,27 +43,35 @@ class WurstOp(Op):
     """The type of the one result, where it is always the same and so is not written."""
 
     def verify(self, verify_nested_ops: bool = True) -> None:
-        """xDSL's checks take 30 µs and depend only on an op's shape, so they run once for each shape."""
         if self.regions and verify_nested_ops:
             for region in self.regions:
                 _verify_region(region)
+        self.verified_shape()
+
+    def verified_shape(self) -> object:
+        """xDSL's checks take 30 µs and depend only on an op's shape, so they run once for each shape.
+
+        Ops of one shape, which have the same types and the same small properties, give the same object.
+        """
         shape = self.shape()
         for name, value in self.properties.items():
             kind = type(value)
-            if kind is IntAttr:
-                shape += name, cast(IntAttr, value).data
-            elif kind in _CHECKED_BY_CLASS or (kind is StringAttr and name in _NAMES_AND_TEXTS):
+            if kind in _CHECKED_BY_CLASS or (kind is StringAttr and name in _NAMES_AND_TEXTS):
                 shape += name, kind
+            elif kind is IntAttr or kind is StringAttr:
+                shape += name, cast(Any, value).data
             else:
                 shape += name, value
-        if (key := tuple(shape)) not in _VALID_SHAPES:
+        if (known := _VALID_SHAPES.get(key := tuple(shape))) is None:
             try:
                 self.verify_()  # Were it left to xDSL, an error would first print the whole module.
                 super().verify(verify_nested_ops=False)
             except Exception as error:
                 raise InvalidOp(self, one_line(error)) from error
+            known = object()
             if self.name.startswith("wurst."):
-                _VALID_SHAPES.add(key)
+                _VALID_SHAPES[key] = known
+        return known
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
