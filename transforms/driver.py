@@ -62,6 +62,8 @@ class Options:
     """Whether one note stands for the warnings."""
     desync_check: bool = True
     inliner_log: bool = False
+    profile: str | os.PathLike[str] | None = None
+    """What `wurst-lua profile --save` wrote. It steers `release`, and changes no result."""
     short_names: bool = False
     """Shortens the script's names and drops its indentation. Its lines stay."""
 
@@ -179,8 +181,11 @@ class Compiler:
         passes = _chosen_passes(options)
         if self.project.settings.stack_traces if options.stack_traces is None else options.stack_traces:
             passes.insert(0, load_pass("wurst-stack-traces")())
+        if options.profile is not None and all(step.name != "wurst-apply-profile" for step in passes):
+            raise UsageError("this pipeline does not use a profile", "`release` does")
         settings = {
             "log": options.inliner_log,
+            "profile": os.fspath(options.profile or ""),
             "short_names": options.short_names,
             "production": options.production,
             "keep_library": False,
@@ -265,7 +270,7 @@ def _chosen_passes(options: Options) -> list[ModulePass]:
     return parse_passes(pipeline, table)
 
 
-def _with(settings: dict[str, bool], step: ModulePass) -> ModulePass:
+def _with(settings: Mapping[str, bool | str], step: ModulePass) -> ModulePass:
     """Gives a pass each setting that it has an option for, unless the setting is at its default."""
     defaults = {field.name: field.default for field in dataclasses.fields(step)}
     changed = {name: value for name, value in settings.items() if defaults.get(name, value) != value}

@@ -33,6 +33,7 @@ def add_compiler_options(parser: ArgumentParser) -> None:
         action=BooleanOptionalAction,
         help="keep the chain of calls for error reports (default: as in wurst_run.args, or no)",
     )
+    add("--profile", metavar="FILE", help="optimise for the counts that `profile --save` wrote")
     add("--inliner-log", action="store_true", help="print each of the inliner's decisions")
     for level, effect in _LEVELS.items():
         add(
@@ -64,7 +65,7 @@ def add_watch_option(parser: ArgumentParser) -> None:
 
 def inputs_of(args: Namespace) -> list[str | None]:
     """The files and folders that a compilation reads."""
-    return [*args.inputs, *args.lib, args.jass_api, args.map, *args.load]
+    return [*args.inputs, *args.lib, args.jass_api, args.map, args.profile, *args.load]
 
 
 @contextmanager
@@ -83,6 +84,7 @@ def compiling(args: Namespace, *, production: bool = True) -> Generator[Compiler
         counts_warnings=not production,
         desync_check=not args.no_desync_check,
         inliner_log=args.inliner_log,
+        profile=args.profile,
         short_names=args.minify,
     )
     with Progress("reading and checking the sources", is_wanted=not args.inliner_log) as progress:

@@ -80,5 +80,7 @@ def _counts(compiler: Compiler, module: ModuleOp, scenario: "Scenario", args: Na
 
     if is_lua(module):
         raise UsageError("--save needs a program in Wurst, and this is Lua")
-    plain = Compiler(compiler.inputs, replace(compiler.options, pipeline="minimal", stack_traces=False))
+    plain = Compiler(
+        compiler.inputs, replace(compiler.options, pipeline="minimal", stack_traces=False, profile=None)
+    )
     return count_runs(module.clone(), plain.pass_manager(), scenario, seconds_to_play(args), step_limit(args))

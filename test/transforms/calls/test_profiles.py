@@ -22,7 +22,7 @@ function rare(int k)
 	total = (total * 3 + k * k + 7777) mod 1009 + k mod 5
 function common(int k)
 	total = (total * 5 + k * k + 8888) mod 1013 + k mod 7
-function step(int i)
+function advance(int i)
 	if i < 0
 		rare(i)
 		rare(-i)
@@ -32,7 +32,7 @@ function step(int i)
 	total += shapes[i mod 50 == 0 ? i mod 9 : 4].area(i)
 init
 {"".join(f"	shapes[{n}] = new Shape{n}" + chr(10) for n in range(9))}	for i = S2I("0") to S2I("3000")
-		step(i)
+		advance(i)
 	println(I2S(total))
 """
 
@@ -58,7 +58,7 @@ def command(tmp_path, capsys):
 
 def test_the_counts_are_exact(profile):
     saved = json.loads(profile.read_text())
-    step = next(row for row in saved["functions"] if row["name"] == "step")
+    step = next(row for row in saved["functions"] if row["name"] == "advance")
     assert (saved["format"], saved["version"], step["file"], step["runs"]) == (
         "wurst-profile",
         1,
@@ -80,7 +80,7 @@ def test_it_steers_inlining_and_dispatch(profile, command, moved_by):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("", ""), ("i < 0", "i > 9"), ("9 : 4", "9 : 2"), ("step", "stride"), ("\tif i <", "\n\tif i <")],
+    [("", ""), ("i < 0", "i > 9"), ("9 : 4", "9 : 2"), ("advance", "stride"), ("\tif i <", "\n\tif i <")],
 )
 def test_a_stale_one_changes_no_result(profile, command, old, new):
     text = PROGRAM.replace(old, new)
