@@ -5,7 +5,6 @@ callback has at least `HOT`, however many conditions guard it. A path that ends 
 Where `wurst-apply-profile` has left measured numbers, they count instead.
 """
 
-import math
 from typing import cast
 
 from xdsl.dialects.builtin import FloatAttr, f64
@@ -152,8 +151,8 @@ def _guessed_frequencies(graph: CallGraph) -> dict[str, float]:
     """The same without a profile.
 
     A library gives all its timers one callback, which dispatches to a closure. Sharing the callback's runs
-    among those would make each rarer as the program grows. So a periodic closure counts as a callback itself,
-    and any other is as hot as the code that makes it.
+    among those would make each rarer as the program grows. So each is as hot as the code that makes it,
+    and a periodic one at least as hot as its callback.
     """
     spread, occasions = _Spread(graph), callback_occasions(graph)
     least = {
@@ -166,8 +165,7 @@ def _guessed_frequencies(graph: CallGraph) -> dict[str, float]:
         if occasions[name] is Occasion.PERIOD:
             own.update(dict.fromkeys(methods, least[name]))
             own.update(dict.fromkeys(_dispatched_by(name, graph, in_loop=True), least[name] * INSTANCES))
-        else:
-            runs_per_closure.update(dict.fromkeys(methods, _SHARED[occasions[name]]))
+        runs_per_closure.update(dict.fromkeys(methods, _SHARED[occasions[name]]))
     entries = spread.from_starts(least, own)
     makers = [
         (name, new, method)
@@ -187,8 +185,8 @@ def _guessed_frequencies(graph: CallGraph) -> dict[str, float]:
     return {name: entries[name] for name in graph.sites}
 
 
-_SHARED = {Occasion.PERIOD: math.inf, Occasion.ENUMERATION: LOOP_TRIPS, Occasion.TIMEOUT: 1.0}
-"""How often such a callback runs each closure that it dispatches to."""
+_SHARED = {Occasion.PERIOD: INSTANCES, Occasion.ENUMERATION: LOOP_TRIPS, Occasion.TIMEOUT: 1.0}
+"""How often such a callback runs each closure that it dispatches to, at the least."""
 
 
 def _dispatched_by(callback: str, graph: CallGraph, *, in_loop: bool = False) -> list[str]:

@@ -6,8 +6,8 @@
     sum(a, b)                                        sum_2(a, b)
 
 The values cannot be counted, indexed or stored, only looped over or forwarded, so a copy needs nothing else.
-The original stays for long calls, references and, without `overridden`, polymorphic calls; dead symbol removal
-takes it otherwise.
+The original stays for long calls, references and, without `overridden`, polymorphic calls; dead symbol
+removal takes it otherwise.
 """
 
 from dataclasses import dataclass

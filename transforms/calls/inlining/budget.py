@@ -10,10 +10,13 @@ MIN_GROWTH = 1500
 FREE_GROWTH = 5000
 """A program may double until this many ops are added, since its build is short anyway."""
 
-SURE_GAIN = 48.0
+SURE_GAIN = 64.0
 """A call that runs this often for each op that it adds is worth it in a program of any size."""
 
-MAX_GROWTH = 1.0
+HOT_CODE_SHARE = 1.6
+"""The budget is this many times what those calls add, since the code around them runs often too."""
+
+MAX_GROWTH = 1.5
 """Even for such calls a program grows by at most this many times its size, which bounds the build's time."""
 
 PLANNED_SHARE = 0.6
@@ -34,7 +37,9 @@ class Budget:
             sizes[_gain(frequency, size)] += size
         if percent:
             sure = sum(size for gain, size in sizes.items() if gain >= SURE_GAIN)
-            self._left = max(self._left, min(math.ceil(sure / PLANNED_SHARE) + 1, program_size * MAX_GROWTH))
+            self._left = max(
+                self._left, min(sure * HOT_CODE_SHARE / PLANNED_SHARE, program_size * MAX_GROWTH)
+            )
         for gain in sorted(sizes, reverse=True):
             needed = self._reserved + sizes[gain] / PLANNED_SHARE
             if needed > self._left:
