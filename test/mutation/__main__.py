@@ -40,6 +40,7 @@ def default_tests(files: list[Path]) -> list[Path]:
     homes = {TESTS.joinpath(*file.relative_to(ROOT).parts[:2]) for file in files}
     mirrors = sorted(home.with_name(f"test_{home.name}") if home.suffix else home for home in homes)
     always = [TESTS / "test_lit.py", TESTS / "transforms" / "test_pass_limits.py"]
+    always += [TESTS / "transforms" / "hot_path"] * any("calls" in file.parts for file in files)
     return [*always, *filter(Path.exists, mirrors)]
 
 
@@ -95,6 +96,12 @@ def main() -> int:
     NOTICED.write_text(json.dumps(sorted((noticed | set(map(name_of, board.switches))) - missed)))
     for test in trials.failing:
         print(f"left out, since it fails with every guard in place: {test}")
+    folders = [switch.file.relative_to(ROOT).parts[:2] for switch in board.switches]
+    open_in = Counter(
+        folders[n] for n, outcome in trials.outcomes.items() if outcome in (UNNOTICED, UNREACHED)
+    )
+    for folder, count in Counter(folders).items():
+        print(f"{count - open_in[folder]:5} of {count:4} in {'/'.join(folder)}")
     counts, total = Counter(trials.outcomes.values()), len(board.switches)
     caught = total - counts[UNNOTICED] - counts[UNREACHED]
     crashes = "" if args.again else f", {counts[CRASHES]} of them by a crash"

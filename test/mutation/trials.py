@@ -7,9 +7,11 @@ import resource
 import signal
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -31,6 +33,11 @@ class _Test(NamedTuple):
     held: Collection[int]
 
 
+class _Caught(NamedTuple):
+    outcome: str
+    test: str = ""
+
+
 class Trials:
     def __init__(
         self, board: Switchboard, chosen: Collection[int], seconds: float, report: Callable[[int, str], None]
@@ -42,6 +49,8 @@ class Trials:
         self.outcomes: dict[int, str] = {}
         self.failing: list[str] = []
         """The tests that fail with every guard in place. They are left out."""
+        self._catches = Counter[tuple[Path, str]]()
+        """How many guards of each file each test has caught."""
         self._pipe = -1
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
@@ -56,11 +65,12 @@ class Trials:
         return True
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
         """The first failure ends the fork, before pytest spends time on a report."""
         if call.excinfo and not call.excinfo.errisinstance(pytest.skip.Exception):
             is_check = call.excinfo.errisinstance((AssertionError, pytest.fail.Exception))
-            self._answer(FAILS if is_check and " crashed" not in str(call.excinfo.value) else CRASHES)
+            is_crash = not is_check or " crashed" in str(call.excinfo.value)
+            self._answer(_Caught(CRASHES if is_crash else FAILS, item.nodeid))
 
     def _observe(self, item: pytest.Item) -> _Test | None:
         def run():
@@ -70,7 +80,7 @@ class Trials:
 
         self.board.held.clear()
         answer = self._in_fork(run)
-        if isinstance(answer, str):
+        if isinstance(answer, _Caught):
             self.failing.append(item.nodeid)
             return None
         seconds, held, imported = answer
@@ -80,22 +90,29 @@ class Trials:
         return _Test(item, seconds, held)
 
     def _try(self, number: int, tests: list[_Test]) -> str:
-        """The tests that are named after the guard's file come first, and then others, as time allows."""
         if not tests:
             return UNREACHED
-        stem = self.board.switches[number].file.stem
+        file = self.board.switches[number].file
+
+        def promise(test: _Test) -> float:
+            """A test is likelier to notice if it is named after the file, or caught others of its guards."""
+            name = test.item.nodeid
+            return (1 + 20 * (file.stem in name) + 5 * self._catches[file, name]) / (test.seconds + 0.01)
 
         def run():
             self.board.thrown, spent = number, 0.0
-            for test in sorted(tests, key=lambda test: (stem not in test.item.nodeid, test.seconds)):
+            for test in sorted(tests, key=promise, reverse=True):
                 if spent > self.seconds:
                     break
                 spent += test.seconds
                 signal.setitimer(signal.ITIMER_PROF, GRACE_SECONDS + SLOWDOWN * test.seconds)
                 runtestprotocol(test.item, log=False)
-            return UNNOTICED
+            return None
 
-        return self._in_fork(run)
+        if (caught := self._in_fork(run)) is None:
+            return UNNOTICED
+        self._catches[file, caught.test] += 1
+        return caught.outcome
 
     def _in_fork(self, run: Callable[[], object]):
         gc.freeze()
@@ -112,7 +129,7 @@ class Trials:
         with open(reading, "rb") as pipe:
             answer = pipe.read()
         ending = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        return pickle.loads(answer) if answer else HANGS if ending == -signal.SIGPROF else CRASHES
+        return pickle.loads(answer) if answer else _Caught(HANGS if ending == -signal.SIGPROF else CRASHES)
 
     def _answer(self, answer: object) -> None:
         with open(self._pipe, "wb") as pipe:

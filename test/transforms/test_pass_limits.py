@@ -13,7 +13,7 @@ from transforms import load_pass
 LIT_TESTS = Path(__file__).parents[1] / "filecheck" / "transforms"
 
 LIMITS = [
-    ("loops.hoist_invariants.MAX_HOISTED", 0, "loops/hoist_invariants_arrays.mlir"),
+    ("loops.hoist_invariants.MAX_HOISTED", 0, "loops/hoist_invariants.wurst"),
     ("loops.loop_flags.MAX_COPIED", 0, "scalar/thread_jumps.mlir"),
     ("loops.unroll_loops.MAX_UNROLLED_OPS", 0, "loops/unroll_loops.mlir"),
     ("loops.unswitch_loops.MAX_LOOP_OPS", 0, "loops/unswitch_loops.mlir"),
@@ -26,6 +26,16 @@ LIMITS = [
     ("memory.replace_objects.MAX_MERGED_VALUES", 0, "memory/replace_objects_merges.mlir"),
     ("scalar.thread_jumps.MAX_CHAIN", 0, "scalar/thread_jumps_gains.mlir"),
     ("analysis.ranges.MAX_WALKS", 0, "scalar/use_ranges.wurst"),
+    ("analysis.escape.MAX_CALL_DEPTH", 0, "calls/inline_deeply.wurst"),
+    ("analysis.live_objects.MAX_FACTS", 0, "checks/traces/stack_traces.wurst"),
+    ("calls.inline_deeply.MAX_SPECIALISATIONS", 0, "calls/inline_deeply.wurst"),
+    ("calls.inline_deeply.MAX_SPECIALISED_SIZE", 0, "calls/inline_deeply.wurst"),
+    ("calls.inlining.inliner.MAX_DEPTH", 0, "calls/inline.mlir"),
+    ("calls.inlining.inliner.MAX_LOCALS", 0, "calls/inline_deeply.wurst"),
+    ("calls.specialize_varargs.MAX_COPY_SIZE", 0, "calls/specialize_varargs.mlir"),
+    ("lowering.expressions.MAX_DEPTH", 0, "lowering/to_lua_shapes.wurst"),
+    ("lowering.loops.MAX_ROTATED_NESTING", 0, "lowering/to_lua_shapes.wurst"),
+    ("lowering.statements.MAX_GUARD_NESTING", 0, "lowering/to_lua_shapes.wurst"),
     ("wurst_dialect.canonical.control.MAX_NESTED_BREAKS", 0, "canonicalize.mlir"),
     ("wurst_dialect.evaluation.MAX_FOLDED_LENGTH", 0, "canonicalize_choices.mlir"),
 ]
@@ -34,6 +44,7 @@ LIMITS = [
 @pytest.mark.parametrize(("limit", "value", "lit_test"), LIMITS)
 def test_a_limit_holds_its_pass_back(limit, value, lit_test, monkeypatch, tmp_path):
     """Set low enough, it keeps the pass from work that a lit test expects."""
+    run_lit_file(LIT_TESTS / lit_test, tmp_path)
     module, _, name = limit.rpartition(".")
     monkeypatch.setattr(import_module(module if "wurst_" in module else f"transforms.{module}"), name, value)
     with pytest.raises(pytest.fail.Exception) as failure:

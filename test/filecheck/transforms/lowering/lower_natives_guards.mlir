@@ -19,3 +19,33 @@ wurst.func @start_may_be_negative(%s: string, %start: int) {
   }
   wurst.return
 }
+
+// The two offsets are from different values, so the order is not known.
+// CHECK-LABEL: @bounds_from_two_values
+// CHECK: wurst.le %start, %stop
+wurst.func @bounds_from_two_values(%s: string, %start: int, %other: int) {
+  %one = wurst.constant 1 : int
+  %stop = wurst.add %other, %one : int
+  wurst.loop %l {
+    %part = wurst.call @SubString(%s, %start, %stop) : string
+    wurst.call @use(%part)
+    wurst.continue %l
+  }
+  wurst.return
+}
+
+wurst.native @SquareRoot(real) -> real attributes {effect = "pure", operation = "sqrt"}
+wurst.native @show(real)
+
+// CHECK-LABEL: @square_and_any_real
+// CHECK: wurst.ge %sum,
+wurst.func @square_and_any_real(%x: real, %y: real) {
+  %square = wurst.mul %x, %x : real
+  %sum = wurst.add %y, %square : real
+  wurst.loop %l {
+    %root = wurst.call @SquareRoot(%sum) : real
+    wurst.call @show(%root)
+    wurst.continue %l
+  }
+  wurst.return
+}
