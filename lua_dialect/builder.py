@@ -13,6 +13,7 @@ A statement's expressions and bodies are built first, then the statement.
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import TypeVar
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, IntAttr, LocationAttr, ModuleOp, StringAttr
@@ -44,6 +45,10 @@ def as_hint(name: str | None) -> str | None:
     return hint + "$" if re.search(r"_\d+$", hint) else hint
 
 
+def _shared_key(value: Constant, hexadecimal: bool) -> object:
+    return (value,) if hexadecimal else constant_key(value)
+
+
 class _Inside:
     def __init__(self, builder: "LuaBuilder", block: Block, before: Operation | None) -> None:
         self.builder = builder
@@ -72,6 +77,12 @@ class LuaBuilder:
         self._globals: dict[str, SSAValue] = {}
         self._last_shared: Operation | None = None
         self._label_counts: dict[str, int] = {}
+        for op in takewhile(lambda op: type(op) in (ops.ConstOp, ops.GlobalOp), chunk.block.ops):
+            if type(op) is ops.ConstOp:
+                self._constants.setdefault(_shared_key(op.value.data, op.hex is not None), op.result)
+            elif type(op) is ops.GlobalOp:
+                self._globals.setdefault(op.identifier.data, op.result)
+            self._last_shared = op
 
     @property
     def module(self) -> ModuleOp:
@@ -129,7 +140,7 @@ class LuaBuilder:
         """nil, a boolean, a number or a string. Text is stored as UTF-8."""
         if isinstance(value, str):
             value = value.encode()
-        key = (value,) if hexadecimal else constant_key(value)
+        key = _shared_key(value, hexadecimal)
         found = self._constants.get(key)
         if found is None:
             properties: dict[str, Attribute] = {"value": ConstantAttr(value)}

@@ -25,6 +25,15 @@ def _positioned(error: ParseError) -> CompileError:
     return CompileError(Diagnostic(error.msg.strip(), file, line, column, source_line))
 
 
+def read_script(data: bytes, name: str) -> ModuleOp:
+    from lua_dialect.reader import read_lua
+
+    try:
+        return read_lua(data, name)
+    except ParseError as error:
+        raise _positioned(error) from None
+
+
 def decode(data: bytes, name: str) -> str:
     try:
         return data.decode("utf-8-sig").replace("\r\n", "\n")
@@ -64,12 +73,7 @@ class LuaFrontend(Frontend):
     name = "lua"
 
     def parse(self, ctx: Context, input: IO[bytes], input_name: str) -> ModuleOp:
-        from lua_dialect.reader import read_lua
-
-        try:
-            return read_lua(input.read(), input_name)
-        except ParseError as error:
-            raise _positioned(error) from None
+        return read_script(input.read(), input_name)
 
 
 @dataclass(frozen=True)

@@ -90,13 +90,11 @@ PIPELINES: dict[str, list[str]] = {
         "lua-drop-array-defaults",  # The other Lua passes would find their work done already.
     ],
     "lua-release": [
-        "lua-drop-array-defaults",  # An array with no metatable is a fresh table for the steps below.
-        "lua-split-tables",  # Before forwarding takes away the reads that it looks for.
-        "lua-forward-loads",  # A known constant or variable is cheaper than a hoisted load.
-        "lua-hoist-loads",
-        "lua-drop-dead-stores",  # After the loads that kept a store alive are gone.
-        "lua-cache-upvalues",  # It gains least from a local, so it gets those that are left.
+        "lua-drop-array-defaults",  # An array with no metatable is a fresh table for the next step.
         "lua-raw-access",
+    ],
+    "lua-whole-program": [
+        "lua-optimize",  # It runs the other whole-program passes in rounds, which share their analysis.
     ],
 }
 
@@ -149,9 +147,15 @@ class EmitPipeline(Pipeline):
 
 
 class LuaReleasePipeline(Pipeline):
-    """Every optimisation on the lua dialect that assumes nothing of other code in the VM."""
+    """The passes on the lua dialect that assume nothing of other code in the VM."""
 
     name = "lua-release"
+
+
+class LuaWholeProgramPipeline(Pipeline):
+    """Every optimisation of a script that is the only Lua in its VM, beside the game's natives."""
+
+    name = "lua-whole-program"
 
 
 def with_lowering(passes: Sequence[ModulePass]) -> list[ModulePass]:

@@ -41,6 +41,12 @@ def missed(op: Operation, reason: str) -> None:
         _listeners[-1].append(Remark("missed", reason, op.location, _symbol_around(op)))
 
 
+def report(kind: Literal["done", "missed"], message: str, location: LocationAttr) -> None:
+    """For a pass that has no op at hand."""
+    if _listeners:
+        _listeners[-1].append(Remark(kind, message, location, None))
+
+
 def must_come_first(pass_name: str, op: Operation) -> CompileError:
     """The error to raise at an op that this pass cannot take until another pass has run."""
     return CompileError.at_location(op.location, f"run {pass_name} first: it removes this {op.name}")

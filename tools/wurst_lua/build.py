@@ -40,7 +40,7 @@ def execute(args: Namespace) -> int:
         if output is not None and _names_a_folder(output):
             os.makedirs(output, exist_ok=True)
             output = os.path.join(output, compiler.map_file_name())
-        is_map, map_path = _names_a_map(output), _line_map_path(output)
+        is_map, map_path = names_a_map(output), line_map_path(output)
         inputs = [*inputs_of(args), *compiler.project.maps]
         check_outputs([output], inputs, is_map=is_map)
         check_outputs([map_path], [*inputs, output])
@@ -54,14 +54,14 @@ def execute(args: Namespace) -> int:
 
 
 def _names_a_folder(output: str) -> bool:
-    return (os.path.isdir(output) or output.endswith(("/", os.sep))) and not _names_a_map(output)
+    return (os.path.isdir(output) or output.endswith(("/", os.sep))) and not names_a_map(output)
 
 
-def _names_a_map(output: str | None) -> bool:
+def names_a_map(output: str | None) -> bool:
     return output is not None and Path(output).suffix.lower() in MAP_SUFFIXES
 
 
-def _line_map_path(output: str | None) -> str | None:
+def line_map_path(output: str | None) -> str | None:
     """None for stdout, a device, or a link such as /dev/stdout."""
     if output in (None, "-") or (path := Path(output)).is_symlink() or (path.exists() and not path.is_file()):
         return None

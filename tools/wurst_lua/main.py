@@ -4,11 +4,11 @@ import argparse
 from collections.abc import Sequence
 
 from tools.command import run_command
-from tools.wurst_lua import build, check, init, install, profile, run, test, trace
+from tools.wurst_lua import build, check, init, install, optimize, profile, run, test, trace
 
 DISTRIBUTION = "wurst-xdsl"
 
-SUBCOMMANDS = (init, install, build, check, run, test, profile, trace)
+SUBCOMMANDS = (init, install, build, check, run, test, profile, optimize, trace)
 """Each has `add_arguments` and `execute`, whose docstring is its help."""
 
 

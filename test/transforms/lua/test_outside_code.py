@@ -1,5 +1,6 @@
-"""Lua that nobody here wrote still passes its own checks after a round trip and after `lua-release`."""
+"""Lua that nobody here wrote still passes its own checks after a round trip and after the Lua pipelines."""
 
+import re
 import shutil
 import subprocess
 
@@ -19,7 +20,7 @@ def rewritten_copy(variable, folder, passes):
     if LUA is None:
         pytest.skip("install lua5.3 to run this")
     shutil.copytree(outside_folder(variable), folder, dirs_exist_ok=True)
-    for path in folder.glob("*.lua"):
+    for path in (folder / f"{name}.lua" for name in SUITE.split()):
         path.write_text(rewrite(path.read_bytes(), *passes))
 
 
@@ -30,14 +31,30 @@ def check(folder, *arguments):
     assert run.returncode == 0, (arguments, run.stderr)
 
 
-@pytest.mark.parametrize("passes", [(), ("lua-release",)], ids=["round-trip", "lua-release"])
+@pytest.mark.parametrize(
+    "passes", [(), ("lua-release", "lua-whole-program")], ids=["round-trip", "optimised"]
+)
 def test_official_suite(tmp_path, passes):
     rewritten_copy("LUA_TEST_SUITE", tmp_path, passes)
     for name in SUITE.split():
         check(tmp_path, "-e", "_port = true _soft = true", f"{name}.lua")
 
 
-def test_are_we_fast_yet(tmp_path):
-    rewritten_copy("LUA_AWFY", tmp_path, ["lua-release"])
-    for name, size in BENCHMARKS.items():
-        check(tmp_path, "harness.lua", name, "1", str(size))
+def joined(folder, name, size):
+    """A program with the modules that it needs, as one script."""
+    texts = {}
+    for module in (wanted := [name]):
+        if module not in texts and (path := folder / f"{module}.lua").exists():
+            texts[module] = path.read_text()
+            wanted += re.findall(r"require ?'([\w-]+)'", texts[module])
+    modules = "".join(f'package.preload["{m}"] = function(...)\n{text}\nend\n' for m, text in texts.items())
+    return f'{modules}function main() assert(require("{name}"):inner_benchmark_loop({size})) end\n'
+
+
+@pytest.mark.parametrize("name", BENCHMARKS)
+def test_are_we_fast_yet(tmp_path, name):
+    if LUA is None:
+        pytest.skip("install lua5.3 to run this")
+    script = joined(outside_folder("LUA_AWFY"), name, BENCHMARKS[name])
+    (tmp_path / "script.lua").write_text(rewrite(script + "main()", "lua-whole-program"))
+    check(tmp_path, "script.lua")

@@ -1,7 +1,6 @@
-"""The passes on the lua dialect change nothing that a program can see, and keep within Lua's limits."""
+"""The passes of `lua-release` change nothing that a program can see, and their marks are true."""
 
 import random
-from collections import Counter
 
 import pytest
 from support.lua import rewrite, run
@@ -9,64 +8,35 @@ from support.random_lua import PRELUDE, random_program
 from xdsl.context import Context
 
 from lua_dialect import ops
+from lua_dialect.builder import LuaBuilder
 from lua_dialect.printer import print_lua
 from lua_dialect.reader import read_lua
 from transforms.lua.drop_array_defaults import DropArrayDefaultsPass
-
-PASSES = [
-    "lua-split-tables",
-    "lua-forward-loads",
-    "lua-hoist-loads",
-    "lua-drop-dead-stores",
-    "lua-cache-upvalues",
-]
+from transforms.lua.raw_access import RawAccessPass
 
 
 def observe(body):
     return run(f"{PRELUDE}see((pcall(function()\n{body}\nend))) return result()")
 
 
-def test_random_programs():
-    changed = Counter()
-    for seed in range(300):
+def test_random_programs_survive_a_round_trip():
+    for seed in range(100):
         source = random_program(seed)
-        expected, text = observe(source), rewrite(source)
-        assert observe(text) == expected, f"seed {seed}, round trip"
-        for name in random.Random(seed).sample(PASSES, len(PASSES)):
-            before, text = text, rewrite(text, name)
-            if text != before:
-                changed[name] += 1
-                assert observe(text) == expected, f"seed {seed}, {name}"
-    assert set(changed) == set(PASSES)
+        assert observe(rewrite(source)) == observe(source), f"seed {seed}"
 
 
-def variables(count):
-    return "".join(f"local v{i} = {i}\n" for i in range(count))
-
-
-WORK = """local p = {x = 1, y = 2, z = 3}
-local t = {}
-t[v1] = p.x + p.y; t.a = p.z + 1; t.a = t[v1] + 1
-for i = 1, 2 do see(up[i], t[v2], t[v3], #t, t.a, t[v1], ARGUMENTS) end
-"""
-
-
-@pytest.mark.parametrize(("count", "arguments"), [(5, 1), (190, 1), (193, 1), (194, 1), (150, 90), (5, 234)])
-def test_limits_on_locals_and_registers(count, arguments):
-    work = WORK.replace("ARGUMENTS", ", ".join(["1"] * arguments))
-    source = f"local up = {{7, 8}}\nlocal function f()\n{variables(count)}{work}end\nf()"
-    assert observe(rewrite(source, "lua-release")) == observe(source)
-
-
-def test_limit_on_nesting():
-    loops = "".join(f"repeat see(up{i}[1]) " for i in range(180)) + "until true " * 180
-    source = "".join(f"local up{i} = {{{i}}} " for i in range(180)) + f"local function f() {loops} end f()"
-    assert observe(rewrite(source, "lua-release")) == observe(source)
-
-
-def test_a_table_that_drives_the_collector_stays():
-    source = "local done setmetatable({}, {__gc = function() done = true end}) repeat local t = {} until done"
-    assert "local t = {}" in rewrite(source, "lua-release")
+@pytest.mark.parametrize("first", range(0, 100, 20))
+def test_an_access_that_is_marked_raw_runs_no_metamethod(first):
+    for seed in range(first, first + 20):
+        source = random_program(seed)
+        module = read_lua(source.encode())
+        RawAccessPass().apply(Context(), module)
+        build = LuaBuilder(module.body.block.first_op)
+        for access in [op for op in module.walk() if "raw" in op.properties]:
+            build.move_before(access)
+            access.operands[0] = build.call(build.global_("bare"), [access.operands[0]])
+        check = "function bare(t) see(getmetatable(t) and 'not raw' or table.unpack {}) return t end\n"
+        assert b"not raw" not in observe(check + print_lua(module)), f"seed {seed}"
 
 
 def random_array_code(choose, counters, depth):
@@ -107,3 +77,13 @@ def test_random_arrays_lose_their_defaults_only_if_unused():
             dropped += 1
             assert observe(text) == observe(source), source
     assert dropped > 30
+
+
+def test_a_builder_shares_the_constants_and_globals_of_its_chunk():
+    module = read_lua(b"print(1, 1.0, 0xFFFFFFFF)")
+    chunk = module.body.block.first_op
+    build, call = LuaBuilder(chunk), chunk.block.last_op
+    shared = [build.global_("print"), build.const(1), build.const(1.0), build.const(0xFFFFFFFF, True)]
+    assert shared == list(call.operands)
+    build.call(build.global_("other"), [build.const(2)])
+    module.verify()

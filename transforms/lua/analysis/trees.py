@@ -48,42 +48,12 @@ def nested_statements(op: ops.LuaOp) -> Iterator[ops.LuaOp]:
                 yield from nested_statements(statement)
 
 
-def repeated_ops(loop: ops.Loop) -> list[ops.LuaOp]:
-    """The statements and expressions that an iteration may run."""
-    found: list[ops.LuaOp] = [*expressions(loop), loop] if type(loop) is ops.WhileOp else []
-    for statement in nested_statements(loop):
-        found += expressions(statement)
-        found.append(statement)
-    return found
-
-
-def may_repeat(op: Operation, loop: ops.Loop) -> bool:
-    """False if `op` is in a block that ends by leaving the loop, so that it runs once at most."""
-    op, leaves = statement_of(op), False
-    while op is not loop:
-        outer = op.parent_op()
-        assert op.parent is not None and outer is not None
-        if type(op.parent.last_op) is ops.ReturnOp:
-            return False
-        leaves = (leaves or type(op.parent.last_op) is ops.BreakOp) and (
-            outer is loop or not isinstance(outer, ops.Loop)
-        )
-        op = outer
-    return not leaves
-
-
 def function_of(op: Operation | None) -> Operation | None:
     """The function or chunk whose body holds `op`."""
     while op is not None:
         op = op.parent_op()
         if type(op) in _FUNCTIONS:
             break
-    return op
-
-
-def statement_of(op: Operation) -> Operation:
-    while isinstance(op, ops.Expression) and (use := op.result.first_use) is not None:
-        op = use.operation
     return op
 
 

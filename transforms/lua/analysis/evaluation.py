@@ -1,0 +1,363 @@
+"""The whole-script analysis of expressions. What it finds is added to the facts on each node."""
+
+from abc import ABC
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from transforms.lua.analysis.calls import Calls
+from transforms.lua.analysis.heap import SUMMARISED, Builtin, Cell, Closure, Table
+from transforms.lua.analysis.values import (
+    FALSY,
+    FLOAT,
+    FLOATS,
+    INTEGERS,
+    NIL,
+    NILS,
+    NOTHING,
+    UNKNOWN,
+    Atom,
+    Pack,
+    Values,
+    exactly,
+    join,
+    join_packs,
+    only,
+    text,
+    values_of,
+)
+from transforms.lua.script.nodes import (
+    FAILS,
+    READS,
+    WRITES,
+    Call,
+    Const,
+    Constructor,
+    Expression,
+    Function,
+    Index,
+    Logical,
+    Name,
+    Node,
+    Operator,
+    Unsupported,
+    Variable,
+)
+
+Locals: TypeAlias = dict[Variable, Values]
+"""The variables that no call can change, at one point of a function."""
+
+# A constructor in summarised code stands for this many tables for each class or receiver.
+MAX_TWINS = 2
+# With these, a script can see or change any variable, or run at any instruction.
+_INTROSPECTION = "getlocal setlocal getupvalue setupvalue upvalueid upvaluejoin sethook getregistry dump"
+_INTROSPECTIVE_KEYS = NOTHING.union(*map(text, _INTROSPECTION.split()))
+
+
+class DeadEnd(Exception):
+    """No execution goes on from here."""
+
+
+def join_locals(left: Locals | None, right: Locals | None) -> Locals | None:
+    """None stands for a point that is never reached. `left` is used up."""
+    if left is None or right is None:
+        return right if left is None else left
+    if left != right:
+        for variable in left.keys() - right.keys():
+            del left[variable]
+        for variable, values in right.items() - left.items():
+            if variable in left:
+                left[variable] = join(left[variable], values)
+    return left
+
+
+class Evaluation(Calls, ABC):
+    def __init__(self) -> None:
+        super().__init__()
+        self.locals: Locals = {}
+        self.statics: dict[Variable, Cell] = {}
+        self.twins: dict[tuple[Constructor, Atom | None], list[Table]] = {}
+        self.plain_closures: dict[Node, Atom] = {}
+        self.debug: Values = NOTHING
+        self.strings: Values = NOTHING
+
+    def cell_of(self, variable: Variable) -> Cell:
+        if not variable.is_static:
+            return self.activation.cells[variable]
+        if variable not in self.statics:
+            self.statics[variable] = Cell(NOTHING)
+        return self.statics[variable]
+
+    def evaluate(self, expression: Expression) -> Values:
+        if type(expression) is Const:
+            return expression.values
+        if type(expression) is Name:
+            values = self.locals.get(expression.variable) or self.shared_values(expression.variable)
+        elif type(expression) is Index:
+            values = self.load(expression, self.evaluate(expression.operands[0]))
+        elif type(expression) is Operator:
+            values = self.operate(expression)
+        elif type(expression) is Logical:
+            values, if_true, if_false = self.branch(expression)
+            self.go_on(join_locals(if_true, if_false))
+        elif type(expression) is Function:
+            values = self.make_closure(expression)
+        elif type(expression) is Constructor:
+            values = self.make_table(expression, NILS)
+        else:
+            return self.evaluate_all(expression).at(0)
+        if not values <= expression.values:
+            expression.values = join(expression.values, values)
+        if not values:
+            raise DeadEnd
+        return values
+
+    def go_on(self, point: Locals | None) -> None:
+        if point is None:
+            raise DeadEnd
+        self.locals = point
+
+    def shared_values(self, variable: Variable) -> Values:
+        if not variable.is_captured:
+            return NOTHING
+        if variable.writes:
+            self.effect |= READS
+        return self.read(self.cell_of(variable)) or (FLOATS if variable.is_guard else NOTHING)
+
+    def begin(self) -> int:
+        """Starts on the effect of one node. `finish` takes what it gives."""
+        outer, self.effect = self.effect, 0
+        return outer
+
+    def finish(self, node: Node, outer: int) -> None:
+        node.effect |= self.effect
+        self.effect |= outer
+
+    def narrow(self, name: Expression, values: Values, point: Locals | None) -> Locals | None:
+        """Notes that an expression, if it is a variable, has one of `values` from this point on."""
+        if point is not None and type(name) is Name and not name.variable.is_volatile:
+            point[name.variable] = values
+        return point if values else None
+
+    def load(self, access: Index, tables: Values) -> Values:
+        keys = self.evaluate(access.operands[1])
+        self.check_introspection(tables, keys)
+        outer, routes = self.begin(), set[Atom]()
+        values = self.index(tables, keys, access, routes)
+        self.finish(access, outer)
+        if not routes <= access.routes:
+            access.routes |= routes
+        if NIL in tables:
+            self.narrow(access.operands[0], tables - NILS, self.locals)
+        return values
+
+    def check_introspection(self, tables: Values, keys: Values) -> None:
+        if not self.debug.isdisjoint(tables) and not (keys <= text("traceback") or keys <= text("getinfo")):
+            raise Unsupported("the debug library can reach every variable", self.location)
+        if not keys.isdisjoint(_INTROSPECTIVE_KEYS) and (
+            UNKNOWN in tables or not self.strings.isdisjoint(tables)
+        ):
+            raise Unsupported("a function may be taken apart", self.location)
+
+    def operate(self, operator: Operator) -> Values:
+        first = self.evaluate(operator.operands[0])
+        second = self.evaluate(operator.operands[1]) if len(operator.operands) == 2 else None
+        return self.apply(operator, first, second)
+
+    def apply(self, operator: Operator, first: Values, second: Values | None) -> Values:
+        outer, symbol = self.begin(), operator.symbol
+        values = (
+            self.unary(symbol, first, operator)
+            if second is None
+            else self.binary(symbol, first, second, operator)
+        )
+        self.finish(operator, outer)
+        return values
+
+    def branch(self, condition: Expression) -> tuple[Values, Locals | None, Locals | None]:
+        """Its values, and the points where it was true and where it was false."""
+        operands = condition.operands
+        if type(condition) is Logical:
+            values, if_true, if_false = self.short_circuit(condition)
+        elif type(condition) is Operator and condition.symbol == "not":
+            inner, if_false, if_true = self.branch(operands[0])
+            values = self.unary("not", inner, condition)
+        elif type(condition) is Operator and condition.symbol in ("==", "~="):
+            left, right = map(self.evaluate, operands)
+            values = self.apply(condition, left, right)
+            if_true, if_false = self.fork(values)
+            if condition.symbol == "==":
+                if_true, if_false = self.compared(operands[0], left, right, if_true, if_false)
+            else:
+                if_false, if_true = self.compared(operands[0], left, right, if_false, if_true)
+        else:
+            values = self.evaluate(condition)
+            if_true, if_false = self.fork(values)
+            return (
+                values,
+                self.narrow(condition, values - FALSY, if_true),
+                self.narrow(condition, values & FALSY, if_false),
+            )
+        condition.values = join(condition.values, values)
+        return values, if_true, if_false
+
+    def fork(self, values: Values) -> tuple[Locals | None, Locals | None]:
+        if values.isdisjoint(FALSY):
+            return self.locals, None
+        return None if values <= FALSY else dict(self.locals), self.locals
+
+    def compared(
+        self, name: Expression, left: Values, right: Values, if_equal: Locals | None, otherwise: Locals | None
+    ) -> tuple[Locals | None, Locals | None]:
+        other = exactly(right)
+        if other is NIL or type(other) is Closure:
+            return self.narrow(name, right, if_equal), self.narrow(name, left - right, otherwise)
+        return if_equal, otherwise
+
+    def short_circuit(self, logical: Logical) -> tuple[Values, Locals | None, Locals | None]:
+        left, if_true, if_false = self.branch(logical.operands[0])
+        is_and = logical.symbol == "and"
+        goes_on, decided = (if_true, if_false) if is_and else (if_false, if_true)
+        values = NOTHING if decided is None else left & FALSY if is_and else left - FALSY
+        if_true = if_false = None
+        if goes_on is not None:
+            self.locals, certain_since = goes_on, self.certain_since
+            if decided is not None:
+                self.certain_since = next(self.serials)
+            try:
+                right, if_true, if_false = self.branch(logical.operands[1])
+                values = join(values, right)
+            except DeadEnd:
+                logical.effect |= FAILS
+            self.certain_since = certain_since
+        if is_and:
+            return values, if_true, join_locals(if_false, decided)
+        return values, join_locals(if_true, decided), if_false
+
+    def evaluate_list(self, expressions: Sequence[Expression]) -> Pack:
+        if expressions and expressions[-1].spreads:
+            first = [self.evaluate(expression) for expression in expressions[:-1]]
+            return self.evaluate_all(expressions[-1]).behind(*first)
+        return Pack(tuple([self.evaluate(expression) for expression in expressions]))
+
+    def evaluate_all(self, expression: Expression) -> Pack:
+        """All the values of a call or of `...`."""
+        if type(expression) is Call:
+            results = self.evaluate_call(expression)
+        else:
+            results = self.activation.arguments.after(len(self.activation.function.parameters))
+        if results is None:
+            raise DeadEnd
+        expression.values = join(expression.values, results.at(0))
+        return results
+
+    def evaluate_call(self, call: Call) -> Pack | None:
+        callee, *given = call.operands
+        first: list[Values] = []
+        if call.is_method and type(callee) is Index:
+            receivers = self.evaluate(callee.operands[0])
+            callees = self.load(callee, receivers)
+            callee.values = join(callee.values, callees)
+            first = [receivers - NILS]
+        else:
+            callees = self.evaluate(callee)
+        if not callees:
+            return None
+        # A table that gets its metatable at once is never seen without it.
+        is_new = given and not first and type(given[0]) is Constructor and is_builtin(callees, "setmetatable")
+        if is_new and type(table := given.pop(0)) is Constructor:
+            first = [self.make_table(table, NOTHING)]
+            table.values = join(table.values, first[0])
+        arguments = self.evaluate_list(given).behind(*first)
+        outer = self.begin()
+        if call.is_method and len(callees - NILS) > 1 and len(first[0]) > 1:
+            results = self.dispatch(call, arguments)
+        else:
+            results = self.call(callees, arguments, call, is_sure=True)
+        if is_new:
+            self.effect &= ~WRITES
+        self.finish(call, outer)
+        if results is not None:
+            call.counts |= {len(results.items) if results.rest is None else None}
+        return results
+
+    def dispatch(self, call: Call, arguments: Pack) -> Pack | None:
+        """Calls each method with only the receivers that have it."""
+        lookup, receivers = call.operands[0], dict[Atom, list[Atom]]()
+        if lookup.effect & WRITES:
+            return self.call(lookup.values, arguments, call)
+        for receiver in arguments.at(0):
+            for method in self.index(frozenset((receiver,)), lookup.operands[1].values, lookup):
+                receivers.setdefault(method, []).append(receiver)
+        results = None
+        for method, group in receivers.items():
+            given = self.call(frozenset((method,)), arguments.after(1).behind(frozenset(group)), call)
+            results = join_packs(results, given)
+        return results
+
+    def make_closure(self, function: Function) -> Values:
+        function.creations += 1 if self.task is None else 2
+        self.effect |= WRITES if self.task is None else 0  # It may be given a static name.
+        # With no upvalues, there is nothing to tell the closures of a function apart.
+        is_alike = not function.upvalues and function.creations > 1
+        made = self.plain_closures if is_alike else self.activation.made
+        closure = made.get(function)
+        if closure is None:
+            cells = {variable: self.cell_of(variable) for variable in function.upvalues}
+            closure = Closure(next(self.serials), function, cells, self.task is None and not is_alike)
+            made[function] = closure
+        return frozenset((closure,))
+
+    def make_table(self, constructor: Constructor, metatable: Values) -> Values:
+        fields: list[tuple[Values, Values]] = []
+        position = 0
+        for key, value in constructor.fields():
+            if key is not None:
+                keys = self.evaluate(key)
+                if NIL in keys or FLOAT in keys:
+                    constructor.effect |= FAILS
+                    self.effect |= FAILS
+                fields.append((keys, self.evaluate(value)))
+            elif value.spreads:
+                fields.append((INTEGERS, self.evaluate_all(value).merged()))
+            else:
+                position += 1
+                fields.append((values_of(position), self.evaluate(value)))
+        table = self.activation.made.get(constructor)
+        if not isinstance(table, Table):
+            table = self.activation.made[constructor] = self.table_for(constructor, metatable)
+        self.write(table.metatable, metatable)
+        self.construct(table, fields)
+        return frozenset((table,))
+
+    def table_for(self, constructor: Constructor, metatable: Values) -> Table:
+        if self.task is None:
+            return self.new_table(self.now(), metatable)
+        twins = self.twins.setdefault((constructor, self.activation.subject), [])
+        if len(twins) < MAX_TWINS:
+            twins.append(self.new_table(SUMMARISED, metatable))
+        return twins[-1]
+
+    def declare(self, variable: Variable, values: Values) -> None:
+        variable.declarations += 1 if self.task is None else 2
+        if variable.is_static or (variable.is_captured and self.task is None):
+            self.effect |= WRITES  # It is static, or may become so.
+        if variable.is_static:
+            cell = self.cell_of(variable)
+            cell.born = self.now() if variable.declarations == 1 else SUMMARISED
+        elif variable.is_captured:
+            declared = self.activation.declared
+            if variable not in declared:
+                declared[variable] = self.activation.cells[variable] = Cell(NOTHING, self.now())
+        self.assign(variable, values)
+
+    def assign(self, variable: Variable, values: Values) -> None:
+        if not values <= variable.values:
+            variable.values = join(variable.values, values)
+        if variable.is_captured:
+            self.write(self.cell_of(variable), values, is_sure=True)
+        if not variable.is_volatile:
+            self.locals[variable] = values
+
+
+def is_builtin(values: Values, *names: str) -> bool:
+    return type(atom := only(values)) is Builtin and atom.name in names
