@@ -175,7 +175,7 @@ class Compiler:
             module.attributes[RESERVED_NAMES] = StringAttr(" ".join(names))
         return module
 
-    def pass_manager(self, *, lowers: bool = True, object_data: bool = True) -> PassManager:
+    def pass_manager(self, *, lowers: bool = True) -> PassManager:
         """The chosen pipeline and the lowering. Ask for it first, so that a wrong one is refused at once."""
         options = self.options
         passes = _chosen_passes(options)
@@ -189,7 +189,6 @@ class Compiler:
             "short_names": options.short_names,
             "production": options.production,
             "keep_library": False,
-            "object_data": object_data,
         }
         return PassManager(
             [_with(settings, step) for step in (with_lowering(passes) if lowers else passes)],
@@ -202,7 +201,7 @@ class Compiler:
 
     def build(self) -> Build:
         """The script alone."""
-        return self._build_script(self.pass_manager(object_data=False))[0]
+        return self._build_script(self.pass_manager())[0]
 
     @map_errors()
     def build_map(self) -> Build:

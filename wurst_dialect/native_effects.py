@@ -29,8 +29,6 @@ from xdsl.ir import Attribute
 
 from wurst_dialect.attributes import UNIT, string
 
-JASS_API_FILES = ("common.j", "blizzard.j")
-
 NULL_GUARD = "__wurst_safe_"
 """Goes before the name of a native, for the function that skips it when a handle is null."""
 

@@ -12,11 +12,10 @@ from xdsl.dialects.builtin import ModuleOp
 from wurst_dialect import ops
 from wurst_dialect.attributes import call_chain
 from wurst_dialect.editing import defining_op, users, walk
-from wurst_dialect.native_effects import JASS_API_FILES
 from wurst_dialect.program import Program
 from wurst_dialect.types import CODE, OBJECT
 from wurst_game.world import Bots
-from wurst_map.project import Project
+from wurst_map.project import JASS_API_FILES, Project
 
 _MARKED_COMMAND = re.compile(r"[-!][a-zA-Z]\w{0,19} ?")
 _WORD = re.compile(r"[a-z][-a-z0-9]{0,19}")

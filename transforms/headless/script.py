@@ -14,8 +14,8 @@ from transforms.pass_manager import PassManager
 from transforms.pipelines import LOWERING
 from wurst_dialect import ops
 from wurst_dialect.attributes import Frame, call_chain, frames
-from wurst_dialect.native_effects import JASS_API_FILES
 from wurst_dialect.program import Program
+from wurst_map.project import JASS_API_FILES
 
 
 def is_of_the_game(native: ops.NativeOp) -> bool:
