@@ -44,6 +44,8 @@ _RETYPED = {
     "to_generic": {Role.CAST: Role.GENERIC, Role.LOADED: Role.GENERIC},
 }
 
+FEW_TESTS = 4
+
 _ACCESSES = (ops.HashtableLoadOp, ops.HashtableSaveOp, ops.HashtableFlushOp)
 _NO_NUMBERS = frozenset({HANDLE, STRING, REAL, BOOL, CODE})
 _EQUALITIES = (ops.EqOp, ops.NeOp)
@@ -277,11 +279,14 @@ def _search(starts: Iterable[Hashable], step: Callable[..., Iterable[Hashable]])
 
 
 def _observes(use: Use, holders: dict[SSAValue, set[Role]]) -> bool:
+    # A hashtable that holds elements and other ints gives each back to the code that saved it.
+    is_loaded = holders[use.value] <= {Role.GENERIC, Role.LOADED}
     if (other := use.compared_with) is not None:
-        return other not in holders and not is_null(other)
+        # The lowering turns a long chain of tests into a binary search, which needs a number.
+        is_needed = not is_loaded or len(users(use.value)) > FEW_TESTS
+        return is_needed and other not in holders and not is_null(other)
     if type(use.op) is ops.CastOp:
-        # A hashtable that holds elements and objects too gives each back to the code that saved it.
-        return holders[use.value] - {Role.GENERIC, Role.LOADED} != set()
+        return not is_loaded
     return not use.is_key and type(use.op) is not ops.FromIndexOp
 
 

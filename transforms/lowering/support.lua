@@ -96,13 +96,20 @@ __wurst_string_index = setmetatable({}, {__index = function(t, key)
 	return index
 end})
 
--- After wurst-keep-keys an int may be a handle or string that stands for its own number.
-__wurst_number = setmetatable({}, {__index = function(t, key)
+-- After wurst-keep-keys an int may be a handle or string that stands for its own number. The latest plain ints
+-- are kept, so that most look-ups are no call, and t[true] counts them.
+__wurst_number = setmetatable({[true] = 0}, {__index = function(t, key)
 	if not math.type(key) then
 		return (type(key) == "string" and __wurst_string_index or __wurst_handle_index)[key]
-	elseif key >= -1 and key < 8192 then
-		t[key] = key
 	end
+	local count = t[true]
+	if count == 4096 then
+		for kept in next, t do
+			t[kept] = nil
+		end
+		count = 0
+	end
+	t[key], t[true] = key, count + 1
 	return key
 end})
 

@@ -37,6 +37,7 @@ CLASSES = (
     "%m = wurst.new @Map\n%p = wurst.new @Plain\n%map = wurst.cast %m : int\n%plain = wurst.cast %p : int\n"
 )
 SAVED = CLASSES + "wurst.hashtable_save int %table[%map, %n], %cast\n"
+LOADED = "%a = wurst.hashtable_load int %table[%n, %n]\n%x = wurst.ensure %a : int\n"
 
 # The code, the ops that look at a number, and the obstacle.
 CASES = {
@@ -70,6 +71,12 @@ CASES = {
     "a keyed table's row": ("%k = wurst.erase %n\n%a = wurst.get @keyed[%id, %k] : any", "get", ""),
     "as a string": ("%k = wurst.erase %id\n%s = wurst.ensure %k : string\nwurst.call @show(%s)", "", ""),
     "loaded": (SAVED + "%a = wurst.hashtable_load int %table[%map, %n]\n" + USE, "mul", ""),
+    "loaded and compared": (SAVED + LOADED + "%b = wurst.eq %x, %n", "", ""),
+    "loaded for a switch": (
+        SAVED + LOADED + "".join(f"%b{i} = wurst.eq %x, %n\n" for i in range(5)),
+        "eq eq eq eq eq",
+        "",
+    ),
     "loaded under any key": (SAVED + "%a = wurst.hashtable_load int %table[%n, %n]\n" + USE, "mul", ""),
     "under another class": (SAVED + "%a = wurst.hashtable_load int %table[%plain, %n]\n" + USE, "", ""),
     "in another store": (SAVED + "%a = wurst.hashtable_load real %table[%map, %n]\n" + USE, "", ""),

@@ -65,6 +65,45 @@ def test_programs_run_when_few_locals_fit(name, monkeypatch):
     assert seen.output == (PROGRAMS / f"{name}.expected").read_text("utf-8")
 
 
+@pytest.mark.parametrize("scope", [3, 6, 12])
+def test_every_kind_of_name_works_in_every_place(scope, monkeypatch):
+    """Callbacks, method tables, natives, library functions, shared scalars and initial values."""
+    monkeypatch.setattr(layout, "SCOPE_LOCALS", scope)
+    monkeypatch.setattr(layout, "SHARED_SCALARS", 1)
+    monkeypatch.setattr(layout, "MAX_SHARERS", 2)
+    source = """package Test
+nativetype timer extends handle
+@extern native println(int i)
+@extern native SquareRoot(real r) returns real
+@extern native CreateTimer() returns timer
+@extern native TimerStart(timer t, real timeout, boolean periodic, code callback)
+interface Job
+    function run(int i) returns int
+Job array jobs
+int array done
+var total = 0
+var ticks = 0
+@noinline function add(int n)
+    for i = 1 to n
+        total += jobs[i mod 2].run(i)
+        done[i]++
+@noinline function read() returns int
+    return total + done[1]
+function tick()
+    ticks++
+    for i = 1 to 20
+        add(SquareRoot(i * 1. * (i * 1.)) > 19.5 ? 2 : 0)
+    if ticks <= 2
+        println(read())
+init
+    jobs[0] = i -> i * 10
+    jobs[1] = i -> i
+    TimerStart(CreateTimer(), 1., true, function tick)
+"""
+    passes = "wurst-spec,wurst-lower-natives,wurst-mark-hot"
+    assert run(source, passes, seconds=3).output == "22\n44\n"
+
+
 def test_a_function_with_more_names_than_upvalues_loads():
     arrays = "".join(f"int array a{n}\n" for n in range(450))
     sums = "".join(f"        a{n}[i] += a{(n + 1) % 450}[i] + 1\n" for n in range(450))

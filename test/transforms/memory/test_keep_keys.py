@@ -210,3 +210,18 @@ def test_it_does_nothing_once_hashtables_are_lowered():
     source, expected, _ = PROGRAMS["a number comes back by arithmetic"]
     seen = run(HEAD + source, "wurst-spec,wurst-lower-hashtables,wurst-keep-keys", natives=NATIVES)
     assert seen.output.split() == list(map(str, expected)) and "__wurst_number" not in seen.script
+
+
+def test_many_plain_ints_pass_where_a_handle_might():
+    source = """
+let map = new Map<int, unit>
+init
+    map.put(0, u)
+    var sum = 0
+    for i = 1 to 9000
+        map.save(i, i * 7)
+        sum += map.load(i)
+    println(sum + (map.load(0) * 1 == GetHandleId(u) ? 0 : 1))
+"""
+    seen = run(HEAD + source, natives=NATIVES)
+    assert seen.output == f"{7 * 9000 * 9001 // 2}\n" and "__wurst_number[" in seen.script

@@ -81,6 +81,14 @@ class Body:
     def takes_varargs(self) -> bool:
         return ends_in_varargs(self.function.parameters)
 
+    @cached_property
+    def is_int_accessor(self) -> bool:
+        """Whether it only loads or saves one int of a hashtable. Shared, it would mix all that they hold."""
+        if self.size >= SMALL_BODY - 2 or self.depth or self.calls:
+            return False
+        accesses = (op for op in ops_of(self.function.body) if isinstance(op, ops.HashtableAccessOp))
+        return any(op.store == "int" for op in accesses)
+
     @property
     def is_forwarder(self) -> bool:
         """Whether it only passes its parameters and constants on to one call."""

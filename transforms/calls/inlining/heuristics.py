@@ -145,6 +145,8 @@ class Heuristics:
         # One that takes a callback goes first, since it hides whether a timer repeats.
         if callee.is_null_guard and (self.budget is not None or CODE in call.operand_types):
             return _within(tiers.high, callee, caller, "it is a native's null guard")
+        if callee.is_int_accessor:
+            return _within(tiers.high, callee, caller, "it is one access of a hashtable")
         frequency = frequency_of(call, caller.entries)
         if frequency == 0:
             return keep("cold_call_site")
