@@ -246,6 +246,19 @@ function game.prepare_blank_map()
     env.bj_FORCE_PLAYER[number] = N.CreateForce()
     N.ForceAddPlayer(env.bj_FORCE_PLAYER[number], N.Player(number))
   end
+  local function filter(name, holds)
+    env["filter" .. name] = { holds = function(asked) return holds(asked.filter_unit, asked) end }
+  end
+  filter("GetUnitsInRectOfPlayer", function(unit) return unit.owner == env.bj_groupEnumOwningPlayer end)
+  filter("GetUnitsOfTypeIdAll", function(unit) return unit.type_id == env.bj_groupEnumTypeId end)
+  env.filterGetUnitsOfPlayerAndTypeId = env.filterGetUnitsOfTypeIdAll
+  filter("LivingPlayerUnitsOfTypeId", function(unit)
+    return not unit.is_dead and unit.type_id == env.bj_livingPlayerUnitsTypeId
+  end)
+  filter("EnumDestructablesInCircleBJ", function(_, asked)
+    local distance = game.distance(asked.filter_Destructable, env.bj_enumDestructableCenter)
+    return distance <= env.bj_enumDestructableRadius
+  end)
 end
 
 -- Binding natives

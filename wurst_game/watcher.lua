@@ -51,8 +51,8 @@ local function count_in(kind)
   if not lines[1] then return nil end -- A rule of the game made it.
   local key = kind .. " " .. table.concat(lines, " ")
   if not sites[key] then
-    sites[key] = game.append(site_list, { kind = kind, lines = lines, live = 0, made = 0, least = {},
-      most = {} })
+    sites[key] = { kind = kind, lines = lines, live = 0, made = 0, least = {}, most = {} }
+    table.insert(site_list, sites[key])
   end
   local site = sites[key]
   site.live, site.made = site.live + 1, site.made + 1

@@ -57,7 +57,9 @@ def read_terrain(w3e: bytes, name: str, wpm: bytes) -> Terrain:
         heights.append(
             max(height, ((water & 0x3FFF) - _ZERO_HEIGHT) / 4 + _WATER_OFFSET) if is_wet else height
         )
-    tiles = [tile_ids[(flags & (1 << tile_bits) - 1) % len(tile_ids)] for _, _, flags, _ in corners]
+    tiles: list[int] = [
+        tile_ids[(flags & (1 << tile_bits) - 1) % len(tile_ids)] for _, _, flags, _ in corners
+    ]
     right, top = left + (columns - 1) * TILE, bottom + (rows - 1) * TILE
     levels = [cliff & 15 for *_, cliff in corners]
     return Terrain(left, bottom, right, top, columns, rows, heights, tiles, levels, wpm[_PATHING_HEADER:])

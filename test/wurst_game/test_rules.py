@@ -215,7 +215,7 @@ def test_a_dummy_casts_at_once_and_leaves_a_buff():
     print(GetUnitAbilityLevel(v, id("B001")))
     after(3, function() print(GetUnitAbilityLevel(v, id("B001"))) end)"""
     ability = types(A001=("AHtb", {"abuf1": "B001", "adur1": 2.0}))
-    assert says(lua, 3, unit=types(x001=("hfoo", {"ucpt": 0.0})), ability=ability) == "1 0"
+    assert says(lua, 3, unit=types(x001=("ewsp", {})), ability=ability) == "1 0"
 
 
 def test_a_summon():
@@ -351,6 +351,14 @@ def test_sync_selection_clicks_and_keys_arrive_a_turn_later():
     BlzFrameClick(f) ForceUIKey("a") print("sent")"""
     assert says(lua, 0.09) == "sent"
     assert says(lua, 0.1) == "sent data selected deselected true key"
+
+
+def test_a_game_is_offline_or_online_but_never_a_replay():
+    lua = """
+    local u = make(0, "hfoo", 0)
+    SelectUnit(u, true) print(IsUnitSelected(u, Player(0)), ReloadGameCachesFromDisk())"""
+    assert printed(lua) == ["true", "true"]
+    assert printed(lua, 0, World(slots=[Slot(0, 0), Slot(1, 0)])) == ["false", "false"]
 
 
 def test_a_written_file_runs_when_it_is_read():

@@ -45,6 +45,9 @@ function game.users()
   return found
 end
 
+-- A map for several users is taken to be played online, even on one client.
+function game.is_offline() return not game.outbox and (not is_configured or #game.users() == 1) end
+
 function N.GetPlayerController(player) return constant(controller(player)) end
 function N.GetPlayerSlotState(player)
   return constant(player.has_left and LEFT or is_playing(player) and PLAYING or EMPTY)

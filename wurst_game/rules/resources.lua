@@ -6,6 +6,7 @@ local N = game.natives
 local GAME_RESULT, GOLD, LUMBER, FOOD_CAP, FOOD_USED, FOOD_CEILING, GIVES_BOUNTY = 0, 1, 2, 4, 5, 6, 7
 local STATE_LIMIT = 11
 local UNDECIDED = 3 -- PLAYER_GAME_RESULT_NEUTRAL
+local TOWN_HALL = 18 -- UNIT_TYPE_TOWNHALL
 local RICHEST = 1000000
 local ANY_HERO = game.id("HERO")
 
@@ -125,6 +126,9 @@ local function of_type(id)
 end
 
 function N.GetPlayerStructureCount(player, unfinished) return count(player, unfinished, game.is_building) end
+function N.BlzGetPlayerTownHallCount(player)
+  return count(player, false, function(unit) return game.is_of_class(unit, TOWN_HALL) end)
+end
 function N.GetPlayerUnitCount(player, unfinished)
   return count(player, unfinished, function(unit) return not game.is_building(unit) end)
 end

@@ -33,17 +33,17 @@ function inputs.select(player, unit, adds)
   game.unit_event("selected", unit, { player = player })
 end
 
--- A lone client knows of its own selection at once.
+-- Offline a client knows of its own selection at once.
 function N.SelectUnit(unit, is_selected)
   local player = N.GetLocalPlayer()
   game.send(player, is_selected and "select" or "deselect", unit, is_selected or nil)
-  if game.outbox then return end
+  if not game.is_offline() then return end
   if is_selected then add(player, unit) else game.remove(selection(player), unit) end
 end
 
 function N.ClearSelection()
   local player = N.GetLocalPlayer()
-  if game.outbox then return game.send(player, "deselect_all") end
+  if not game.is_offline() then return game.send(player, "deselect_all") end
   for _, unit in ipairs(game.copy(selection(player))) do N.SelectUnit(unit, false) end
 end
 

@@ -85,7 +85,7 @@ end
 
 function N.FlushGameCache(cache) cache.rows = {} end
 function N.SaveGameCache() return true end
-function N.ReloadGameCachesFromDisk() return #game.users() == 1 end
+N.ReloadGameCachesFromDisk = game.is_offline
 N.FlushStoredMission = forget_row
 
 for sort, default in pairs(DEFAULTS) do

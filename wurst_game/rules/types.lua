@@ -27,6 +27,7 @@ local NAMES = {
   unit = "unam", item = "unam", ability = "anam", upgrade = "gnam1", destructable = "bnam", buff = "ftip",
 }
 local NOTHING = {}
+local WISP = "ewsp" -- Dummy casters are based on it, since it has no attack and casts at once.
 
 function game.code(id) return (">i4"):pack(game.wrap(id)) end
 function game.id(code) return ((">i4"):unpack(code)) end
@@ -48,7 +49,9 @@ local function complete_unit(type, fields)
   local base = type.base
   type.is_hero = is_hero_id(type.id)
   fields.ubdg = fields.ubdg or stock.buildings[base] and 1 or 0
-  fields.uaen = fields.uaen or stock.buildings[base] and not stock.towers[base] and 0 or 1
+  local is_unarmed = base == WISP or stock.buildings[base] and not stock.towers[base]
+  fields.uaen = fields.uaen or is_unarmed and 0 or 1
+  fields.ucpt = fields.ucpt or (base == WISP or (fields.uabi or ""):find("Aloc")) and 0.0 or nil
   fields.umvt = fields.umvt or stock.fliers[base] and "fly" or "foot"
   fields.umvs = fields.umvs or stock.buildings[base] and 0 or nil
   fields.ucol = fields.ucol or fields.ubdg == 1 and 64.0 or nil
@@ -139,6 +142,8 @@ end
 
 function N.UnitId2String(id) return "custom_" .. game.code(id) end
 function N.UnitId(name) return name:find("^custom_....$") and game.id(name:sub(-4)) or 0 end
+function N.BlzFourCC2S(id) return game.code(id) end
+function N.BlzS2FourCC(code) return #code == 4 and game.id(code) or 0 end
 function N.IsHeroUnitId(id) return is_hero_id(id) end
 
 local OF_UNIT_TYPES = {

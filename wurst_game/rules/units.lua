@@ -220,6 +220,12 @@ function N.SetUnitOwner(unit, owner)
   game.unit_event("change_owner", unit, { changing = unit, previous_owner = before, player = before })
 end
 
+function N.SetPlayerUnitsOwner(player, number)
+  for _, unit in ipairs(game.copy(game.units)) do
+    if unit.owner == player then N.SetUnitOwner(unit, N.Player(number)) end
+  end
+end
+
 game.responses({ GetChangingUnit = "changing", GetChangingUnitPrevOwner = "previous_owner" })
 
 function N.ShowUnit(unit, is_shown)
@@ -240,8 +246,6 @@ function N.GetUnitName(unit) return game.name("unit", unit.fields) end
 function N.BlzSetUnitName(unit, name) unit.fields.unam = name end
 function N.GetUnitPointValue(unit) return unit.fields.upoi end
 function N.BlzGetUnitCollisionSize(unit) return unit.fields.ucol end
-function N.BlzGetUnitSkin(unit) return unit.skin or unit.type_id end
-function N.BlzSetUnitSkin(unit, skin) unit.skin = skin end
 function N.SetUnitInvulnerable(unit, is_invulnerable) unit.is_invulnerable = is_invulnerable end
 N.BlzIsUnitInvulnerable = game.is_invulnerable
 game.property("GetOwningPlayer", nil, nil, "owner")

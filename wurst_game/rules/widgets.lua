@@ -9,7 +9,11 @@ local STATE_LIMIT, WIDGET_DEATH = 59, 89
 for _, kind in ipairs({ "Unit", "Widget", "Item", "Destructable" }) do
   game.property("Get" .. kind .. "X", nil, 0.0, "x")
   game.property("Get" .. kind .. "Y", nil, 0.0, "y")
-  if kind ~= "Widget" then game.property("Get" .. kind .. "TypeId", nil, 0, "type_id") end
+  if kind ~= "Widget" then
+    game.property("Get" .. kind .. "TypeId", nil, 0, "type_id")
+    N["BlzGet" .. kind .. "Skin"] = function(it) return it.skin or it.type_id end
+    N["BlzSet" .. kind .. "Skin"] = function(it, skin) it.skin = skin end
+  end
 end
 
 function game.distance(a, b) return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2) end
@@ -115,6 +119,7 @@ function N.DestructableRestoreLife(it, life)
   if it.is_dead then game.set_life(it, life == 0 and it.max_life or math.max(life, 0.5)) end
 end
 
+function N.ShowDestructable(it, is_shown) it.is_hidden = not is_shown end
 function N.GetDestructableName(it) return game.name("destructable", it.fields) end
 N.KillDestructable = N.KillUnit
 N.GetDestructableLife, N.SetDestructableLife = N.GetWidgetLife, N.SetWidgetLife
