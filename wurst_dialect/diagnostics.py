@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 from unicodedata import east_asian_width
 
 from xdsl.ir import Attribute
@@ -31,6 +31,8 @@ class SourceFile:
 
     name: str
     text: str
+    edit: Edit | None = None
+    """Once the file has been edited, lines and columns are those of the newest text."""
 
     @staticmethod
     def for_display(name: str) -> SourceFile:
@@ -50,15 +52,32 @@ class SourceFile:
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
         """Both count from 1."""
+        if (edit := self.edit) is not None:
+            return edit.result.line_and_column(offset + edit.growth * (offset >= edit.end))
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
 
     def line_text(self, line: int) -> str | None:
+        if self.edit is not None:
+            return self.edit.result.line_text(line)
         if not self.text or not 1 <= line <= len(self._line_starts):
             return None
         start = self._line_starts[line - 1]
         end = self.text.find("\n", start)
         return self.text[start:] if end < 0 else self.text[start:end]
+
+
+class Edit(NamedTuple):
+    """Whole lines of a file are replaced."""
+
+    result: SourceFile
+    lines: range
+    """Their numbers before the edit."""
+    more_lines: int
+    end: int
+    """The offset after them, before the edit."""
+    growth: int
+    """In characters."""
 
 
 @lru_cache(maxsize=256)
@@ -69,6 +88,13 @@ def _read(name: str, version: object) -> SourceFile:
 
 Pos: TypeAlias = tuple[SourceFile, int]
 """A file and an offset into its text. A plain tuple, because every syntax node has one."""
+
+
+def comes_before(first: Pos, second: Pos) -> bool:
+    """Both are in one file, but maybe in two versions of it."""
+    if first[0] is second[0]:
+        return first[1] < second[1]
+    return first[0].line_and_column(first[1]) < second[0].line_and_column(second[1])
 
 
 @dataclass(frozen=True)

@@ -82,17 +82,17 @@ def watch(args: Namespace) -> int:
             verdict = "done" if attempt(lambda: args.execute(args)) == DONE else "failed"
             text = f"{verdict} in {time.monotonic() - start:.1f} s; watching for changes"
             report([Diagnostic(text, severity="note")])
-            _collect_garbage()
+            _collect_garbage(args.memory.is_patched)
             changes.wait()
     finally:
         observer.stop()
 
 
-def _collect_garbage() -> None:
+def _collect_garbage(is_patched: bool) -> None:
     """Commands run with the collector off. Python would drop a Ctrl-C that came inside a finaliser."""
     heard: list[int] = []
     handler = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
-    gc.collect()
+    gc.collect(1 if is_patched else 2)  # Searching the old objects would take longer than such a round.
     signal.signal(signal.SIGINT, handler)
     if heard:
         signal.raise_signal(signal.SIGINT)

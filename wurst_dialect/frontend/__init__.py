@@ -15,10 +15,8 @@ from ir_support.recursion import deep_recursion
 from wurst_dialect.attributes import MAP_NAME
 from wurst_dialect.diagnostics import Diagnostic
 from wurst_dialect.frontend.files import source_from_text
-from wurst_dialect.frontend.memory import Memory
+from wurst_dialect.frontend.memory import Compilation, Goal, Memory
 from wurst_dialect.frontend.project import Input, load_program, map_name
-from wurst_dialect.frontend.semantics.program import CheckedProgram
-from wurst_dialect.frontend.syntax import ast
 
 __all__ = ["check_program", "compile_jass_api", "compile_program", "compile_source"]
 
@@ -43,10 +41,9 @@ def compile_program(
     analysis: it must not be built. `slips` adds the warnings about unused code and lost assignments.
     With `playtests`, the `@Test` functions are roots beside the map's own.
     """
-    from wurst_dialect.frontend.translate.roots import translate_program
-
-    with _checked(inputs, libs, jass_api, warnings, tests, slips, memory) as (program, files):
-        module = translate_program(program, files, tests, game_only, playtests)
+    goal = Goal(tests, game_only, slips, playtests)
+    with _compiling(inputs, libs, jass_api, warnings, goal, memory) as compilation:
+        module = compilation.translate()
     if (name := map_name(inputs)) is not None:
         module.attributes[MAP_NAME] = StringAttr(name)
     return module
@@ -69,8 +66,9 @@ def compile_jass_api(folder: Folder, names: Collection[str]) -> ModuleOp:
     """The natives, functions and globals of the Jass API that have these names, with their definitions."""
     from wurst_dialect.frontend.translate.jass_api import translate_jass_api
 
-    with _checked([], (), folder, None) as (program, files):
-        return translate_jass_api(program, files, names)
+    with _compiling([], (), folder, None, Goal()) as compilation:
+        compilation.program.check()
+        return translate_jass_api(compilation.program, compilation.program.sources.files, names)
 
 
 def check_program(
@@ -81,29 +79,28 @@ def check_program(
     warnings: list[Diagnostic] | None = None,
 ) -> None:
     """Checks the user's own files in full, and the declarations that they use from libraries."""
-    with _checked(inputs, libs, jass_api, warnings):
-        pass
+    with _compiling(inputs, libs, jass_api, warnings, Goal()) as compilation:
+        compilation.program.check()
 
 
 @contextmanager
-def _checked(
+def _compiling(
     inputs: Sequence[Input],
     libs: Sequence[Folder],
     jass_api: Folder | None,
     warnings: list[Diagnostic] | None,
-    tests: bool = False,
-    slips: bool = False,
+    goal: Goal,
     memory: Memory | None = None,
-) -> Generator[tuple[CheckedProgram, list[ast.File]]]:
+) -> Generator[Compilation]:
+    memory = memory or Memory()
     with _collector_off(), deep_recursion():
-        sources = load_program(inputs, libs, jass_api, memory)
-        program = CheckedProgram(sources, needs_map=not tests, finds_slips=slips)
+        sources = load_program(inputs, libs, jass_api, memory.parse)
+        compilation = memory.compilation(sources, goal)
         try:
-            program.check()
-            yield program, sources.files
+            yield compilation
         finally:
             if warnings is not None:
-                warnings += sources.warnings + program.warnings
+                warnings += sources.warnings + compilation.program.warnings
 
 
 @contextmanager

@@ -4,7 +4,7 @@ The user's own sources all enter. Libraries are indexed by file name, and only i
 """
 
 import os
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,14 +13,17 @@ from typing import NamedTuple, TypeAlias
 from wurst_dialect.diagnostics import CompileError, Diagnostic, Severity, SourceFile
 from wurst_dialect.frontend.files import PACKAGE_SUFFIXES, problem, read_source, walk
 from wurst_dialect.frontend.library import Library
-from wurst_dialect.frontend.memory import Memory
 from wurst_dialect.frontend.syntax import ast
+from wurst_dialect.frontend.syntax.parser import parse_file
 from wurst_map.archive import MAP_SUFFIXES
 from wurst_map.errors import MapError
 from wurst_map.project import JASS_API_FILES, JASS_SCRIPT, Project, Source
 
 Input: TypeAlias = str | os.PathLike[str] | SourceFile | Project
 """A file, a folder of sources, a project, or text in memory."""
+
+Parse: TypeAlias = Callable[[SourceFile, bool], ast.File]
+"""Takes a file, and whether it is a library's."""
 
 _JASS_API_HINTS = (
     "pass --jass-api DIR with the folder that holds common.j and blizzard.j",
@@ -40,7 +43,7 @@ def load_program(
     inputs: Sequence[Input],
     libs: Sequence[str | os.PathLike[str]] = (),
     jass_api: str | os.PathLike[str] | None = None,
-    memory: Memory | None = None,
+    parse: Parse = parse_file,
 ) -> Sources:
     layout = _Layout(
         libraries=[Path(lib) for lib in libs], jass_api=None if jass_api is None else Path(jass_api)
@@ -49,7 +52,7 @@ def load_program(
         for given in with_projects(inputs):
             layout.add(given)
     library = Library(layout.libraries)
-    loader = _Loader(library.unread, memory or Memory(), has_jass_api=layout.jass_api is not None)
+    loader = _Loader(library.unread, parse, has_jass_api=layout.jass_api is not None)
     for path in _jass_api_files(layout.jass_api):
         loader.load(path, is_library=True)
     for part in layout.map_sources:
@@ -166,8 +169,8 @@ def _jass_api_files(folder: Path | None) -> list[Path]:
 
 
 class _Loader:
-    def __init__(self, library: dict[str, Path], memory: Memory, has_jass_api: bool) -> None:
-        self.memory = memory
+    def __init__(self, library: dict[str, Path], parse: Parse, has_jass_api: bool) -> None:
+        self.parse = parse
         self.library = library
         self.has_jass_api = has_jass_api
         self.files: list[ast.File] = []
@@ -177,7 +180,7 @@ class _Loader:
 
     def load(self, given: Path | SourceFile, is_library: bool) -> None:
         try:
-            file = self.memory.parse(read_source(given) if isinstance(given, Path) else given, is_library)
+            file = self.parse(read_source(given) if isinstance(given, Path) else given, is_library)
         except CompileError as error:
             self.errors += error.diagnostics
             return

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections import Counter, deque
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TypeAlias
 
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.project import Sources
@@ -14,8 +15,14 @@ from wurst_dialect.frontend.semantics.messages import Messages, note
 from wurst_dialect.frontend.semantics.namespaces import Indexes, Namespace
 from wurst_dialect.frontend.semantics.scopes import Scope
 from wurst_dialect.frontend.semantics.symbols import Class, Package, Variable
-from wurst_dialect.frontend.semantics.types import Bindings, ClassType, Type
+from wurst_dialect.frontend.semantics.types import Bindings, ClassType, Type, is_index
 from wurst_dialect.frontend.syntax import ast
+
+Use: TypeAlias = ast.Decl | tuple[Namespace, Namespace | Type]
+"""What is called or read; or a package with one whose names it uses, or with a type that it has converted.
+
+All copies of a module's member have one declaration.
+"""
 
 
 class DeclaredProgram(ABC):
@@ -34,9 +41,11 @@ class DeclaredProgram(ABC):
         """Those in the user's files that are not checked yet."""
         self.first_written: dict[Type, Scope] = {}
         """Where each type was first the argument of an old generic."""
+        self.uses: set[Use] = set()
+        """Those of the code that is being checked."""
         self.member_names = Counter[str]()
         """How many members have each name, so that looking for most names needs no walk up a hierarchy."""
-        self._has_asked_for_libraries = False
+        self.has_asked_for_libraries = False
         for file in sources.files:
             for decl in file.jass_decls:
                 self.outside_packages.declare(decl)
@@ -65,6 +74,8 @@ class DeclaredProgram(ABC):
         for param, type_ in bindings.items():
             if param.is_erased:
                 self.first_written.setdefault(type_, scope)
+                if not is_index(type_):
+                    self.uses.add((scope.namespace, type_))
         if not scope.is_library(pos):
             self.type_arguments.append((bindings, scope, pos))
 
@@ -87,9 +98,9 @@ class DeclaredProgram(ABC):
     def suggest(self, name: str, known: Iterable[str]) -> list[str]:
         """The hints for a top-level name that nothing declares."""
         hints = self.messages.suggest(name, known)
-        if hints or self.sources.has_jass_api or self._has_asked_for_libraries:
+        if hints or self.sources.has_jass_api or self.has_asked_for_libraries:
             return hints
-        self._has_asked_for_libraries = True
+        self.has_asked_for_libraries = True
         return ["note: the game's natives need `--jass-api DIR`, and the standard library `--lib DIR`"]
 
     def has_missing_import(self, namespace: Namespace) -> bool:

@@ -13,15 +13,14 @@ from wurst_dialect.frontend.semantics.relations import fits, has_error, same
 from wurst_dialect.frontend.semantics.scopes import Scope
 from wurst_dialect.frontend.semantics.symbols import Class, Function, signature
 from wurst_dialect.frontend.semantics.types import (
-    ERROR,
     HANDLE,
     INT,
     NULL,
     ClassType,
-    EnumType,
     HandleType,
     Type,
     TypeParam,
+    is_index,
     specialise,
     substitute,
 )
@@ -31,11 +30,6 @@ from wurst_dialect.frontend.syntax import ast
 class Conversion(NamedTuple):
     to_index: Function
     from_index: Function
-
-
-def is_index(type_: Type) -> bool:
-    """Whether the values of a type are ints already, so that old generics store them as they are."""
-    return type_ in (INT, NULL, ERROR) or isinstance(type_, ClassType | EnumType | TypeParam)
 
 
 class Instance:
@@ -73,7 +67,7 @@ class Generics:
     def __init__(self, program: DeclaredProgram) -> None:
         self.program = program
         self._conversions: dict[tuple[Type, object], Conversion | None] = {}
-        self._reported: set[tuple[Type, object]] = set()
+        self.reported: set[tuple[Type, object]] = set()
 
     def check_uses(self) -> None:
         while self.program.type_arguments:
@@ -95,8 +89,8 @@ class Generics:
         for place in (scope, written, *homes):
             if found := self._visible_conversion(type_, place):
                 return found
-        if (type_, scope.namespace) not in self._reported:
-            self._reported.add((type_, scope.namespace))
+        if (type_, scope.namespace) not in self.reported:
+            self.reported.add((type_, scope.namespace))
             self._report_conversion(type_, scope, pos)
         return None
 
@@ -176,6 +170,6 @@ def _converter(name: str, source: Type, target: Type, scope: Scope) -> Function 
     hidden = scope.namespace.hidden(scope.program.indexes.functions, name)
     for function in (*scope.namespace.functions(name), *hidden):
         if [param.type for param in function.params] == [source] and function.returns is target:
-            scope.namespace.used.add(function.scope.namespace)
+            scope.namespace.note_use(function.scope.namespace)
             return function
     return None

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
+from enum import IntEnum, auto
 from typing import TypeAlias
 
-from wurst_dialect.diagnostics import CompileError, Diagnostic, Pos
+from wurst_dialect.diagnostics import CompileError, Diagnostic, Edit, Pos
 from wurst_dialect.warning_policy import SLIPS
 
 Note: TypeAlias = str | Diagnostic
@@ -30,12 +32,35 @@ _FOREIGN_NAMES = {
 }
 
 
+class Phase(IntEnum):
+    CHECKING = auto()
+    UNUSED = auto()
+    """The search for what nothing uses."""
+    TRANSLATION = auto()
+
+
 class Messages:
     def __init__(self) -> None:
         # Keyed, because a module's text is checked once for each class that uses it.
         self._errors: dict[object, Diagnostic] = {}
-        self._warnings: dict[Pos, Diagnostic] = {}
+        self._warnings: dict[Pos, tuple[Phase, Diagnostic]] = {}
         self._suggestions = 0
+        self.phase = Phase.CHECKING
+        """The warnings of later phases are hidden."""
+
+    def forget_warnings(self) -> None:
+        """Those of this phase."""
+        self._warnings = {pos: found for pos, found in self._warnings.items() if found[0] is not self.phase}
+
+    def follow(self, edit: Edit) -> None:
+        """Forgets all errors and the warnings about the edited lines, and renumbers the lines after those."""
+        self._errors.clear()
+        self._suggestions = 0
+        self._warnings = {
+            pos: (phase, _moved(warning, edit))
+            for pos, (phase, warning) in self._warnings.items()
+            if warning.file != edit.result.name or warning.line not in edit.lines
+        }
 
     def error(self, pos: Pos, message: str, *notes: Note) -> None:
         self._errors.setdefault((pos, message), Diagnostic.at(pos, message, *notes))
@@ -48,12 +73,13 @@ class Messages:
     def warning(self, name: str, pos: Pos, message: str, *notes: Note) -> None:
         """Keeps the first warning for a place."""
         if pos not in self._warnings:
-            self._warnings[pos] = Diagnostic.at(pos, message, *notes).as_warning(name)
+            self._warnings[pos] = self.phase, Diagnostic.at(pos, message, *notes).as_warning(name)
 
     def warnings(self, with_slips: bool) -> list[Diagnostic]:
         """Beside errors there are no slips: code in error can hide uses."""
         left_out = () if with_slips and not self._errors else SLIPS
-        return _in_source_order(found for found in self._warnings.values() if found.name not in left_out)
+        so_far = (warning for phase, warning in self._warnings.values() if phase <= self.phase)
+        return _in_source_order(warning for warning in so_far if warning.name not in left_out)
 
     def raise_errors(self) -> None:
         if self._errors:
@@ -71,6 +97,12 @@ class Messages:
         by_lower_case = {other.lower(): other for other in known if other != name}
         closest = get_close_matches(name.lower(), by_lower_case, 1, MIN_LIKENESS)
         return [f"help: did you mean `{by_lower_case[match]}`?" for match in closest]
+
+
+def _moved(message: Diagnostic, edit: Edit) -> Diagnostic:
+    is_after = message.file == edit.result.name and message.line >= edit.lines.stop
+    notes = tuple(note if isinstance(note, str) else _moved(note, edit) for note in message.notes)
+    return replace(message, line=message.line + edit.more_lines * is_after, notes=notes)
 
 
 def _in_source_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:

@@ -86,8 +86,6 @@ class Namespace:
         self.scope = Scope(self)
         self.types: list[TypeDefinition] = []
         self.instance_decls: list[ast.InstanceDecl] = []
-        self.used: set[Namespace] = set()
-        """Those that declare something which its code names."""
         self._functions: dict[str, list[Function]] = {}
         self._extensions: dict[str, dict[Class | Type | None, list[Function]]] = {}
         self._applicable: dict[tuple[str, Type], list[Function]] = {}
@@ -192,8 +190,13 @@ class Namespace:
         """What its imports declare under that name without `public`."""
         return [e.item for e in index.among(self.imported, name) if "public" not in e.decl.modifiers.words]
 
+    def note_use(self, other: Namespace) -> None:
+        """Its code names something that the other declares."""
+        self.program.uses.add((self, other))
+
     def note_use_of(self, index: Index[_Item], name: str) -> None:
-        self.used.update(index.by_name.get(name, ()))
+        for other in index.by_name.get(name, ()):
+            self.note_use(other)
 
     def own(self, index: Index[_Item], name: str) -> list[_Item]:
         return [entry.item for entry in index.among((self,), name)]

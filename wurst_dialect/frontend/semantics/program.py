@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from wurst_dialect.diagnostics import CompileError, Diagnostic, Pos
+from wurst_dialect.diagnostics import CompileError, Diagnostic, Edit, Pos
 from wurst_dialect.frontend.semantics import tree
 from wurst_dialect.frontend.semantics.checks import bodies
 from wurst_dialect.frontend.semantics.checks.calls import default_constructor
@@ -14,6 +14,7 @@ from wurst_dialect.frontend.semantics.checks.instances import check_instance
 from wurst_dialect.frontend.semantics.checks.state import Checking
 from wurst_dialect.frontend.semantics.checks.unused import warn_of_unused_declarations
 from wurst_dialect.frontend.semantics.imports import check_imports, initialisation_order
+from wurst_dialect.frontend.semantics.messages import Phase
 from wurst_dialect.frontend.semantics.scopes import Scope
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Package, Variable
 from wurst_dialect.frontend.semantics.types import Type
@@ -24,7 +25,7 @@ class CheckedProgram(Checking):
     """Call `check` first. It and the queries below raise `CompileError` with all the errors found so far."""
 
     def check(self) -> None:
-        """Checks all of the program's own files."""
+        """Checks all of the program's own files. Next is `finish_checking`."""
         _ = self.packages  # Ordering them reports their cycles.
         check_namespace(self, self.outside_packages)
         for namespace in self.namespaces.values():
@@ -38,8 +39,27 @@ class CheckedProgram(Checking):
                     self.in_overrides.add(method.decl)
                     check_symbol(self, method)
         self.raise_errors()
+
+    def recheck(self, decl: ast.Decl, edit: Edit) -> None:
+        """Checks the new body of a function. Next are `raise_errors` and `finish_checking`."""
+        self.enter(Phase.CHECKING)
+        self.messages.follow(edit)
+        self.generics.reported.clear()
+        self.has_asked_for_libraries = False
+        self.uses_in.pop(decl, None)
+        for function in self.own_symbols:
+            if function.decl is decl and isinstance(function, Function):
+                for param in function.params:
+                    param.is_read = param.is_reassigned = False
+                self.bodies.pop(function, None)
+                bodies.checked_body(self, function)
+
+    def finish_checking(self) -> None:
+        self.enter(Phase.UNUSED)
+        self.messages.forget_warnings()
         if self.finds_slips:
             warn_of_unused_declarations(self)
+        self.enter(Phase.TRANSLATION)
 
     @property
     def warnings(self) -> list[Diagnostic]:

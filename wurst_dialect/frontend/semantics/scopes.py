@@ -182,7 +182,7 @@ class Scope:
         entries = self.namespace.nearest(self.program.indexes.types, name)
         if not entries:
             return next(filter(None, (members.nested_class(name) for members in self.enclosing)), None)
-        self.namespace.used.add(entries[0].namespace)
+        self.namespace.note_use(entries[0].namespace)
         if entries[0].namespace is not entries[-1].namespace:
             places = (note(entry.decl.pos, "it could be this one") for entry in entries)
             self.error(pos, f"type `{name}` is ambiguous", *places)

@@ -224,3 +224,8 @@ def specialise(type_: Type, bindings: Bindings) -> Type:
     if isinstance(type_, VarargType):
         return VarargType(specialise(type_.element, bindings))
     return INT if type_ is INT_LITERAL or type_ is NULL else type_
+
+
+def is_index(type_: Type) -> bool:
+    """Whether the values of a type are ints already, so that old generics store them as they are."""
+    return type_ in (INT, NULL, ERROR) or isinstance(type_, ClassType | EnumType | TypeParam)

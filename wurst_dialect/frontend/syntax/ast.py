@@ -405,6 +405,8 @@ class Body:
     is_empty: bool
     mentions_compiletime: bool = False
     """Whether it may hold a `compiletime(...)`, which runs even if the body is never reached."""
+    between: tuple[int, int] | None = None
+    """The offsets of the tokens before and after it, unless it is parsed on first use."""
 
     def __repr__(self) -> str:
         return repr(self.statements)

@@ -69,12 +69,22 @@ class Parser(StatementParser):
     def _body(self, is_jass: bool = False) -> ast.Body:
         source, start = self.pos()
         if self.kinds[self.index + 1] is not BODY:
+            before = self.offsets[self.index - 1]
             if is_jass:
                 self.expect(NEWLINE)
             statements = self.jass_body() if is_jass else self.block()
-            return ast.Body(statements, not statements, _mentions_compiletime(source, start, self.pos()[1]))
+            after = self._next_offset()
+            return ast.Body(
+                statements, not statements, _mentions_compiletime(source, start, after), (before, after)
+            )
         parse = self._skipped(Parser.jass_body if is_jass else lambda p: p.whole_block(p.statement))
         return ast.Body(parse, False, _mentions_compiletime(source, start, self.pos()[1]))
+
+    def _next_offset(self) -> int:
+        index = self.index
+        while self.kinds[index] is DEDENT:
+            index += 1
+        return len(self.source.text) if self.kinds[index] is END else self.offsets[index]
 
     def _skipped(self, rule: Callable[["Parser"], _Result]) -> Callable[[], _Result]:
         """Steps over a body that the lexer skipped, and returns how to parse it."""

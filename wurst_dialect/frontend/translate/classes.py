@@ -21,7 +21,10 @@ from wurst_dialect.editing import replace
 from wurst_dialect.frontend.semantics import tree, types
 from wurst_dialect.frontend.semantics.symbols import Function, Local, Symbol, Variable
 from wurst_dialect.frontend.semantics.types import Bindings, ClassType, Type
+from wurst_dialect.frontend.syntax import ast
 from wurst_dialect.frontend.translate.output import instance_name, location, name_value
+from wurst_dialect.program import Program
+from wurst_dialect.regions import function_of
 
 if TYPE_CHECKING:
     from wurst_dialect.frontend.translate.declarations import Declarations
@@ -37,6 +40,8 @@ class ClassInstance:
     qualified_name: str
     parents: list[ClassInstance]
     closure_body: Callable[[], str] | None = None
+    creator: ast.Decl | None = None
+    """The declaration that a closure stands in."""
     captures: dict[Local, str] = field(default_factory=dict[Local, str])
     is_made: bool = False
     made_subclasses: list[ClassInstance] = field(default_factory=list["ClassInstance"])
@@ -71,6 +76,8 @@ class Classes:
         self._fields: dict[tuple[Variable, ClassInstance], str] = {}
         self._destroyers: dict[tuple[Function | None, ClassInstance], str] = {}
         self._invokes: dict[tuple[ClassInstance, Selector], list[ops.InvokeOp]] = {}
+        self.invoked_in: dict[ops.FuncOp, set[tuple[ClassInstance, Selector]]] = {}
+        """With the calls that have become direct."""
         self.counted: set[ClassInstance] = set()
         """The classes that the source casts an int to."""
         self._type_ids: list[tuple[SSAValue, ClassInstance]] = []
@@ -106,6 +113,7 @@ class Classes:
             op = self._declare(f"{parent.type.cls.name}_{creator.name}", [parent], at)
             op.attributes["closure"] = attributes.UNIT
             instance = self.instances[key] = ClassInstance(op, parent.type, op.symbol, [parent])
+            instance.creator = creator.decl
             for local in closure.captures:
                 name = instance.captures[local] = self.output.fresh(f"{op.symbol}_{local.name}")
                 self.output.add(
@@ -115,6 +123,16 @@ class Classes:
                 closure.function, bindings, creator, instance
             )
         return self.instances[key]
+
+    def forget_closures(self, creator: ast.Decl) -> None:
+        symbols = Program(self.output.module).symbols
+        for key, instance in list(self.instances.items()):
+            if instance.creator is creator:
+                del self.instances[key]
+                for ancestor in instance.ancestors:
+                    ancestor.made_subclasses.remove(instance)
+                for name in (instance.op.symbol, *instance.captures.values()):
+                    self.output.remove(symbols[name])
 
     def field(self, variable: Variable, holder: Type, bindings: Bindings) -> str:
         assert variable.owner is not None
@@ -240,6 +258,9 @@ class Classes:
         dispatched: set[Selector] = set()
         is_open = cache(self._is_open)
         for (static, selector), invokes in self._invokes.items():
+            self._invokes[static, selector] = []
+            for op in invokes:
+                self.invoked_in.setdefault(function_of(op), set()).add((static, selector))
             classes = static.made_subclasses or [static]
             targets = {instance.table[selector] for instance in classes if selector in instance.table}
             if len(targets) != 1 or is_open(selector):

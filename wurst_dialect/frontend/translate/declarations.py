@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from xdsl.ir import Attribute, SSAValue
 
@@ -11,6 +12,7 @@ from wurst_dialect import attributes, ops
 from wurst_dialect import types as ir
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError, Pos
+from wurst_dialect.editing import erase, ops_of
 from wurst_dialect.frontend.semantics import tree, types
 from wurst_dialect.frontend.semantics.program import CheckedProgram
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, Variable, signature
@@ -37,6 +39,13 @@ _PLAIN_SYNTAX = (ast.IntLiteral, ast.RealLiteral, ast.StringLiteral, ast.BoolLit
 _PLAIN_NODES = (tree.Constant, tree.GlobalRef, tree.MakeTuple, tree.TupleField, tree.Unary, tree.Cast)
 
 
+class Definition(NamedTuple):
+    function: Function
+    op: ops.FuncOp
+    build: Callable[[], None]
+    """Fills the op's empty body."""
+
+
 class Declarations:
     def __init__(self, program: CheckedProgram, files: Sequence[ast.File]) -> None:
         self.program = program
@@ -58,6 +67,8 @@ class Declarations:
         self.statics: list[tuple[ops.GlobalOp, Type]] = []
         """Each static variable, with the copy of the class that it belongs to."""
         self.executions: list[ops.ProtectedCallOp] = []
+        self.definitions: dict[ast.Decl, list[Definition]] = {}
+        """The copies of each function, and the closures in them."""
         self._functions: dict[Hashable, ops.FuncOp] = {}
         self._callees: dict[Function, str | Emitter] = {}
         self._globals: dict[Hashable, str] = {}
@@ -218,8 +229,25 @@ class Declarations:
             else:
                 body.function_body(statements)
 
+        self.definitions.setdefault(owner.decl, []).append(Definition(function, op, build))
         self.output.pending.append(build)
         return op
+
+    def forget_bodies(self, decl: ast.Decl) -> None:
+        """Empties the copies of a function, removes their closures, and queues their translation again."""
+        for definition in self.definitions.pop(decl, ()):
+            function, op, build = definition
+            self.classes.invoked_in.pop(op, None)
+            if function.kind == "closure":
+                self.output.remove(op)
+            else:
+                for old in ops_of(op.body):
+                    erase(old)
+                op.location = location(function.pos)
+                self.definitions.setdefault(decl, []).append(definition)
+                self.output.pending.append(build)
+        self._functions = {key: op for key, op in self._functions.items() if op.parent is not None}
+        self.classes.forget_closures(decl)
 
     def _compiler_intrinsic(self, function: Function, returns: Sequence[Attribute]) -> Emitter | None:
         if not intrinsics.is_compiler_intrinsic(function):

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from xdsl.dialects.builtin import FileLineColLoc, LocationAttr, ModuleOp
+from xdsl.dialects.builtin import LocationAttr, ModuleOp
 from xdsl.ir import Attribute, SSAValue
 
 from wurst_dialect import attributes, ops
 from wurst_dialect import types as ir
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import CompileError, Diagnostic, Pos, SourceFile
-from wurst_dialect.editing import insert, move, new_block, ops_of, set_name
+from wurst_dialect.editing import erase, insert, move, new_block, ops_of, set_name
 from wurst_dialect.frontend.semantics import types
 from wurst_dialect.frontend.semantics.symbols import Symbol
 from wurst_dialect.frontend.semantics.types import Bindings, Type
@@ -77,6 +77,16 @@ class Output:
         self._taken[name] = 0
         return name
 
+    def remove(self, op: ops.SymbolOp) -> None:
+        """Its name can be given again."""
+        erase(op)
+        del self._taken[op.symbol]
+        stem = op.symbol
+        while stem[-1].isdigit():
+            stem = stem[:-1]
+            if stem in self._taken:
+                self._taken[stem] = 0
+
     def add(self, op: _Symbol) -> _Symbol:
         insert(op, self.module.body.block)
         return op
@@ -110,8 +120,8 @@ class Output:
         ranks = {file.name: rank for rank, file in enumerate(dict.fromkeys(files))}
 
         def place(op: ops.WurstOp) -> tuple[int, int, int]:
-            at = op.location
-            if not isinstance(at, FileLineColLoc):
+            at = next(attributes.frames(op.location), None)
+            if at is None:
                 return len(ranks), 0, 0
             return ranks[at.filename.data], at.line.data, at.column.data
 

@@ -1,6 +1,6 @@
 """Where translation starts: `main` and `config`, package initialisers, compile-time code and tests."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
 
@@ -20,31 +20,19 @@ from wurst_dialect.frontend.translate.threads import start_threads_for_sleepers
 from wurst_dialect.types import CODE, VarargsType
 
 
-def translate_program(
-    program: CheckedProgram, files: Sequence[ast.File], tests: bool, game_only: bool, playtests: bool = False
-) -> ModuleOp:
-    """With `tests`, the roots are the user's `@Test` functions, and nothing is initialised up front."""
-    return _Roots(Declarations(program, files), files, tests, game_only, playtests).translate()
-
-
 def _is_own_test(function: Function) -> bool:
     is_marked = function.modifiers.annotation("test") is not None
     return is_marked and not function.package.is_library and not function.template_params
 
 
-class _Roots:
-    def __init__(
-        self,
-        declarations: Declarations,
-        files: Sequence[ast.File],
-        tests: bool,
-        game_only: bool,
-        playtests: bool,
-    ) -> None:
-        self.declarations = declarations
-        self.program = declarations.program
-        self.output = declarations.output
-        self.files = files
+class Translation:
+    """With `tests`, the roots are the user's `@Test` functions, and nothing is initialised up front."""
+
+    def __init__(self, program: CheckedProgram, tests: bool, game_only: bool, playtests: bool) -> None:
+        self.program = program
+        self.files = program.sources.files
+        self.declarations = Declarations(program, self.files)
+        self.output = self.declarations.output
         self.tests = tests
         self.playtests = playtests
         self.game_only = game_only
@@ -72,8 +60,7 @@ class _Roots:
         start_threads_for_sleepers(declarations.executions, declarations.natives)
         self._number_compiletime_code()
         self._mark_statics()
-        jass = [file.source for file in self.files if file.jass_decls]
-        self.output.sort(jass + [package.decl.pos[0] for package in self.program.packages if package.decl])
+        self.sort()
         for name, (function, b) in entries.items():
             function.attributes["export"] = attributes.UNIT
             if name == "main":
@@ -87,6 +74,10 @@ class _Roots:
             b.exit(ops.ReturnOp)
             move(function, self.output.module.body.block)
         return self.output.module
+
+    def sort(self) -> None:
+        jass = [file.source for file in self.files if file.jass_decls]
+        self.output.sort(jass + [package.decl.pos[0] for package in self.program.packages if package.decl])
 
     def _reach_roots(self) -> dict[str, ops.FuncOp]:
         """Gives the `main` and `config` that the map's own Jass defines."""

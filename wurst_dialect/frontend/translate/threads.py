@@ -7,6 +7,8 @@ one global serves all calls, since it is read at once.
 
 from collections.abc import Sequence
 
+from xdsl.dialects.builtin import ModuleOp
+
 from wurst_dialect import attributes, ops
 from wurst_dialect import types as ir
 from wurst_dialect.builder import Builder
@@ -19,8 +21,7 @@ from wurst_dialect.program import Program
 
 def start_threads_for_sleepers(executions: Sequence[ops.ProtectedCallOp], natives: Natives) -> None:
     output = natives.output
-    sleepers = _sleepers(Program(output.module)) if executions else set[str]()
-    calls = [call for call in executions if call.symbol in sleepers]
+    calls = executions_of_sleepers(executions, output.module)
     if not calls:
         return
     at = calls[0].location
@@ -32,6 +33,13 @@ def start_threads_for_sleepers(executions: Sequence[ops.ProtectedCallOp], native
         b.set(holder.symbol, (), b.on(ops.FuncRefOp, call.symbol))
         b.call(EXECUTE, (b.constant(holder.symbol, ir.STRING),))
         erase(call)
+
+
+def executions_of_sleepers(
+    executions: Sequence[ops.ProtectedCallOp], module: ModuleOp
+) -> list[ops.ProtectedCallOp]:
+    sleepers = _sleepers(Program(module)) if executions else set[str]()
+    return [call for call in executions if call.symbol in sleepers]
 
 
 def _sleepers(program: Program) -> set[str]:

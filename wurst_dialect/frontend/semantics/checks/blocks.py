@@ -6,7 +6,7 @@ import re
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import contextmanager
 
-from wurst_dialect.diagnostics import Pos
+from wurst_dialect.diagnostics import Pos, SourceFile
 from wurst_dialect.frontend.semantics import tree
 from wurst_dialect.frontend.semantics.checks.context import Alias, Context, Upcoming, checks
 from wurst_dialect.frontend.semantics.messages import note
@@ -97,9 +97,13 @@ def _statements(ctx: Context, nodes: Sequence[ast.Stmt], out: list[tree.Stmt]) -
     return True
 
 
+def has_switch(source: SourceFile) -> bool:
+    return re.search(r"(?m)^\s*switch\b", source.text) is not None
+
+
 def _report_unreachable(ctx: Context, pos: Pos) -> None:
     # Wurst asks for a `return` after `while true`, and forgives dead code wherever a `switch` is near.
-    if ctx.in_jass or re.search(r"(?m)^\s*switch\b", pos[0].text):
+    if ctx.in_jass or has_switch(pos[0]):
         ctx.warning("unreachable-code", pos, "unreachable code")
     elif not ctx.has_endless_loop:
         ctx.error(pos, "unreachable code", "note: every path before it returns, breaks or continues")

@@ -16,6 +16,7 @@ from wurst_dialect.frontend.semantics.checks.overloads import Candidate, abandon
 from wurst_dialect.frontend.semantics.checks.state import Checking
 from wurst_dialect.frontend.semantics.checks.unread_values import warn_of_unread_locals
 from wurst_dialect.frontend.semantics.members import Members, signature_in, view
+from wurst_dialect.frontend.semantics.messages import Phase
 from wurst_dialect.frontend.semantics.relations import is_erased
 from wurst_dialect.frontend.semantics.symbols import Class, Function, FunctionKind, Local, Symbol, Variable
 from wurst_dialect.frontend.semantics.types import ERROR, INT, VOID, ArrayType, ClassType, Type, VarargType
@@ -31,10 +32,15 @@ def _checking(
     program: Checking, symbol: Variable | Function, this: Local | None, body_state: BodyState
 ) -> Generator[Context]:
     ctx = Context(program, symbol, this, symbol.template_params, body_state)
+    outer = program.uses
+    if program.messages.phase is Phase.CHECKING:
+        program.uses = program.uses_in.setdefault(symbol.decl, set())
     try:
         yield ctx
     except RecursionError:
         ctx.error(symbol.pos, f"`{symbol.name}` is nested too deeply")
+    finally:
+        program.uses = outer
     ctx.program.messages.add_body_errors(ctx.errors)
 
 
@@ -119,7 +125,7 @@ def check_variable(
     return result
 
 
-def _leading_call(nodes: Sequence[ast.Stmt]) -> ast.Call | None:
+def leading_call(nodes: Sequence[ast.Stmt]) -> ast.Call | None:
     first = nodes[0].expr if nodes and isinstance(nodes[0], ast.ExprStmt) else None
     return first if isinstance(first, ast.Call) and first.name in ("this", "super") else None
 
@@ -128,10 +134,10 @@ def _constructor_prologue(
     ctx: Context, constructor: Function, nodes: list[ast.Stmt], out: list[tree.Stmt]
 ) -> list[ast.Stmt]:
     """Emits what runs before the written statements, and returns those."""
-    cls, home, call = constructor.owner, constructor.home, _leading_call(nodes)
+    cls, home, call = constructor.owner, constructor.home, leading_call(nodes)
     assert cls is not None and home is not None
     nodes = nodes[1:] if call else nodes
-    if call and (second := _leading_call(nodes)) and second.name != call.name:
+    if call and (second := leading_call(nodes)) and second.name != call.name:
         ctx.error(second.pos, "a constructor cannot call both `super(...)` and `this(...)`")
     pos = call.pos if call else constructor.pos
     this = ctx.use(cls.this, pos)

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, TypeVar
 from wurst_dialect.diagnostics import Diagnostic, Pos
 from wurst_dialect.frontend.semantics import tree
 from wurst_dialect.frontend.semantics.checks.state import Checking
-from wurst_dialect.frontend.semantics.generics import is_index
 from wurst_dialect.frontend.semantics.messages import Note
 from wurst_dialect.frontend.semantics.relations import (
     UnionType,
@@ -38,6 +37,7 @@ from wurst_dialect.frontend.semantics.types import (
     Type,
     TypeParam,
     VarargType,
+    is_index,
 )
 from wurst_dialect.frontend.syntax import ast
 
@@ -152,9 +152,9 @@ class Context:
             self.program.messages.warning(name, pos, message, *notes)
 
     def note_use(self, symbol: Symbol, pos: Pos) -> None:
-        self.scope.namespace.used.add(symbol.scope.namespace)
+        self.scope.namespace.note_use(symbol.scope.namespace)
         if pos not in self.only_written:
-            self.program.used.add(symbol.decl)
+            self.program.uses.add(symbol.decl)
         if self.in_jass and pos[0].name.endswith(".j") and symbol.pos[0].name.endswith(".wurst"):
             self.error(pos, f"a Jass file cannot use `{symbol.name}`, which a Wurst file declares")
         if symbol.modifiers.annotations and (annotation := symbol.modifiers.annotation("deprecated")):

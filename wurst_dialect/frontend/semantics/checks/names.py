@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wurst_dialect.diagnostics import Pos
+from wurst_dialect.diagnostics import Pos, comes_before
 from wurst_dialect.frontend.semantics import tree
 from wurst_dialect.frontend.semantics.checks.blocks import declare_early
 from wurst_dialect.frontend.semantics.checks.context import Alias, Context, checks, invalid
@@ -160,7 +160,7 @@ def _name(ctx: Context, node: ast.Name) -> tree.Expr | Qualifier:
         ):
             places = (note(entry.decl.pos, "it could be this one") for entry in entries)
             return ctx.error(pos, f"variable `{name}` is ambiguous", *places)
-        is_early = pos[1] < variable.pos[1] and variable.package is scope.package and not ctx.in_jass
+        is_early = variable.package is scope.package and not ctx.in_jass and comes_before(pos, variable.pos)
         if is_early and node is not ctx.indexed:
             ctx.error(
                 pos, f"global `{name}` is used before its declaration", note(variable.pos, "declared here")

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from wurst_dialect.frontend.project import Sources
 from wurst_dialect.frontend.semantics import tree
-from wurst_dialect.frontend.semantics.declared import DeclaredProgram
+from wurst_dialect.frontend.semantics.declared import DeclaredProgram, Use
 from wurst_dialect.frontend.semantics.generics import Generics
+from wurst_dialect.frontend.semantics.messages import Phase
 from wurst_dialect.frontend.semantics.symbols import Class, Function, Symbol, Variable
 from wurst_dialect.frontend.syntax import ast
 
@@ -27,10 +28,18 @@ class Checking(DeclaredProgram):
         self.bridges: dict[tuple[Function, Function], Function] = {}
         self.own_symbols: list[Symbol] = []
         """Those in the user's files."""
-        self.used: set[ast.Decl] = set()
-        """What is called or read. All copies of a module's member have one declaration."""
+        self.uses_in: dict[ast.Decl | None, set[Use]] = {None: self.uses}
+        """Those of each body and initial value, and with None all others. A result that is looked up once
+        and kept counts only where it was first needed."""
         self.in_overrides: set[ast.Decl] = set()
         """The functions that override or implement another, or are overridden."""
+
+    def all_uses(self) -> set[Use]:
+        return set[Use]().union(*self.uses_in.values())
+
+    def enter(self, phase: Phase) -> None:
+        self.messages.phase = phase
+        self.uses = self.uses_in[None] if phase is Phase.CHECKING else set()
 
     def raise_errors(self) -> None:
         self.generics.check_uses()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from wurst_dialect.diagnostics import Pos
 from wurst_dialect.frontend.semantics.checks.state import Checking
+from wurst_dialect.frontend.semantics.declared import Use
 from wurst_dialect.frontend.semantics.namespaces import CONFIG_SUFFIX, Namespace
 from wurst_dialect.frontend.semantics.symbols import Function, Symbol, Variable
 from wurst_dialect.frontend.syntax import ast
@@ -25,12 +26,13 @@ def warn_unused(program: Checking, warning: str, pos: Pos, kind: str, name: str)
 
 
 def warn_of_unused_declarations(program: Checking) -> None:
+    uses = program.all_uses()
     for symbol in program.own_symbols:
         if symbol.scope.package.decl is None or _is_annotated(symbol):
             continue
         if isinstance(symbol, Function):
-            _check_function(program, symbol)
-        elif isinstance(symbol, Variable) and symbol.decl not in program.used:
+            _check_function(program, symbol, uses)
+        elif isinstance(symbol, Variable) and symbol.decl not in uses:
             if symbol.is_private:
                 warn_unused(program, "unused-private", symbol.pos, "private variable", symbol.name)
             elif symbol.owner is None and "public" not in symbol.modifiers.words:
@@ -39,7 +41,7 @@ def warn_of_unused_declarations(program: Checking) -> None:
         # A package of nothing but imports is there to bring them into the program.
         if namespace.package.is_library or not (namespace.package.decl and namespace.package.decl.decls):
             continue
-        for line, imported in _unused_imports(namespace):
+        for line, imported in _unused_imports(namespace, uses):
             hints = ["note: it has an `init` block, which the import makes run first"] * _has_init(imported)
             program.messages.warning("unused-import", line.pos, f"nothing of `{line.name}` is used", *hints)
 
@@ -48,11 +50,11 @@ def _is_annotated(symbol: Symbol) -> bool:
     return any(annotation.name.lower() not in _HINTS for annotation in symbol.modifiers.annotations)
 
 
-def _check_function(program: Checking, function: Function) -> None:
+def _check_function(program: Checking, function: Function, uses: set[Use]) -> None:
     decl = function.decl
     if not isinstance(decl, ast.FunctionDecl | ast.ConstructorDecl):
         return
-    if function.is_private and function.kind == "function" and decl not in program.used:
+    if function.is_private and function.kind == "function" and decl not in uses:
         warn_unused(program, "unused-private", function.pos, "private function", function.name)
     # Such a function has its parameters for the sake of others.
     is_stub = decl.body is None or all(isinstance(node, ast.Skip) for node in decl.body.statements)
@@ -63,8 +65,12 @@ def _check_function(program: Checking, function: Function) -> None:
             warn_unused(program, "unused-parameter", param.pos, "parameter", param.name)
 
 
-def _unused_imports(namespace: Namespace) -> Iterator[tuple[ast.Import, Namespace]]:
-    used = {other.package.name.removesuffix(CONFIG_SUFFIX) for other in namespace.used}
+def _unused_imports(namespace: Namespace, uses: set[Use]) -> Iterator[tuple[ast.Import, Namespace]]:
+    def is_used(other: Namespace) -> bool:
+        name = other.package.name.removesuffix(CONFIG_SUFFIX)
+        versions = map(namespace.program.namespaces.get, (name, name + CONFIG_SUFFIX))
+        return any((namespace, version) in uses for version in versions)
+
     # What the standard library's `Wurst` or another line gives anyway does not make an import needed.
     given = {imported for _, imported in namespace.imports}
     for line, imported in namespace.imports:
@@ -74,7 +80,7 @@ def _unused_imports(namespace: Namespace) -> Iterator[tuple[ast.Import, Namespac
         if line.public or line.name == "Wurst" or not _offers_names(imported):
             continue
         providers = (imported, *(other for other in imported.passed_on if other not in given))
-        if used.isdisjoint(other.package.name.removesuffix(CONFIG_SUFFIX) for other in providers):
+        if not any(map(is_used, providers)):
             yield line, imported
 
 
