@@ -127,7 +127,7 @@ class _Lowering:
         is_ordered = starts.high <= stops.low or is_next or start is stop
 
         def cut(b: Builder) -> SSAValue:
-            first = stop if is_next else b.op(ops.AddOp, start, b.constant(1, INT))
+            first = b.op(ops.AddOp, start, b.constant(1, INT))
             return library_call(b, self.program, "string.sub", [text, first, stop], STRING)
 
         is_inside = b.op(ops.GeOp, start, b.constant(0, INT)) if starts.low < 0 else b.constant(True, BOOL)
