@@ -67,12 +67,13 @@ function game.can_buy(player, shop, ware)
   return game.meets_requirements(player, game.type("item", ware.id), "ureq", "urqa") and is_in_stock(ware)
 end
 
--- A shop whose type is the game's own, with a stock that we do not know, sells any item.
+-- A shop whose type is the game's own, with a stock that we do not know, sells anything.
 local function ware_of(shop, id)
-  local is_unknown = not shop.wares and not game.is_defined("unit", shop.type_id) and game.is_building(shop)
-  return find(shop, id)
-    or is_unknown and { id = id, kind = game.is_defined("unit", id) and "unit" or "item", count = 1, most = 1,
-      since = 0, interval = 0 }
+  if shop.wares or game.is_defined("unit", shop.type_id) or not game.is_building(shop) then
+    return find(shop, id)
+  end
+  local is_unit = game.is_defined("unit", id) or game.stock.hirers[shop.type.base]
+  return { id = id, kind = is_unit and "unit" or "item", count = 1, most = 1, since = 0, interval = 0 }
 end
 
 -- A player's own shop needs no customer. An item that nobody has room for stays on the ground.

@@ -130,6 +130,18 @@ stock.buildings = words([[
   etol etoa etoe emow eaom eate edob eaoe eaow edos eden etrp egol eshy
   ngol ngme ngad ntav nmrk nmer nmr0 nmr2 nmr3 nmr4 nfoh nmoo nwgt nshp ncop ncp2 ncp3 ndrk ntnt ntn2
   nfh0 nfh1 npgf nbse nbsw nbsm]])
+stock.hirers = words("ntav nmer nmr0 nmr2 nmr3 nmr4 ndrk nshp")
 stock.fliers = words("hgry hgyr hdhw hphx owyv otbr ugar ufro ubsp ehip ehpr echm efdr edtm nzep uloc")
 stock.consumables = words("phea pghe pman pgma pres pinv pnvl pnvu shea sman spro sreg stwp hslv pclr plcl")
 stock.powerups = words("gold lmbr tdex tint tstr tdx2 tin2 tst2 tpow texp manh rhe1 rhe2 rhe3 rman rspd")
+
+-- The names by which orders know the commonest units.
+stock.unit_ids, stock.unit_names = {}, {}
+for name, code in ([[
+  peasant hpea  footman hfoo  rifleman hrif  knight hkni  priest hmpr  sorceress hsor  paladin Hpal
+  archmage Hamg  townhall htow  keep hkee  castle hcas  farm hhou  humanbarracks hbar  blacksmith hbla
+  scouttower hwtw  guardtower hgtw  peon opeo  grunt ogru  headhunter ohun  greathall ogre
+  orcbarracks obar  watchtower owtw  acolyte uaco  ghoul ugho  necropolis unpl  ziggurat uzig  crypt usep
+  wisp ewsp  archer earc  huntress esen  treeoflife etol  moonwell emow]]):gmatch("(%S+) (%S+)") do
+  stock.unit_ids[name], stock.unit_names[code] = code, name
+end

@@ -140,8 +140,13 @@ function N.GetObjectName(id)
   return id == 0 and "Default string" or game.name(kind, game.type(kind, id).fields)
 end
 
-function N.UnitId2String(id) return "custom_" .. game.code(id) end
-function N.UnitId(name) return name:find("^custom_....$") and game.id(name:sub(-4)) or 0 end
+function N.UnitId2String(id) return stock.unit_names[game.code(id)] or "custom_" .. game.code(id) end
+
+function N.UnitId(name)
+  local code = stock.unit_ids[name] or name:match("^custom_(....)$")
+  return code and game.id(code) or 0
+end
+
 function N.BlzFourCC2S(id) return game.code(id) end
 function N.BlzS2FourCC(code) return #code == 4 and game.id(code) or 0 end
 function N.IsHeroUnitId(id) return is_hero_id(id) end
