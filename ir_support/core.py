@@ -271,7 +271,6 @@ def users(value: SSAValue) -> list[Any]:
 first_op: Callable[[Block], Any] = attrgetter("_first_op")
 last_op: Callable[[Block], Any] = attrgetter("_last_op")
 parent_of: Callable[[Operation], Any] = attrgetter("parent.parent.parent")
-name_of: Callable[[SSAValue], str | None] = attrgetter("_name")
 
 
 def set_name(value: SSAValue, name: str | None) -> None:

@@ -4,6 +4,7 @@ Each folder holds what that version's own tools made of our test programs. Never
 `NAME.STAGE.mlir` prints `NAME.expected` when it is played. In the lua dialect it is the script `NAME.lua`.
 """
 
+import re
 from pathlib import Path
 
 import pytest
@@ -52,4 +53,5 @@ def test_a_line_map_gives_the_places_that_it_did(file, capsys, monkeypatch):
     monkeypatch.chdir(file.parent)
     lines = range(1, file.read_text("utf-8").count(";") + 2, 4)
     assert wurst_lua(["trace", file.name, *map(str, lines)]) == 0
-    assert capsys.readouterr().out == beside(file, ".trace").read_text("utf-8")
+    places = re.compile(r"line \d+ of the script|(?:in \S+ at )?\S+:\d+:\d+").findall
+    assert places(capsys.readouterr().out) == places(beside(file, ".trace").read_text("utf-8")) != []

@@ -1,1 +1,1 @@
-"""The patterns of `wurst-canonicalize`, and its removal of dead code."""
+"""The canonical patterns. `wurst_dialect/dialect.py` gives each op its own as a trait."""
