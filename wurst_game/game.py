@@ -215,6 +215,9 @@ class Game(Sandbox):
         """From now on each message starts with its time, and its codes for colours are obeyed or dropped."""
         self.extend("terminal.lua", has_colours)
 
+    def forget_stubs_used(self) -> None:
+        self._game.stubs_used = self._lua.table()
+
     def stubs_used(self) -> list[str]:
         """The natives that were called although we do not implement them."""
         return sorted(self._game.stubs_used.keys())

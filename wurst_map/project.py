@@ -65,6 +65,11 @@ class Project:
     def source_folder(self) -> Path | None:
         return self.root / "wurst" if self.root and (self.root / "wurst").is_dir() else self.root
 
+    @property
+    def playtest_folder(self) -> Path | None:
+        """Its sources are in no build. It need not exist."""
+        return self.root and self.root / "playtests"
+
     @cached_property
     def dependency_folders(self) -> list[Path]:
         found = self.root.glob("_build/dependencies/*") if self.root else ()

@@ -92,6 +92,24 @@ def test_only_bots_see_a_pass_break_a_command(folder):
     assert wurst_opt([*command, "--bots", "--seconds", "200"]) == 3
 
 
+def test_playtests_are_no_part_of_a_project_whose_sources_lie_in_its_root(folder):
+    Path("wurst.build").write_text("projectName: Flat\n")
+    Path("playtests").mkdir()
+    Path("playtests/Play.wurst").write_text("package Play\nimport Playtest\n")
+    assert wurst_lua(["run", ".", "--jass-api", "api"]) == 0
+
+
+def test_a_failed_test_names_the_natives_that_did_nothing_in_it(folder, capsys):
+    Path("api/common.j").write_text(
+        "native PauseGame takes boolean flag returns nothing\n"
+        "native ShowInterface takes boolean flag, real fade returns nothing"
+    )
+    tests = "@Test function first()\n\tPauseGame(true)\n@Test function second()\n\tShowInterface(true, 0)\n"
+    Path("T.wurst").write_text(f'package T\nnative testFail(string why)\n{tests}\ttestFail("no")\n')
+    assert wurst_lua(["test", "T.wurst", "--jass-api", "api"]) == 1
+    assert "did nothing in this test: ShowInterface\n" in capsys.readouterr().err
+
+
 def library():
     stdlib, api = outside_folder("WURST_STDLIB"), outside_folder("WURST_JASS_API")
     return ["--lib", str(stdlib / "wurst"), "--jass-api", str(api)]
@@ -121,4 +139,4 @@ def test_the_arena_passes_and_failures_explain_themselves(tmp_path, capsys):
     assert "did not come true within 1" in err
     assert "Player 1 was not shown <Goodbye>, but <Welcome to the Sausage Arena>" in err
     assert "Player 6 is no user" in err
-    assert "these natives did nothing in this game: BlzFrameSetAbsPoint" in err
+    assert "these natives did nothing in this test: BlzFrameSetAbsPoint" in err

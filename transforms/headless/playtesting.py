@@ -5,7 +5,6 @@ Every user has a client, so that each sees what they would in the game, and keep
 
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from lua_dialect.sandbox import STEP_LIMIT, Fault
@@ -16,19 +15,17 @@ from transforms.headless.scenario import Scenario
 from transforms.headless.script_api import declare_for_other_lua
 from transforms.headless.session import Session
 from transforms.headless.slips import checking_slips
-from transforms.headless.testing import Verdict, find_tests
+from transforms.headless.testing import Verdict, find_tests, with_idle_natives
 from wurst_dialect import ops
 from wurst_dialect.attributes import UNIT, call_chain
 from wurst_dialect.builder import Builder
 from wurst_dialect.diagnostics import Diagnostic
 from wurst_dialect.editing import ops_of
 from wurst_dialect.program import Program
-from wurst_game.game import Game
 from wurst_game.match import TURN, Match
 from wurst_game.playtest import PlaytestGame
 from wurst_game.world import Client
 
-FOLDER = "playtests"
 PACKAGE_FOLDER = Path(__file__).parent / "playtest"
 
 LONGEST_GAME = 7200
@@ -38,8 +35,8 @@ _VERDICTS = ("testFail", "testSuccess")
 
 
 def playtests_folder(compiler: Compiler) -> Path | None:
-    root = compiler.project.root
-    return root / FOLDER if root and any((root / FOLDER).rglob("*.wurst")) else None
+    folder = compiler.project.playtest_folder
+    return folder if folder and any(folder.rglob("*.wurst")) else None
 
 
 class PlaytestRun:
@@ -70,8 +67,7 @@ class PlaytestRun:
             start = time.perf_counter()
             games: list[PlaytestGame] = []
             reason = self._play(test, games)
-            if reason is not None:
-                reason = replace(reason, notes=(*reason.notes, *_idle_natives(games[0])))
+            reason = reason and with_idle_natives(reason, games[0])
             outcome = "passed" if reason is None else "failed"
             yield Verdict(name, outcome, reason, games[0].take_output(), time.perf_counter() - start)
 
@@ -114,8 +110,3 @@ def _let_verdicts_count(program: Program) -> None:
             if name not in program.natives:
                 program.add(ops.NativeOp.of(name, function.parameter_types, (), function.location))
             Builder.before(ops_of(function.body)[0]).call(name, function.parameters)
-
-
-def _idle_natives(game: Game) -> list[str]:
-    stubs = game.stubs_used()
-    return [f"note: these natives did nothing in this game: {', '.join(stubs)}"] if stubs else []

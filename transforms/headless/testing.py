@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from lua_dialect.sandbox import STEP_LIMIT
@@ -34,6 +35,13 @@ def find_tests(program: Program, wanted: str = "") -> list[ops.FuncOp]:
     return [function for name, function in named if name is not None and wanted.lower() in name.lower()]
 
 
+def with_idle_natives(reason: Diagnostic, game: Game) -> Diagnostic:
+    """A test may fail only because a native did nothing."""
+    stubs = game.stubs_used()
+    note = f"note: these natives did nothing in this test: {', '.join(stubs)}"
+    return replace(reason, notes=(*reason.notes, note)) if stubs else reason
+
+
 class TestRun:
     """Making one compiles the tests and runs the compile-time code that they need."""
 
@@ -62,12 +70,13 @@ class TestRun:
         game = self._game
         for test in self._tests:
             start = time.perf_counter()
+            game.forget_stubs_used()
             faults = game.call(test.symbol) or game.finish_timers()
             game.cancel_timers()
             outcome, reason = "passed", None
             if faults and faults[0].kind != "success":
                 outcome = "skipped" if faults[0].kind == "missing" else "failed"
-                reason = self._session.diagnose(faults[0], test)
+                reason = with_idle_natives(self._session.diagnose(faults[0], test), game)
             name = test.text("test") or test.symbol
             yield Verdict(name, outcome, reason, game.take_output(), time.perf_counter() - start)
 

@@ -97,7 +97,8 @@ class _Layout:
         sources = (path for path in walk(folder) if path.suffix in (*PACKAGE_SUFFIXES, ".j"))
         found = [path for path in sources if path.name.lower() not in JASS_API_FILES]
         if project is not None:
-            found = [path for path in found if not any(map(path.is_relative_to, project.maps))]
+            apart = [*project.maps, *filter(None, [project.playtest_folder])]
+            found = [path for path in found if not any(map(path.is_relative_to, apart))]
         if not found:
             raise problem(folder, "no .wurst files here")
         for path in found:
