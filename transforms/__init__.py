@@ -43,6 +43,7 @@ PASSES: dict[str, str] = {
     "wurst-hoist-save-restore": "loops.hoist_save_restore:HoistSaveRestorePass",
     "wurst-inline": "calls.inline:InlinePass",
     "wurst-inline-deeply": "calls.inline_deeply:InlineDeeplyPass",
+    "wurst-inline-null-guards": "calls.inline_null_guards:InlineNullGuardsPass",
     "wurst-join-branches": "scalar.join_branches:JoinBranchesPass",
     "wurst-keep-keys": "memory.keep_keys:KeepKeysPass",
     "wurst-loop-tail-calls": "calls.loop_tail_calls:LoopTailCallsPass",

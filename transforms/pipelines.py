@@ -74,6 +74,7 @@ PIPELINES: dict[str, list[str]] = {
         "wurst-fold-conditions",  # Threading has put more null guards under tests that answer them.
         "wurst-shape-local-arrays",
         "wurst-unprotect-callbacks",  # Now it is known which divisions can fail.
+        "wurst-inline-null-guards",
         "wurst-sink-operands",  # Last, since the branches are final.
         "wurst-mark-hot",
         "wurst-remove-dead-symbols",

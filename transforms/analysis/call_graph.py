@@ -9,6 +9,7 @@ from transforms.analysis.reachability import roots
 from wurst_dialect import ops
 from wurst_dialect.editing import walk
 from wurst_dialect.program import Program
+from wurst_dialect.types import CODE, HANDLE
 
 _Node = TypeVar("_Node", bound=Hashable)
 
@@ -19,7 +20,7 @@ Callee: TypeAlias = str | Method
 
 RUN_TIME_CALLS = frozenset({ops.CallOp, ops.InvokeOp, ops.ProtectedCallOp})
 CALLING_OPS = RUN_TIME_CALLS | {ops.CompiletimeOp}
-_NOTED_OPS = CALLING_OPS | {ops.NewOp, ops.FuncRefOp}
+_NOTED_OPS = CALLING_OPS | {ops.NewOp, ops.FuncRefOp, ops.GetOp}
 _FUNCTION_ATTRIBUTES = ("definition", "initializer")
 
 
@@ -75,6 +76,8 @@ class CallGraph:
         """The functions that a `func_ref` names."""
         self.closures: dict[str, list[ops.NewOp]] = {}
         """Where each function makes a closure."""
+        self.handle_reads: list[ops.SymbolUser] = []
+        """The reads of storage that could hold a callback."""
         self.references: list[ops.FuncRefOp] = []
         self.roots = dict.fromkeys(roots(program))
         """The functions that may run with no op to name them: exports, tests, compile-time code."""
@@ -85,7 +88,10 @@ class CallGraph:
                 kind = type(op)
                 if kind not in _NOTED_OPS:
                     continue
-                if kind in CALLING_OPS:
+                if kind is ops.GetOp:
+                    if (value := op.results[0]).type is HANDLE or value.type is CODE:
+                        self.handle_reads.append(op)
+                elif kind in CALLING_OPS:
                     sites.append(cast(ops.CallingOp, op))
                 elif kind is ops.NewOp:
                     instantiated.add(op.symbol)

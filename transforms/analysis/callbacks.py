@@ -15,9 +15,9 @@ from xdsl.ir import SSAValue
 from transforms.analysis.call_graph import CallGraph
 from wurst_dialect import ops
 from wurst_dialect.builder import constant_op
-from wurst_dialect.editing import parent_of, walk
+from wurst_dialect.editing import parent_of
 from wurst_dialect.regions import function_of
-from wurst_dialect.types import BOOL, CODE, HANDLE, REAL
+from wurst_dialect.types import BOOL, REAL
 
 
 class Occasion(Flag):
@@ -83,9 +83,8 @@ class _Flow:
     @cached_property
     def _reads(self) -> dict[str, list[SSAValue]]:
         found: defaultdict[str, list[SSAValue]] = defaultdict(list)
-        for op in walk(self.program.module):
-            if type(op) is ops.GetOp and op.results[0].type in (CODE, HANDLE):
-                found[op.symbol].append(op.results[0])
+        for read in self.graph.handle_reads:
+            found[read.symbol].append(read.results[0])
         return found
 
 

@@ -44,7 +44,7 @@ INSTANCES = 4.0
 DISPATCH_DEPTH = 2
 """How many calls below a callback its dispatch is looked for."""
 
-CLOSURE_ROUNDS = 3
+CLOSURE_ROUNDS = 2
 """How far it is followed that a hot closure makes closures."""
 
 NOT_NULL_SHARE = 0.9
@@ -208,6 +208,14 @@ def _share_of_call(site: ops.CallingOp) -> float:
     return share * min(share, 1.0)
 
 
+def _shares_of(edges: dict[Callee, list[ops.CallingOp]]) -> dict[Callee, float]:
+    """An edge with no calls leads from a method to a target. Some of those take most of its runs."""
+    return {
+        callee: sum(map(_share_of_call, sites)) if sites else len(edges) ** -0.5
+        for callee, sites in edges.items()
+    }
+
+
 class _Spread:
     """Passes frequencies from callers down to callees.
 
@@ -218,7 +226,7 @@ class _Spread:
     def __init__(self, graph: CallGraph) -> None:
         self.graph = graph
         self.called = {callee for callees in graph.edges.values() for callee in callees}
-        self.shares = {site: _share_of_call(site) for sites in graph.sites.values() for site in sites}
+        self.shares = {node: _shares_of(edges) for node, edges in graph.edges.items()}
         cycles = [component for component in graph.edge_components if graph.is_recursive(component)]
         self.recursive = {cycle[0] for cycle in cycles if len(cycle) <= MAX_CYCLE}
 
@@ -238,14 +246,7 @@ class _Spread:
                 passed.add(node)
                 runs = own[node] if node in own else entries[node]
                 runs = entries[node] = min(runs, TRUSTED * (runs / TRUSTED) ** 0.25)
-                for callee, sites in graph.edges[node].items():
-                    if callee not in passed:
-                        passed_on = self._passed_on(runs, sites, len(graph.edges[node]))
-                        entries[callee] = max(entries[callee], passed_on)
+                for callee, share in self.shares[node].items():
+                    if share and callee not in passed:
+                        entries[callee] = max(entries[callee], runs * share, HOT if runs >= HOT else 0.0)
         return entries
-
-    def _passed_on(self, runs: float, sites: list[ops.CallingOp], rivals: int) -> float:
-        """With no sites, it goes from a method to one of its targets."""
-        # Some targets take most of an invoke's runs, so an equal share would be too little.
-        shares = [self.shares[site] for site in sites] or [rivals**-0.5]
-        return sum(max(runs * share, HOT) if share and runs >= HOT else runs * share for share in shares)

@@ -95,9 +95,9 @@ class Body:
         return self.size == 1 and len(self.calls) == 1
 
     @property
-    def is_null_guard(self) -> bool:
+    def is_small_guard(self) -> bool:
         """Whether it is the small wrapper that the frontend put around a native."""
-        return self.size < SMALL_BODY and self.function.symbol.startswith(NULL_GUARD)
+        return self.size < SMALL_BODY and is_null_guard(self.function)
 
     @cached_property
     def locals(self) -> int:
@@ -141,6 +141,10 @@ class Body:
             changes[start] += 1
             changes[end] -= 1
         return max(accumulate(changes))
+
+
+def is_null_guard(function: ops.FuncOp) -> bool:
+    return function.symbol.startswith(NULL_GUARD)
 
 
 def copy_of(function: ops.FuncOp, name: str) -> ops.FuncOp:

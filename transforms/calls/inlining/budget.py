@@ -16,6 +16,12 @@ SURE_GAIN = 64.0
 HOT_CODE_SHARE = 1.6
 """The budget is this many times what those calls add, since the code around them runs often too."""
 
+MOSTLY_HOT = 0.4
+"""That holds in full where those calls come to this part of the program, and less and less below.
+
+In a map with a little per-frame code among much else, most such guesses are wrong, and cost only build time.
+"""
+
 MAX_GROWTH = 1.5
 """Even for such calls a program grows by at most this many times its size, which bounds the build's time."""
 
@@ -37,9 +43,8 @@ class Budget:
             sizes[_gain(frequency, size)] += size
         if percent:
             sure = sum(size for gain, size in sizes.items() if gain >= SURE_GAIN)
-            self._left = max(
-                self._left, min(sure * HOT_CODE_SHARE / PLANNED_SHARE, program_size * MAX_GROWTH)
-            )
+            wanted = sure * HOT_CODE_SHARE * min(1.0, sure / (MOSTLY_HOT * program_size + 1))
+            self._left = max(self._left, min(wanted / PLANNED_SHARE, program_size * MAX_GROWTH))
         for gain in sorted(sizes, reverse=True):
             needed = self._reserved + sizes[gain] / PLANNED_SHARE
             if needed > self._left:

@@ -38,6 +38,9 @@ OBJECT_WORTH = 2
 MAX_TYPE_TESTS = 6
 """On average half of the tests run; more than three cost as much as the dispatch that they replace."""
 
+BUSY_GUARD = 128.0
+"""From this frequency on a null guard needs no budget. The others may wait for `wurst-inline-null-guards`."""
+
 MIN_TESTED_SHARE = 0.2
 """With a profile, a target this common gets a test ahead of the dispatch: it saves six times its cost."""
 
@@ -92,9 +95,6 @@ class Heuristics:
     def _inlining_cost(self, callee: str) -> float:
         return self.inliner.bodies[callee].size if self.inliner.own_barrier(callee) is None else math.inf
 
-    def _is_free(self, callee: str) -> bool:
-        return self.inliner.is_last_call(callee) or self.inliner.bodies[callee].is_null_guard
-
     def _offers(self) -> Iterator[tuple[float, float]]:
         bodies = self.inliner.bodies
         for name, body in bodies.items():
@@ -103,8 +103,10 @@ class Heuristics:
                     frequency = frequency_of(call, self.entries[name])
                     if (size := self._tested_size(self.flow.targets(call), frequency)) < math.inf:
                         yield frequency, size
-                elif call.symbol in bodies and not self._is_free(call.symbol):
+                elif call.symbol in bodies and not self.inliner.is_last_call(call.symbol):
                     frequency = frequency_of(call, self.entries[name])
+                    if bodies[call.symbol].is_small_guard and frequency >= BUSY_GUARD:
+                        continue
                     size = self._inlining_cost(call.symbol)
                     if size <= _worth_copying(frequency) and not _is_slow_path(call, bodies[call.symbol]):
                         yield frequency * _dearness(call), size
@@ -142,12 +144,14 @@ class Heuristics:
             return _within(tiers.high, callee, caller, "it is marked @inline")
         if not caller.dissolving.isdisjoint((*call.inputs, *call.results)):
             return _within(tiers.high, callee, caller, FREES_OBJECT)
-        # One that takes a callback goes first, since it hides whether a timer repeats.
-        if callee.is_null_guard and (self.budget is not None or CODE in call.operand_types):
-            return _within(tiers.high, callee, caller, "it is a native's null guard")
         if callee.is_int_accessor:
             return _within(tiers.high, callee, caller, "it is one access of a hashtable")
         frequency = frequency_of(call, caller.entries)
+        # One that takes a callback goes first, since it hides whether a timer repeats.
+        if callee.is_small_guard and (
+            CODE in call.operand_types or (self.budget and frequency >= BUSY_GUARD)
+        ):
+            return _within(tiers.high, callee, caller, "it is a native's null guard")
         if frequency == 0:
             return keep("cold_call_site")
         if callee.size < SMALL_BODY and caller.body.has_loop and frequency_of(call) >= HOT:

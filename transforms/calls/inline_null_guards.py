@@ -1,0 +1,44 @@
+"""`wurst-inline-null-guards`: inlines each null guard of a native that is still a call.
+
+    call @__wurst_safe_KillUnit(%u)      ->      if %u != null { call @KillUnit(%u) }
+
+A large map has thousands of these in code that seldom runs. They are inlined last, so that no other pass
+spends time on their bodies.
+"""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
+from transforms.analysis.call_graph import CallGraph
+from transforms.calls.inlining.body import is_null_guard
+from transforms.calls.inlining.inliner import Decision, Inliner
+from wurst_dialect import ops
+from wurst_dialect.program import Program
+
+
+@dataclass(frozen=True)
+class InlineNullGuardsPass(ModulePass):
+    """Inlines the null guards of natives, however many calls they have."""
+
+    name = "wurst-inline-null-guards"
+
+    log: bool = False
+    """Prints an `[INLINER]` line for each call to stderr."""
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        program = Program(op)
+        if not any(map(is_null_guard, program.functions.values())):
+            return
+        inliner = Inliner(program, self.log, has_spec_barriers=False)
+        for name in inliner.leaves_first(CallGraph(program)):
+            caller = inliner.bodies[name]
+            for call in caller.calls:
+                callee = inliner.bodies.get(call.symbol)
+                if type(call) is not ops.CallOp or callee is None or not callee.is_small_guard:
+                    continue
+                if inliner.barrier(call.symbol) is None and inliner.lua_limit(call, caller) is None:
+                    inliner.report(call, caller, Decision(True, "it is a native's null guard"))
+                    inliner.inline(call, caller)
