@@ -25,16 +25,16 @@ def guards_of(tree: ast.Module) -> list[Guard]:
 
 
 def _within(node: ast.AST, function: ast.FunctionDef | None) -> Iterator[Guard]:
-    for condition, forced in _conditions(node, function):
+    for condition, forced in _conditions(node, function) if function else ():
         for operand, value in _operands(condition, forced):
-            yield Guard(operand, value, function.name if function else "")
+            yield Guard(operand, value, function.name)
     for child in ast.iter_child_nodes(node):
         yield from _within(child, node if isinstance(node, ast.FunctionDef) else function)
 
 
-def _conditions(node: ast.AST, function: ast.FunctionDef | None) -> Iterator[tuple[ast.expr, bool]]:
+def _conditions(node: ast.AST, function: ast.FunctionDef) -> Iterator[tuple[ast.expr, bool]]:
     """Those of this one node that can hold a pass back, each with the value that lets it go on."""
-    gives = ast.unparse(function.returns) if function and function.returns else ""
+    gives = ast.unparse(function.returns) if function.returns else ""
     match node:
         case ast.If(test, body, otherwise):
             if _gives_up(body, gives) or _calls(body, _FORGETS) or isinstance(body[0], ast.Delete):

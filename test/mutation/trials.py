@@ -95,9 +95,10 @@ class Trials:
         file = self.board.switches[number].file
 
         def promise(test: _Test) -> float:
-            """A test is likelier to notice if it is named after the file, or caught others of its guards."""
+            """A test is likelier to notice if its path is like the file's, or it caught others there."""
             name = test.item.nodeid
-            return (1 + 20 * (file.stem in name) + 5 * self._catches[file, name]) / (test.seconds + 0.01)
+            nearness = 20 * (file.stem in name) + 5 * (f"/{file.parent.name}/" in name)
+            return (1 + nearness + 5 * self._catches[file, name]) / (test.seconds + 0.01)
 
         def run():
             self.board.thrown, spent = number, 0.0

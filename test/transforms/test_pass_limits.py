@@ -14,6 +14,7 @@ LIT_TESTS = Path(__file__).parents[1] / "filecheck" / "transforms"
 
 LIMITS = [
     ("loops.hoist_invariants.MAX_HOISTED", 0, "loops/hoist_invariants.wurst"),
+    ("loops.hoist_invariants.MAX_HOISTED", 0, "loops/hoist_invariants_game.mlir"),
     ("loops.loop_flags.MAX_COPIED", 0, "scalar/thread_jumps.mlir"),
     ("loops.unroll_loops.MAX_UNROLLED_OPS", 0, "loops/unroll_loops.mlir"),
     ("loops.unswitch_loops.MAX_LOOP_OPS", 0, "loops/unswitch_loops.mlir"),

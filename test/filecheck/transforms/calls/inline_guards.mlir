@@ -27,3 +27,15 @@ wurst.func @main(%c: bool, %n: int) attributes {export} {
   wurst.call @recursive(%c)
   wurst.return
 }
+
+// Compile-time code adds its stores to the end of this function.
+wurst.global @kept_value : int attributes {persistent, initializer = @first_value}
+wurst.func @first_value() {
+  %one = wurst.constant 1 : int
+  wurst.set @kept_value, %one
+  wurst.return
+}
+wurst.func @start() attributes {export} {
+  wurst.call @first_value()
+  wurst.return
+}

@@ -46,3 +46,29 @@ wurst.func @main() attributes {export} {
   wurst.call @hands_on(%one)
   wurst.return
 }
+
+wurst.func @only_returns(%a: int) -> int {
+  wurst.return %a
+}
+
+// Every call wants the same results, or the compiler runs its own function, or the game does.
+wurst.native @four() -> int, int, int, int attributes {effect = "writes"}
+wurst.func @replaced(%a: int) -> int, int, int, int attributes {compiletime_native = "four"} {
+  wurst.return %a, %a, %a, %a
+}
+wurst.func @exported_four(%a: int) -> int, int, int, int attributes {export} {
+  wurst.return %a, %a, %a, %a
+}
+wurst.func @wants_few(%n: int) attributes {export} {
+  %same = wurst.call @only_returns(%n) : int
+  wurst.call @use(%same)
+  %a, %b, %c, %d = wurst.call @four() : int, int, int, int
+  wurst.call @use(%a)
+  %e, %f, %g, %h = wurst.call @replaced(%n) : int, int, int, int
+  wurst.call @use(%e)
+  %i, %j, %k, %l = wurst.call @replaced(%n) : int, int, int, int
+  wurst.call @use(%j)
+  %m, %o, %p, %q = wurst.call @exported_four(%n) : int, int, int, int
+  wurst.call @use(%m)
+  wurst.return
+}

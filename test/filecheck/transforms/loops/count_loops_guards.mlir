@@ -206,3 +206,22 @@ wurst.func @test_of_two_parameters(%a: int, %b: int, %first: int, %n: int) {
   }
   wurst.return
 }
+
+wurst.func @two_steps(%first: int, %n: int, %c: bool) {
+  %one = wurst.constant 1 : int
+  %two = wurst.constant 2 : int
+  %ten = wurst.constant 10 : int
+  wurst.loop %l (%i = %first) {
+    %done = wurst.gt %i, %ten
+    wurst.if %done {
+      wurst.break %l
+    }
+    wurst.if %c {
+      %far = wurst.add %i, %two : int
+      wurst.continue %l(%far)
+    }
+    %next = wurst.add %i, %one : int
+    wurst.continue %l(%next)
+  }
+  wurst.return
+}

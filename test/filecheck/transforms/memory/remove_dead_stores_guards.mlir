@@ -18,3 +18,31 @@ wurst.func @read_in_a_call(%a: int, %b: int) -> int {
   wurst.set @cells[%one], %b
   wurst.return %x
 }
+
+wurst.native @Sleep() attributes {sleeps}
+
+// What runs meanwhile, or after a failure, sees the first store.
+wurst.func @around_a_sleep(%a: int, %b: int) {
+  wurst.set @cells[%a], %a
+  wurst.call @Sleep()
+  wurst.set @cells[%a], %b
+  wurst.return
+}
+
+wurst.func @around_a_division(%a: int, %b: int) {
+  wurst.set @cells[%a], %a
+  %q = wurst.div %a, %b : int
+  wurst.set @cells[%a], %b
+  wurst.return
+}
+
+wurst.func @around_a_recursion(%a: int, %b: int) {
+  wurst.set @cells[%a], %a
+  wurst.call @endless()
+  wurst.set @cells[%a], %b
+  wurst.return
+}
+wurst.func @endless() {
+  wurst.call @endless()
+  wurst.return
+}
