@@ -145,6 +145,8 @@ class _Trimmer:
         first = cast(ops.WurstOp, function.body.first_op)
         if type(first) is ops.ReturnOp and not first.inputs:
             for caller, call in self._calls_of(function):
+                if call.results:  # A protected call that tells whether it returned.
+                    continue
                 remarks.done(call, f"@{function.symbol} does nothing")
                 erase(call)
                 self.stale.add(caller)

@@ -17,7 +17,7 @@ a division by zero, gets a protected call of its own: so one such closure does n
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -133,15 +133,16 @@ class _Plan:
     def _cost_of(self, op: ops.WurstOp, depth: int) -> float:
         if type(op) is ops.AbortOp or type(op) is ops.ProtectedCallOp:
             return 0.0
-        if (type(op) is not ops.CallOp and type(op) is not ops.InvokeOp) or not (
-            targets := self.graph.targets(op)
-        ):
+        if not (targets := self._targets(op)):
             return math.inf
         costs = [self._cost_of_target(target, op, depth) for target in targets]
         if math.inf in costs:
             return math.inf
         runs = frequency_of(op)
         return min(runs, MAX_TESTS) + runs * sum(costs) / len(costs)
+
+    def _targets(self, op: ops.WurstOp) -> Collection[str]:
+        return self.graph.targets(op) if type(op) is ops.CallOp or type(op) is ops.InvokeOp else ()
 
     def _cost_of_target(self, name: str, call: ops.WurstOp, depth: int) -> float:
         if not self.effects.may_fail(name):
@@ -164,9 +165,7 @@ class _Plan:
 
     def _commit(self, name: str) -> None:
         for op in self.failing[name]:
-            for target in (
-                self.graph.targets(op) if type(op) is ops.CallOp or type(op) is ops.InvokeOp else ()
-            ):
+            for target in self._targets(op):
                 if target in self.flagged or not self.effects.may_fail(target):
                     continue
                 if self._can_flag(target):

@@ -86,3 +86,42 @@ def test_frequencies():
     assert {name: found[name] for name in expected} == expected
     assert found["tick"] == CALLBACK_RUNS[Occasion.EVENT]
     assert found["Leaf_walk"] >= HOT
+
+
+TIMERS = """package T
+nativetype timer
+@extern native CreateTimer() returns timer
+@extern native TimerStart(timer t, real seconds, bool repeats, code callback)
+interface Task
+    function run()
+Task single
+function once()
+    single.run()
+function later(Task task)
+    single = task
+    TimerStart(CreateTimer(), 1., false, function once)
+function byFrame()
+function byInit()
+function updated()
+function checked()
+function frame()
+    later(() -> byFrame())
+interface Entity
+    function update()
+Entity array all
+function loopOver()
+    for i = 0 to 9
+        all[i].update()
+init
+    later(() -> byInit())
+    all[0] = () -> updated()
+    TimerStart(CreateTimer(), 0.03, true, function frame)
+    TimerStart(CreateTimer(), 0.03, true, function loopOver)
+    TimerStart(CreateTimer(), 1., true, function checked)
+"""
+
+
+def test_frequencies_under_timers():
+    found = function_frequencies(CallGraph(Program(module_of(TIMERS))))
+    expected = {"frame": 512, "byFrame": 512, "byInit": HOT, "updated": 2048, "checked": 16}
+    assert {name: found[name] for name in expected} == expected

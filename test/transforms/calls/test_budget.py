@@ -1,21 +1,16 @@
-"""Which calls the inliner's budget admits."""
+"""The inliner's budget grows with a program that is mostly hot, and with no other."""
 
-from transforms.calls.inlining.budget import MIN_GROWTH, Budget
+import pytest
 
+from transforms.calls.inlining.budget import Budget
 
-def test_a_call_must_fit_what_is_left():
-    budget = Budget(0, 0, [])
-    assert budget.admits(100, MIN_GROWTH)
-    budget.spend(1)
-    assert not budget.admits(100, MIN_GROWTH)
+HOT_CALL, WARM_CALL = (2000.0, 10.0), (200.0, 10.0)
 
 
-def test_a_tight_budget_goes_to_the_calls_that_gain_most():
-    size = MIN_GROWTH // 3
-    best, next_best, worst = 8 * size, 4 * size, 2 * size
-    budget = Budget(0, 0, [(best, size), (next_best, size), (worst, size)])
-    assert budget.admits(best, size)
-    assert not budget.admits(worst, size)
-    # What the best call is promised is kept from the next best.
-    assert budget.admits(next_best, size)
-    assert not budget.admits(2 * next_best, 2 * size)
+@pytest.mark.parametrize(
+    ("hot_calls", "percent", "admitted"), [(3000, 10, True), (600, 10, False), (3000, 0, False)]
+)
+def test_warm_calls(hot_calls, percent, admitted):
+    budget = Budget(50_000, percent, [HOT_CALL] * hot_calls + [WARM_CALL] * 1000)
+    assert budget.admits(*HOT_CALL)
+    assert budget.admits(*WARM_CALL) == admitted

@@ -17,3 +17,12 @@ wurst.func @main(%x: int) -> int, int, int, int, int, int, int attributes {expor
   %c:4 = wurst.call @four(%x, %x) : int, int, int, int
   wurst.return %a#3, %b#0, %b#1, %b#2, %c#1, %c#2, %c#3
 }
+
+// CHECK: return xpcall(nothing,
+wurst.func @nothing() {
+  wurst.return
+}
+wurst.func @returned() -> bool attributes {export} {
+  %ok = wurst.protected_call @nothing() : bool
+  wurst.return %ok
+}

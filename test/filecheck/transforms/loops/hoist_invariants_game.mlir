@@ -1,58 +1,49 @@
-// RUN: wurst-opt %s -p wurst-hoist-invariants | filecheck %s
+// RUN: wurst-opt %s -p wurst-hoist-invariants -t lua | filecheck %s
+wurst.native @X(handle) -> real attributes {effect = "reads", depends_on = "position"}
+wurst.native @Cos(real) -> real attributes {effect = "pure"}
+wurst.native @Show(real) attributes {effect = "writes", changes = ""}
+wurst.native @Move(real) attributes {effect = "writes", changes = "position"}
+wurst.global @heading : real
 
-wurst.native @Owner(handle) -> int attributes {effect = "reads", depends_on = "owner"}
-wurst.native @use(int) attributes {effect = "writes", changes = ""}
-wurst.global @cells[int] : int
-wurst.global @count : int
-
-// CHECK-LABEL: @surely_runs
-// CHECK: wurst.call @Owner
-// CHECK-NEXT: wurst.loop
-wurst.func @surely_runs(%u: handle) {
-  wurst.loop %l {
-    %p = wurst.call @Owner(%u) : int
-    wurst.call @use(%p)
-    wurst.continue %l
-  }
-  wurst.return
-}
-
-// With its guard it is safe, even if the loop does not run. The guard's test comes along.
-// CHECK-LABEL: @guarded
-// CHECK: wurst.eq %u,
-// CHECK: wurst.call @Owner
-// CHECK: wurst.for
-// CHECK-NOT: @Owner
-// CHECK: wurst.return
-wurst.func @guarded(%u: handle, %a: int, %n: int) {
-  %null = wurst.constant null : handle
-  %zero = wurst.constant 0 : int
-  wurst.for %l %i = %a to %n {
-    %missing = wurst.eq %u, %null
-    %x = wurst.if %missing -> int {
+// CHECK-LABEL: function hoisted(
+// CHECK:         Cos(heading)
+// CHECK:         X(u)
+// CHECK:         for i = n, m do
+// CHECK-NOT:     X(
+// CHECK-LABEL: function moved(
+// CHECK-NEXT:    for i = n, m do
+wurst.func @hoisted(%u: handle, %n: int, %m: int) {
+  wurst.for %l %i = %n to %m {
+    %null = wurst.constant null : handle
+    %zero = wurst.constant 0.0 : real
+    wurst.call @Show(%zero)
+    %heading = wurst.get @heading : real
+    %cos = wurst.call @Cos(%heading) : real
+    wurst.call @Show(%cos)
+    %none = wurst.eq %u, %null
+    %x = wurst.if %none -> real {
       wurst.yield %zero
     } else {
-      %p = wurst.call @Owner(%u) : int
-      wurst.yield %p
+      %asked = wurst.call @X(%u) : real
+      wurst.yield %asked
     }
-    wurst.call @use(%x)
+    wurst.call @Show(%x)
     wurst.continue %l
   }
   wurst.return
 }
-
-// CHECK-LABEL: @reads_of_storage
-// CHECK: wurst.get @count
-// CHECK: wurst.get @cells
-// CHECK: wurst.for
-wurst.func @reads_of_storage(%c: bool, %a: int, %n: int) {
-  wurst.for %l %i = %a to %n {
-    %x = wurst.get @count : int
-    wurst.call @use(%x)
-    wurst.if %c {
-      %y = wurst.get @cells[%a] : int
-      wurst.call @use(%y)
+wurst.func @moved(%u: handle, %n: int, %m: int) {
+  wurst.for %l %i = %n to %m {
+    %null = wurst.constant null : handle
+    %zero = wurst.constant 0.0 : real
+    %none = wurst.eq %u, %null
+    %x = wurst.if %none -> real {
+      wurst.yield %zero
+    } else {
+      %asked = wurst.call @X(%u) : real
+      wurst.yield %asked
     }
+    wurst.call @Move(%x)
     wurst.continue %l
   }
   wurst.return
