@@ -11,6 +11,7 @@ An alias of a scalar would go stale. So the functions that share a scalar are ke
 and the chunk's locals go first to the hottest scalars for which that fails.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ from xdsl.dialects.builtin import IntegerAttr
 from xdsl.ir import Block
 
 from lua_dialect.lexicon import MAX_LOCALS
+from transforms.analysis.frequency import CALLBACK_RUNS, HOT
 from transforms.lowering import support
 from transforms.lowering.registers import LOOP_WEIGHT
 from transforms.lowering.symbols import is_entry
@@ -39,6 +41,9 @@ MAX_UPVALUES = 240
 
 MAX_SHARERS = 24
 """A scalar with more functions belongs to a library, and would tie the whole program together."""
+
+MIN_NATIVE_USERS = 12
+"""A native that fewer functions call would not be a local of the chunk, and its alias takes three names."""
 
 OPEN_GROUPS = 24
 """How many of the latest groups are tried for each function, which keeps the time linear."""
@@ -140,18 +145,24 @@ class _Planner:
         return layout
 
     def aliases_for(self, function: ops.FuncOp) -> list[str]:
-        """An alias speeds a table up at each use, and a call only a little."""
         if not function.has("heat"):
             return []
-        repeats = cast(IntegerAttr, function.attributes["heat"]).value.data > 1
+        heat = cast(IntegerAttr, function.attributes["heat"]).value.data
         worth = [
             name
             for name, count in self.uses[function].most_common()
             if name in self.weights
             and not self.is_scalar(name)
-            and (count >= LOOP_WEIGHT or (repeats and name not in self.program.functions))
+            and (count >= LOOP_WEIGHT or heat >= self.heat_for_alias(name))
         ]
         return worth[:SCOPE_LOCALS]
+
+    def heat_for_alias(self, name: str) -> float:
+        """Of a name outside loops. An alias saves a table an instruction, and a call only a look-up."""
+        if name in self.program.functions:
+            return math.inf
+        is_rare = name in self.program.natives and len(self.users[name]) < MIN_NATIVE_USERS
+        return CALLBACK_RUNS * LOOP_WEIGHT if is_rare else HOT
 
     def keep_together(self, scalar: str, clusters: dict[ops.FuncOp, Group]) -> bool:
         """Joins the clusters of all functions that use a scalar, if they fit in a group."""

@@ -48,7 +48,7 @@ RESET_LOOKAHEAD = 400
 """How many ops after a `new` are searched for stores that make a reset needless. It bounds the search."""
 
 MIN_SHARED_RESETS = 3
-MIN_SHARED_HOT_RESETS = 10
+MIN_SHARED_HOT_RESETS = 6
 """From this many on, a class's fields are reset by one function. A call costs about three resets."""
 
 MAX_PRESIZED = 16
@@ -226,7 +226,7 @@ class _ObjectLowering:
             b.set(self.declare(family.name, "class", INT, OBJECT), [instance], type_id)
         self.reset_far_fields(b, instance, op.symbol, family)
         for owner, fields in self.resets[cast(ops.NewOp, op)].items():
-            if self.sharers[owner] > 1 and self.wants_call(cast(ops.NewOp, op), owner):
+            if self.sharers[owner] > 2 and self.wants_call(cast(ops.NewOp, op), owner):
                 b.call(self.reset_function(op, owner), [instance])
             else:
                 self.reset(b, instance, fields, family)

@@ -226,7 +226,7 @@ function __wurst_new_frame()
 	return setmetatable({"", nil, false}, __wurst_frame)
 end
 
--- With short names a call's text is `place:line;`, and this has each place's function and file, between slashes.
+-- In a large script a call's text is `place:line;`, and this has each place's function and file, between slashes.
 __wurst_places = ""
 
 function __wurst_trace(frame, here)
@@ -236,12 +236,15 @@ function __wurst_trace(frame, here)
 		parts[#parts + 1] = above[1]
 		above = above[3]
 	end
-	local places = {}
-	for place in string.gmatch(__wurst_places, "[^/]+") do
-		places[#places + 1] = place
+	if type(__wurst_places) == "string" then
+		local places = {}
+		for place in string.gmatch(__wurst_places, "[^/]+") do
+			places[#places + 1] = place
+		end
+		__wurst_places = places
 	end
 	return (string.gsub(table.concat(parts), "(%d+):(%d+);", function(place, line)
-		place = places[tonumber(place)]
+		place = __wurst_places[tonumber(place)]
 		return place and "\n   at " .. place .. ":" .. line .. ")"
 	end))
 end

@@ -36,6 +36,9 @@ from wurst_dialect.editing import move, new_block, set_arguments, set_name, set_
 from wurst_dialect.program import Program
 from wurst_dialect.types import ANY, BOOL, INT, STRING, VarargsType
 
+MAX_FUNCTIONS_IN_WORDS = 500
+"""The texts of traces are a tenth of a script. A larger one than this has numbers in them."""
+
 _OBSERVERS = {TRACE: ((), (STRING,)), REPORT_RECEIVER: ((BOOL, STRING), ()), REPORT_FREE: ((STRING,), ())}
 
 
@@ -49,7 +52,7 @@ class LowerStackTracesPass(ModulePass):
     )
 
     short_names: bool = False
-    """Writes each function's name and file once, and numbers for them in the texts."""
+    """Writes each function's name and file once, and numbers for them in the texts of a small program too."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         program = Program(op)
@@ -63,7 +66,7 @@ class LowerStackTracesPass(ModulePass):
             declare_support(program, NEW_FRAME, (), (ANY,))
             for free in frees:
                 _check_free(free)
-            texts = _Texts(self.short_names)
+            texts = _Texts(self.short_names or len(program.functions) > MAX_FUNCTIONS_IN_WORDS)
             _Frames(program, texts).pass_frames()
             texts.declare(program)
 
