@@ -9,6 +9,7 @@ local PAUSE = 0.5 -- Seconds between two moves of one bot, on average.
 local UNTRIED_APPEAL, LEAST_APPEAL = 30.0, 0.1 -- Of a type of unit, which may gain options later.
 local PATIENCE = 5.0 -- How long a unit is left to get on with an order.
 local LEAST_INTEREST = 0.2
+local VISITING_SHARE = 0.3 -- Of the moves: it takes a look at every unit.
 local SHOPPING_TIME = 20.0
 local SIGHT = 1500.0
 local CHAT, MOUSE_DOWN, MOUSE_UP, MOUSE_MOVE = 96, 305, 306, 307
@@ -174,8 +175,9 @@ local shopping_until = {} -- For each player who has sent a unit to a shop.
 
 -- A visit to each type of unit that others have, shops above all.
 local function offer_visits(offer, unit)
+  if not game.can_walk(unit) or random() > VISITING_SHARE then return end
   local hosts = {}
-  for _, host in ipairs(game.can_walk(unit) and game.units or {}) do
+  for _, host in ipairs(game.units) do
     local type = host.type
     if (host.wares or host.owner ~= unit.owner) and not host.is_dead and not host.is_hidden
         and not host.bases.Aloc then

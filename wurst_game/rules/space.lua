@@ -13,28 +13,34 @@ game.units = {} -- All that are in the game, oldest first.
 local sectors, arrivals = {}, 0
 local watched_regions, watched_ranges = {}, {}
 local regions_by_sector = {}
+-- How often ranges were looked at, and for each sector its count at the last move.
+local looks, stirred = 0, {}
 
 game.on("region changed", function(region)
   regions_by_sector = region.listeners and {} or regions_by_sector
 end)
 
--- The watched regions that reach into the sector of a point. A map may have hundreds, and thousands of moves.
+-- The watched regions that reach into the sector of a point, and as `edges` those of them that may end in it.
+-- A map may have hundreds, and thousands of moves a second.
 local function regions_around(sector, x, y)
-  if not regions_by_sector[sector] then
-    local size, found = SECTOR / game.CELL, {}
-    local left, bottom = x // SECTOR * size, y // SECTOR * size
-    for _, region in ipairs(watched_regions) do
-      for _, cells in ipairs(region.rects) do
-        if cells.right >= left and cells.left < left + size and cells.top >= bottom
-            and cells.bottom < bottom + size then
-          found[#found + 1] = region
-          break
-        end
+  if regions_by_sector[sector] then return regions_by_sector[sector] end
+  local size, found = SECTOR / game.CELL, { edges = {} }
+  local left, bottom = x // SECTOR * size, y // SECTOR * size
+  local right, top = left + size - 1, bottom + size - 1
+  for _, region in ipairs(watched_regions) do
+    local last -- Of its rects that touch the sector, the one that decides.
+    for _, it in ipairs(region.rects) do
+      if it.right >= left and it.left <= right and it.top >= bottom and it.bottom <= top then last = it end
+    end
+    if last then
+      table.insert(found, region)
+      if last.left > left or last.right < right or last.bottom > bottom or last.top < top then
+        table.insert(found.edges, region)
       end
     end
-    regions_by_sector[sector] = found
   end
-  return regions_by_sector[sector]
+  regions_by_sector[sector] = found
+  return found
 end
 
 local function announce_crossings(unit, regions, old_x, old_y, x, y, event)
@@ -53,6 +59,7 @@ end
 
 local function leave_sector(unit)
   local units = sectors[unit.sector]
+  if units then stirred[unit.sector] = looks end
   if units and game.remove(units, unit) and not units[1] then sectors[unit.sector] = nil end
   unit.sector = nil
 end
@@ -60,16 +67,22 @@ end
 -- With no position before, it is a new unit.
 function game.place(unit, x, y)
   local old_x, old_y, old_sector, cell = unit.x, unit.y, unit.sector, game.CELL
-  if unit.is_removed or x ~= x or y ~= y then return end
+  if unit.is_removed or x ~= x or y ~= y or x == old_x and y == old_y then return end
   unit.x, unit.y = x, y
-  if old_x and old_x // cell == x // cell and old_y // cell == y // cell then return end
   local sector = y // SECTOR * ROW + x // SECTOR
-  if sector ~= unit.sector then
-    leave_sector(unit)
-    arrivals = arrivals + 1
-    unit.sector, unit.arrival, sectors[sector] = sector, arrivals, sectors[sector] or {}
-    table.insert(sectors[sector], unit)
+  stirred[sector] = looks
+  if sector == old_sector then
+    local regions = regions_around(sector, x, y).edges
+    if regions[1] and (old_x // cell ~= x // cell or old_y // cell ~= y // cell) then
+      announce_crossings(unit, regions, old_x, old_y, x, y, LEAVE_REGION)
+      announce_crossings(unit, regions, old_x, old_y, x, y, ENTER_REGION)
+    end
+    return
   end
+  leave_sector(unit)
+  arrivals = arrivals + 1
+  unit.sector, unit.arrival, sectors[sector] = sector, arrivals, sectors[sector] or {}
+  table.insert(sectors[sector], unit)
   if old_x then
     announce_crossings(unit, regions_around(old_sector, old_x, old_y), old_x, old_y, x, y, LEAVE_REGION)
   end
@@ -173,13 +186,25 @@ function N.TriggerRegisterUnitInRange(trigger, unit, range, filter)
   return game.append(watched_ranges, unit and game.listen({}, IN_RANGE, trigger, listener))
 end
 
-local looks = 0
+game.on("shown or hidden", function(unit) stirred[unit.sector or 0] = looks end)
+
+local function has_stirred(listener)
+  local x, y, range, since = listener.centre.x, listener.centre.y, listener.range, listener.last_look
+  if not since or range > 4 * SECTOR then return true end
+  for row = (y - range) // SECTOR * ROW, (y + range) // SECTOR * ROW, ROW do
+    for sector = row + (x - range) // SECTOR, row + (x + range) // SECTOR do
+      if (stirred[sector] or -1) >= since then return true end
+    end
+  end
+end
 
 local function look_around(listener)
-  local centre, seen, units = listener.centre, listener.seen, game.units_near(listener.centre, listener.range)
+  local centre, seen, last_look = listener.centre, listener.seen, listener.last_look or -1
+  local units = game.units_near(centre, listener.range)
+  listener.last_look = looks
   for i = 1, #units do
     local unit = units[i]
-    local was_inside = seen[unit] == looks - 1
+    local was_inside = seen[unit] == last_look
     seen[unit] = looks
     if not was_inside and unit ~= centre and not unit.is_dead then
       game.tell(listener, { unit = unit, widget = unit, entering = unit })
@@ -195,7 +220,7 @@ game.on("tick", function()
     if listener.is_destroyed or listener.centre.is_removed then
       table.remove(watched_ranges, i)
     else
-      look_around(listener)
+      if has_stirred(listener) then look_around(listener) end
       i = i + 1
     end
   end

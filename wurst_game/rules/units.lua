@@ -231,6 +231,7 @@ game.responses({ GetChangingUnit = "changing", GetChangingUnitPrevOwner = "previ
 function N.ShowUnit(unit, is_shown)
   local was_hidden = unit.is_hidden
   unit.is_hidden = not is_shown
+  game.notify("shown or hidden", unit)
   if not is_shown and not was_hidden then game.unit_event("hidden", unit) end
 end
 
