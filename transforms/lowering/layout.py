@@ -22,7 +22,7 @@ from xdsl.dialects.builtin import IntegerAttr
 from xdsl.ir import Block
 
 from lua_dialect.lexicon import MAX_LOCALS
-from transforms.analysis.frequency import CALLBACK_RUNS, HOT
+from transforms.analysis.frequency import HOT
 from transforms.lowering import support
 from transforms.lowering.registers import LOOP_WEIGHT
 from transforms.lowering.symbols import is_entry
@@ -43,7 +43,8 @@ MAX_SHARERS = 24
 """A scalar with more functions belongs to a library, and would tie the whole program together."""
 
 MIN_NATIVE_USERS = 12
-"""A native that fewer functions call would not be a local of the chunk, and its alias takes three names."""
+RARE_NATIVE_HEAT = 512
+"""A native with fewer callers is no local of the chunk. Its alias takes three names, so needs this heat."""
 
 OPEN_GROUPS = 24
 """How many of the latest groups are tried for each function, which keeps the time linear."""
@@ -162,7 +163,7 @@ class _Planner:
         if name in self.program.functions:
             return math.inf
         is_rare = name in self.program.natives and len(self.users[name]) < MIN_NATIVE_USERS
-        return CALLBACK_RUNS * LOOP_WEIGHT if is_rare else HOT
+        return RARE_NATIVE_HEAT if is_rare else HOT
 
     def keep_together(self, scalar: str, clusters: dict[ops.FuncOp, Group]) -> bool:
         """Joins the clusters of all functions that use a scalar, if they fit in a group."""
