@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from generator.machine import Frame, Machine, Unspecified, Value
+from generator.machine import Activation, Machine, Unspecified, Value
 from generator.model import (
     BOOL,
     REAL,
@@ -207,7 +207,7 @@ def invoke(receiver: Node, method: Function, arguments: Sequence[Node]) -> Node:
 def call_in_module(method: Function, arguments: Sequence[Node]) -> Node:
     """The class that uses the module, or one below it, may override the method."""
 
-    def run(frame: Frame) -> Value:
+    def run(frame: Activation) -> Value:
         values, this = [argument.run(frame) for argument in arguments], frame.locals["this"]
         if this is None:
             raise Unspecified
@@ -218,7 +218,7 @@ def call_in_module(method: Function, arguments: Sequence[Node]) -> Node:
 
 
 def call_super(parent: Class, method: Function, arguments: Sequence[Node]) -> Node:
-    def run(frame: Frame) -> Value:
+    def run(frame: Activation) -> Value:
         values, this = [argument.run(frame) for argument in arguments], frame.locals["this"]
         frame.machine.calls_the_dead |= this is None or not this.is_live
         return parent.call(method.name, this, frame.machine, values)
@@ -238,7 +238,7 @@ def _initialise(cls: Class, this: Instance) -> None:
     this.check()
     for variable in cls.own_fields():
         if variable.initial:
-            this.fields[variable.name,] = variable.initial.run(Frame(this.machine, {}))
+            this.fields[variable.name,] = variable.initial.run(Activation(this.machine, {}))
     if cls.module and cls.module.constructor:
         cls.module.constructor.call(this.machine, (), this=this, home=cls)
 
@@ -254,7 +254,7 @@ def new(type_: Type, arguments: Sequence[Node]) -> Node:
 
 
 def construct_super(cls: Class, arguments: Sequence[Node]) -> Node:
-    def run(frame: Frame) -> None:
+    def run(frame: Activation) -> None:
         assert cls.parent
         _construct(cls.parent, frame.locals["this"], [argument.run(frame) for argument in arguments])
         _initialise(cls, frame.locals["this"])
@@ -286,7 +286,7 @@ def closure(type_: Type, function: Function, captures: Mapping[str, Node], has_s
     """It copies each variable that it can see. A body of statements must end its own statement."""
     cls = Class("closure", type_.cls, methods={function.name: function})
 
-    def run(frame: Frame) -> Instance:
+    def run(frame: Activation) -> Instance:
         values = {(name,): read.run(frame) for name, read in captures.items()}
         instance = Instance(cls, frame.machine)
         instance.fields = values
@@ -317,7 +317,7 @@ def downcast(operand: Node, type_: Type, through_int: bool) -> Node:
 
 
 def compile_time(operand: Node, fallback: Node) -> Node:
-    def run(frame: Frame) -> Value:
+    def run(frame: Activation) -> Value:
         if node not in frame.machine.computed:
             frame.machine.computed[node] = operand.run(frame)
         return frame.machine.computed[node]

@@ -144,8 +144,12 @@ class Machine:
 
 
 @dataclass
-class Frame:
+class Activation:
+    """One running call."""
+
     machine: Machine
     locals: dict[Any, Value]
-    on_return: list[Callable[["Frame"], object]] = field(default_factory=list[Callable[["Frame"], object]])
+    on_return: list[Callable[["Activation"], object]] = field(
+        default_factory=list[Callable[["Activation"], object]]
+    )
     """Closes the iterator of each loop that is running."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from textwrap import indent
 from typing import Any, Literal
 
-from generator.machine import Frame, Machine, Unspecified, Value
+from generator.machine import Activation, Machine, Unspecified, Value
 
 MAX_CALL_DEPTH = 12
 REUSE_DELAY = 64
@@ -56,7 +56,7 @@ class Node:
     type: Type
     template: str
     children: Sequence[Node | Block]
-    run: Callable[[Frame], Value]
+    run: Callable[[Activation], Value]
     fallback: Node | None = None
     """What a statement that cannot be left out may be replaced by."""
 
@@ -81,7 +81,7 @@ class Block:
     def __str__(self) -> str:
         return indent("\n".join(map(str, self.statements)) or "skip", "\t")
 
-    def run(self, frame: Frame) -> Jump | None:
+    def run(self, frame: Activation) -> Jump | None:
         for statement in self.statements:
             frame.machine.step()
             try:
@@ -153,7 +153,7 @@ class Function:
         if machine.depth > MAX_CALL_DEPTH:
             raise Unspecified
         assert self.body
-        jump = self.body.run(Frame(machine, implicit))
+        jump = self.body.run(Activation(machine, implicit))
         machine.depth -= 1
         return jump and jump.value
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from generator.machine import Frame, Machine, Unspecified, Value
+from generator.machine import Activation, Machine, Unspecified, Value
 from generator.model import NO_DEFAULT, Class, Instance, Node, Type, Variable
 
 
@@ -48,13 +48,13 @@ class Place:
     type: Type
     template: str
     children: Sequence[Node]
-    locate: Callable[[Frame], Cell]
+    locate: Callable[[Activation], Cell]
 
     def read(self) -> Node:
         return Node(self.type, self.template, self.children, lambda frame: self.locate(frame).get())
 
     def element(self, index: int) -> "Place":
-        def locate(frame: Frame) -> Cell:
+        def locate(frame: Activation) -> Cell:
             cell = self.locate(frame)
             return replace(cell, path=(*cell.path, index))
 
@@ -62,7 +62,7 @@ class Place:
 
 
 def local(variable: Variable, indices: Sequence[Node] = ()) -> Place:
-    def locate(frame: Frame) -> Cell:
+    def locate(frame: Activation) -> Cell:
         if variable.in_module:
             home, key = frame.locals["home"], (variable.name, *[index.run(frame) for index in indices])
             if variable.in_module == "field":
@@ -80,7 +80,7 @@ def local(variable: Variable, indices: Sequence[Node] = ()) -> Place:
 
 
 def global_(variable: Variable, indices: Sequence[Node] = ()) -> Place:
-    def locate(frame: Frame) -> Cell:
+    def locate(frame: Activation) -> Cell:
         key = (variable.name, *[index.run(frame) for index in indices])
         machine = frame.machine
         if machine.at_compile_time and variable.initial and key not in machine.globals:
@@ -107,7 +107,7 @@ def field(receiver: Node, variable: Variable, indices: Sequence[Node] = ()) -> P
     type_ = receiver.type.member(variable.type)
     home = next(cls for cls in receiver.type.cls.lineage if variable in cls.own_fields())
 
-    def locate(frame: Frame) -> Cell:
+    def locate(frame: Activation) -> Cell:
         owner = receiver.run(frame)
         key = (variable.name, *[index.run(frame) for index in indices])
         return _field_cell(frame.machine, owner, home, key, type_)

@@ -10,7 +10,7 @@ from typing import Any
 
 from generator import maps
 from generator.expressions import ENUM_MEMBERS
-from generator.machine import Frame, Machine, TooLong, Unspecified, Value
+from generator.machine import Activation, Machine, TooLong, Unspecified, Value
 from generator.model import VOID, Block, Class, Function, Node, Type, Variable
 from generator.natives import NATIVES, STORES, hashtable_native_name
 from generator.statements import skip
@@ -172,7 +172,7 @@ class Program:
             if variable.initial and self.package_of(variable) is package:
                 key, value = (variable.name,), _initial_value(variable, machine)
                 machine.globals[key] = stored.get(key, value)
-        package.init.run(Frame(machine, {}))
+        package.init.run(Activation(machine, {}))
 
     def repair(self) -> bool:
         """Takes out each statement whose effect is unspecified. Returns whether a sound program is left."""
@@ -205,7 +205,7 @@ def _runs_at_compile_time(declaration: object) -> bool:
 def _initial_value(variable: Variable, machine: Machine) -> Value:
     assert variable.initial
     try:
-        return variable.initial.run(Frame(machine, {}))
+        return variable.initial.run(Activation(machine, {}))
     except Unspecified as problem:
         if problem.culprit is None or machine.at_compile_time:
             problem.culprit = variable.initial

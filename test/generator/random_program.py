@@ -21,6 +21,12 @@ def generate(seed: int, size: int = SIZE) -> Program:
     return next(program for program in attempts if program.repair())
 
 
+def standalone_source(seed: int, size: int = SIZE) -> str:
+    """A program of one package that needs no Jass API."""
+    texts = (str(generate(seed + 1000 * attempt, size)) for attempt in itertools.count())
+    return next(text for text in texts if text.startswith("package") and "endpackage" not in text)
+
+
 class RandomProgram(RandomGameCode):
     def write(self) -> Program:
         self.choose_types()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from generator.expressions import calculate, invoke, literal, strict
-from generator.machine import Frame, Machine, ThreadEnds, Unspecified, Value
+from generator.machine import Activation, Machine, ThreadEnds, Unspecified, Value
 from generator.model import VOID, Block, Function, Jump, Node, Variable
 from generator.places import Place, local
 
@@ -19,7 +19,7 @@ def evaluate(expression: Node) -> Node:
 
 
 def declare(variable: Variable, value: Node, fallback: Node | None = None) -> Node:
-    def run(frame: Frame) -> None:
+    def run(frame: Activation) -> None:
         frame.locals[variable.name] = value.run(frame)
 
     return Node(VOID, f"{variable} = {{}}", [value], run, fallback and declare(variable, fallback))
@@ -30,7 +30,7 @@ def declare_array(variable: Variable) -> Node:
 
 
 def assign(place: Place, value: Node, symbol: str = "") -> Node:
-    def run(frame: Frame) -> None:
+    def run(frame: Activation) -> None:
         cell = place.locate(frame)
         cell.set(
             calculate(frame.machine, symbol, cell.get(), value.run(frame)) if symbol else value.run(frame)
@@ -40,7 +40,7 @@ def assign(place: Place, value: Node, symbol: str = "") -> Node:
 
 
 def jump(keyword: str) -> Node:
-    def run(frame: Frame) -> Jump:
+    def run(frame: Activation) -> Jump:
         if keyword == "return":
             _close_iterators(frame)
         return Jump(keyword)
@@ -48,7 +48,7 @@ def jump(keyword: str) -> Node:
     return Node(VOID, keyword, (), run)
 
 
-def _close_iterators(frame: Frame) -> None:
+def _close_iterators(frame: Activation) -> None:
     """As in upstream, this comes before the value of a `return` is computed."""
     for close in reversed(frame.on_return):
         close(frame)
@@ -57,7 +57,7 @@ def _close_iterators(frame: Frame) -> None:
 def return_(value: Node, fallback: Node | None = None, template: str = "return {}") -> Node:
     simpler = fallback and return_(fallback, None, template)
 
-    def run(frame: Frame) -> Jump:
+    def run(frame: Activation) -> Jump:
         _close_iterators(frame)
         return Jump("return", value.run(frame))
 
@@ -65,7 +65,7 @@ def return_(value: Node, fallback: Node | None = None, template: str = "return {
 
 
 def abort() -> Node:
-    def run(frame: Frame) -> None:
+    def run(frame: Activation) -> None:
         frame.machine.needs_the_game()
         raise ThreadEnds
 
@@ -73,7 +73,7 @@ def abort() -> Node:
 
 
 def if_(arms: Sequence[tuple[Node, Block]], otherwise: Block | None = None) -> Node:
-    def run(frame: Frame) -> Jump | None:
+    def run(frame: Activation) -> Jump | None:
         taken = next((body for condition, body in arms if condition.run(frame)), otherwise)
         return taken and taken.run(frame)
 
@@ -82,7 +82,7 @@ def if_(arms: Sequence[tuple[Node, Block]], otherwise: Block | None = None) -> N
 
 
 def switch(subject: Node, cases: Sequence[tuple[Sequence[Value], Block]], otherwise: Block) -> Node:
-    def run(frame: Frame) -> Jump | None:
+    def run(frame: Activation) -> Jump | None:
         value = subject.run(frame)
         return next((body for values, body in cases if value in values), otherwise).run(frame)
 
@@ -94,7 +94,7 @@ def switch(subject: Node, cases: Sequence[tuple[Sequence[Value], Block]], otherw
     return Node(VOID, "switch {}" + "\n{}" * len(arms), [subject, *(Block([arm]) for arm in arms)], run)
 
 
-def _repeat(frame: Frame, rounds: Iterable[object], body: Block) -> Jump | None:
+def _repeat(frame: Activation, rounds: Iterable[object], body: Block) -> Jump | None:
     for count, _ in enumerate(rounds):
         if count > MAX_ITERATIONS:
             raise Unspecified
@@ -105,7 +105,7 @@ def _repeat(frame: Frame, rounds: Iterable[object], body: Block) -> Jump | None:
 
 
 def while_(condition: Node, body: Block) -> Node:
-    def run(frame: Frame) -> Jump | None:
+    def run(frame: Activation) -> Jump | None:
         return _repeat(frame, iter(lambda: condition.run(frame), False), body)
 
     return Node(VOID, "while {}\n{}", [condition, body], run)
@@ -114,7 +114,7 @@ def while_(condition: Node, body: Block) -> Node:
 def for_range(counter: Variable, start: Node, direction: str, stop: Node, step: Node, body: Block) -> Node:
     sign = 1 if direction == "to" else -1
 
-    def rounds(frame: Frame) -> Iterator[None]:
+    def rounds(frame: Activation) -> Iterator[None]:
         frame.locals[counter.name], last, stride = start.run(frame), stop.run(frame), step.run(frame)
         while sign * frame.locals[counter.name] <= sign * last:
             yield
@@ -126,7 +126,7 @@ def for_range(counter: Variable, start: Node, direction: str, stop: Node, step: 
 
 
 def for_varargs(item: Variable, values: Variable, body: Block) -> Node:
-    def run(frame: Frame) -> Jump | None:
+    def run(frame: Activation) -> Jump | None:
         return _repeat(frame, (frame.locals.update({item.name: v}) for v in frame.locals[values.name]), body)
 
     return Node(VOID, f"for {item.name} in {values.name}\n{{}}", [body], run)
@@ -144,12 +144,12 @@ def for_each(item: Variable, style: str, source: Node, body: Block) -> Node:
     has_next, advance, close = (call(iterator.read(), name) for name in ("hasNext", "next", "close"))
     closing = [close.run] if style == "in" else []
 
-    def rounds(frame: Frame) -> Iterator[None]:
+    def rounds(frame: Activation) -> Iterator[None]:
         while has_next.run(frame):
             frame.locals[item.name] = advance.run(frame)
             yield
 
-    def run(frame: Frame) -> Jump | None:
+    def run(frame: Activation) -> Jump | None:
         iterator.locate(frame).set(start.run(frame))
         outer, frame.on_return = frame.on_return, frame.on_return + closing
         leaving = _repeat(frame, rounds(frame), body)

@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 
 import pytest
-from generator.random_program import generate
+from generator.random_program import standalone_source
 
 from tools.command import DONE, FAULTY_INPUT
 from tools.wurst_lua import main as wurst_lua
@@ -86,7 +86,7 @@ def mangle(tmp_path, monkeypatch, capsys):
 
 
 def printed_ir(seed, capsys, *options):
-    Path("a.wurst").write_text(str(generate(seed, size=6)), "utf-8")
+    Path("a.wurst").write_text(standalone_source(seed, size=6), "utf-8")
     assert wurst_opt.main(["a.wurst", *options]) == DONE
     return capsys.readouterr().out
 
@@ -133,7 +133,7 @@ def test_lua_ir_through_the_passes(seed, options, mangle, capsys):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_wurst(seed, mangle):
-    mangle(str(generate(seed, size=10)), "a.wurst", lambda name: wurst_lua.main(["build", name]))
+    mangle(standalone_source(seed, size=10), "a.wurst", lambda name: wurst_lua.main(["build", name]))
 
 
 def test_jass(mangle):

@@ -1,6 +1,5 @@
 """The same sources give the same bytes, whatever the hash seed, the order of the files or the folder."""
 
-import itertools
 import os
 import random
 import subprocess
@@ -8,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from generator.random_program import generate
+from generator.random_program import standalone_source
 from support import outside_folder
 
 PROGRAMS = Path(__file__).parents[1] / "programs"
@@ -29,9 +28,9 @@ def build(folder, hash_seed, *arguments):
 
 def sources():
     """Packages that share the names of their functions, classes and natives."""
-    texts = (str(generate(seed)) for seed in itertools.count())
-    alone = (text for text in texts if text.startswith("package") and "endpackage" not in text)
-    found = {f"P{n}.wurst": next(alone).replace("package TypeCasting", f"package P{n}") for n in range(12)}
+    found = {
+        f"P{n}.wurst": standalone_source(n).replace("package TypeCasting", f"package P{n}") for n in range(12)
+    }
     return found | {path.name: path.read_text("utf-8") for path in PROGRAMS.glob("language_*.wurst")}
 
 

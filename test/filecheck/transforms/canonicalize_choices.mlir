@@ -174,3 +174,28 @@ wurst.func @copied_abort(%c: bool, %d: bool, %a: int) {
   wurst.call @use(%a)
   wurst.return
 }
+
+// CHECK-LABEL: @difference_of_two
+// CHECK-NEXT: wurst.sub %a, %b
+wurst.func @difference_of_two(%a: int, %b: int) -> int {
+  %d = wurst.sub %a, %b : int
+  wurst.return %d
+}
+
+// CHECK-LABEL: @unused_division_that_may_fail
+// CHECK-NEXT: wurst.div
+// CHECK-NEXT: wurst.return
+wurst.func @unused_division_that_may_fail(%a: int, %b: int) {
+  %two = wurst.constant 2 : int
+  %q = wurst.div %a, %b : int
+  %h = wurst.div %a, %two : int
+  wurst.return
+}
+
+// CHECK-LABEL: @stores_to_an_unread_local
+// CHECK-NEXT: wurst.return
+wurst.func @stores_to_an_unread_local(%a: int) {
+  %xs = wurst.local : array<int>
+  wurst.store %xs[%a], %a
+  wurst.return
+}

@@ -41,3 +41,28 @@ wurst.func @fills_late(%x: int) {
   wurst.set @Action_late[%action], %x
   wurst.return
 }
+
+// Its captures are stored after it is made.
+wurst.func @reads_a_new_closure(%x: int) {
+  %action = wurst.new @Action
+  wurst.set @Action_once[%action], %x
+  wurst.loop %l {
+    %a = wurst.get @Action_once[%action] : int
+    wurst.call @use(%a)
+    wurst.continue %l
+  }
+  wurst.return
+}
+
+// Outside the closure's own code, and outside loops, neither read may be needed.
+wurst.func @reads_in_two_arms(%action: object, %c: bool, %d: bool) {
+  wurst.if %c {
+    %a = wurst.get @Action_once[%action] : int
+    wurst.call @use(%a)
+  }
+  wurst.if %d {
+    %a = wurst.get @Action_once[%action] : int
+    wurst.call @use(%a)
+  }
+  wurst.return
+}

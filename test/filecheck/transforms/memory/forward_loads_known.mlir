@@ -47,3 +47,14 @@ wurst.func @known_in_a_block(%c: bool, %n: int) -> int {
   %x = wurst.get @count : int
   wurst.return %x
 }
+
+// The game cannot see this global.
+// CHECK-LABEL: @store_between_two_questions
+// CHECK: wurst.return %first, %first
+wurst.native @peek() -> int attributes {effect = "reads"}
+wurst.func @store_between_two_questions(%x: int) -> int, int {
+  %first = wurst.call @peek() : int
+  wurst.set @count, %x
+  %second = wurst.call @peek() : int
+  wurst.return %first, %second
+}

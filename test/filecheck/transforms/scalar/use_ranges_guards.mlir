@@ -64,3 +64,17 @@ wurst.func @counters_that_do_not_wrap(%n: int) {
   }
   wurst.return
 }
+
+// CHECK-LABEL: @ranges_that_do_not_meet
+// CHECK-NOT: wurst.eq
+// CHECK: wurst.return
+wurst.func @ranges_that_do_not_meet(%n: int) {
+  %mask = wurst.constant 7 : int
+  %ten = wurst.constant 10 : int
+  %small = wurst.bit_and %n, %mask
+  %a = wurst.eq %small, %ten
+  wurst.call @show(%a)
+  %b = wurst.eq %ten, %small
+  wurst.call @show(%b)
+  wurst.return
+}
