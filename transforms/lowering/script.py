@@ -70,8 +70,10 @@ class _ScriptWriter:
             ]
             self.define(name, b.table(entries))
         for links, lists in self.id_lists.items():
-            allocator = support.SLOW_ID_LINKS if program.storage[links].has(SLOW_IDS) else support.ID_LINKS
-            b.call(symbols.refer(allocator), [symbols.refer(links), symbols.refer(lists)])
+            wait = support.SLOW_ID_WAIT if program.storage[links].has(SLOW_IDS) else support.ID_WAIT
+            b.call(
+                symbols.refer(support.ID_LINKS), [symbols.refer(links), symbols.refer(lists), b.const(wait)]
+            )
         self.write_support(support_place)
         return b.module
 

@@ -18,8 +18,8 @@ end
 -- The links of one family's ids: false for a live object, and otherwise the next id of its list. `lists` gives
 -- the heads of both lists: the ids that may be given out, and the destroyed ones, newest first. The last id of a
 -- list has no link, so `new` comes here when it takes the last, and needs no test of its own.
--- The newest 64 destroyed ids stay. The rest are taken only if there are 64 of them too, to pay for the walk.
-function __wurst_id_links(family, lists)
+-- The newest `wait` destroyed ids stay. The rest are taken only if they are as many, to pay for the walk.
+function __wurst_id_links(family, lists, wait)
 	local count = 1
 	family[0] = 0
 	setmetatable(family, {__index = function(links, last)
@@ -28,48 +28,22 @@ function __wurst_id_links(family, lists)
 			return 0
 		end
 		local kept
-		for step = 1, 16 do
+		for step = 1, wait // 4 do
 			local eighth = links[links[links[links[links[links[links[id or 0]]]]]]]
 			id = links[eighth]
 			if id == 0 then
 				local first = count + 1
-				count = count + (count < 128 and count or 128)
+				count = count + (count < 2 * wait and count or 2 * wait)
 				for fresh = first, count - 1 do
 					links[fresh] = fresh + 1
 				end
 				links[last] = first
 				return first
-			elseif step == 8 then
+			elseif step == wait // 8 then
 				kept = eighth
 			end
 		end
 		links[last], links[kept] = links[kept], nil
-		return links[last]
-	end})
-end
-
--- The same for a script that is searched for stale references: the newest 8,192 destroyed ids stay.
-function __wurst_slow_id_links(family, lists)
-	local count = 1
-	family[0] = 0
-	setmetatable(family, {__index = function(links, last)
-		local free, id = lists()
-		if last ~= free then
-			return 0
-		end
-		local waiting, kept = 0, nil
-		while id and waiting < 16384 do
-			waiting, kept, id = waiting + 1, waiting == 8191 and id or kept, rawget(links, id)
-		end
-		if waiting == 16384 then
-			links[last], links[kept] = links[kept], nil
-		else
-			links[last] = count + 1
-			for fresh = count + 1, count + (count < 8192 and count or 8192) do
-				links[fresh], count = fresh + 1, fresh
-			end
-			links[count] = nil
-		end
 		return links[last]
 	end})
 end

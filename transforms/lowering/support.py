@@ -25,13 +25,15 @@ Refer = Callable[[str], SSAValue]
 JASS_ARRAY_SIZE = 32768
 """Reads fill an array only up to here, so that probing with handle ids or hashes takes no memory."""
 
+ID_WAIT, SLOW_ID_WAIT = 64, 8192
+"""How many more objects are destroyed before an id comes back, and in a search for stale references."""
+
 REPORT = "__wurst_report"
 ON_ERROR = "__wurst_on_error"
 EMPTY_ROW = "__wurst_empty_row"
 NULL_HASHTABLE = "__wurst_null_hashtable"
 NULL_STORE = "__wurst_null_store"
 NEW_ROW = "__wurst_new_row"
-SLOW_ID_LINKS = "__wurst_slow_id_links"
 NULL_CALL = "__wurst_null_call"
 ID_LINKS = "__wurst_id_links"
 NEW_FRAME = "__wurst_new_frame"
