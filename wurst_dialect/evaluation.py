@@ -23,7 +23,7 @@ from wurst_dialect.types import INT, REAL, Constant
 UNKNOWN: Final = cast(Constant, object())
 """Stands for a value that is not a constant. None is taken: it is the null handle."""
 
-MAX_FOLDED_LENGTH = 10_000
+MAX_FOLDED_LENGTH = 2_000
 """Characters in a folded string. Forty lines that each double one would otherwise fill the memory, and
 a thousand that each add to one would keep a thousand ever longer copies."""
 
