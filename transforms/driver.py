@@ -145,7 +145,12 @@ class Compiler:
 
     @map_errors()
     def translate(
-        self, *, tests: bool = False, game_only: bool = False, playtests: Sequence[Path] = ()
+        self,
+        *,
+        tests: bool = False,
+        test_filter: str = "",
+        game_only: bool = False,
+        playtests: Sequence[Path] = (),
     ) -> ModuleOp:
         """The checked program in the wurst dialect. The flags are those of `compile_program`.
 
@@ -160,6 +165,7 @@ class Compiler:
                 libs=options.libs,
                 jass_api=options.jass_api,
                 tests=tests,
+                test_filter=test_filter,
                 game_only=game_only,
                 slips=True,
                 playtests=bool(playtests),

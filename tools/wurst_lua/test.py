@@ -30,7 +30,7 @@ def execute(args: Namespace) -> int:
     runs: list[TestRun | PlaytestRun] = []
     with compiling(args, production=False) as compiler:
         passes, folder = compiler.pass_manager(), playtests_folder(compiler)
-        program = Program(compiler.translate(tests=True))
+        program = Program(compiler.translate(tests=True, test_filter=args.filter))
         if (tests := find_tests(program, args.filter)) or not (folder or args.filter):
             runs.append(TestRun(program, tests, passes, step_limit(args), compiler.project))
         if folder and (played := PlaytestRun(compiler, folder, args.filter, step_limit(args))).tests:

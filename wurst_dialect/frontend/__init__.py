@@ -29,6 +29,7 @@ def compile_program(
     libs: Sequence[Folder] = (),
     jass_api: Folder | None = None,
     tests: bool = False,
+    test_filter: str = "",
     game_only: bool = False,
     slips: bool = False,
     playtests: bool = False,
@@ -39,9 +40,10 @@ def compile_program(
 
     `game_only` leaves out the compile-time code whose results the game does not read. Such a module is for
     analysis: it must not be built. `slips` adds the warnings about unused code and lost assignments.
-    With `playtests`, the `@Test` functions are roots beside the map's own.
+    With `playtests`, the `@Test` functions are roots beside the map's own. Only those count whose
+    name holds `test_filter`, in upper or lower case.
     """
-    goal = Goal(tests, game_only, slips, playtests)
+    goal = Goal(tests, test_filter, game_only, slips, playtests)
     with _compiling(inputs, libs, jass_api, warnings, goal, memory) as compilation:
         module = compilation.translate()
     if (name := map_name(inputs)) is not None:

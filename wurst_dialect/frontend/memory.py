@@ -31,6 +31,7 @@ class Goal(NamedTuple):
     """The flags of `compile_program`."""
 
     tests: bool = False
+    test_filter: str = ""
     game_only: bool = False
     slips: bool = False
     playtests: bool = False
@@ -143,9 +144,10 @@ class Compilation:
             return kept.output.module
         self.is_patched = False
         self.program.messages.forget_warnings()
-        translation = Translation(self.program, self.goal.tests, self.goal.game_only, self.goal.playtests)
+        goal = self.goal
+        translation = Translation(self.program, goal.tests, goal.test_filter, goal.game_only, goal.playtests)
         # Passes change any other module.
-        self._translation = translation if self.goal.game_only else None
+        self._translation = translation if goal.game_only else None
         return translation.translate()
 
 

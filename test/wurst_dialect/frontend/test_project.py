@@ -5,6 +5,7 @@ import pytest
 from wurst_dialect.diagnostics import CompileError
 from wurst_dialect.frontend import compile_program
 from wurst_dialect.frontend.project import load_program
+from wurst_dialect.program import Program
 
 PROJECT = {
     "wurst.build": "projectName: Demo\ndependencies:\n- https://example.org/a/Std.git:main\n",
@@ -161,3 +162,10 @@ public class Paths
         with pytest.raises(CompileError) as raised:
             compiled(name)
         assert problem in raised.value.diagnostics[0].render()
+
+
+def test_only_the_chosen_tests_are_translated(tmp_path):
+    text = "package Sums\n@Test function adds()\n\tskip\n@Test function other()\n\tskip\n"
+    (tmp_path / "Sums.wurst").write_text(text)
+    module = compile_program([tmp_path], tests=True, test_filter="sums.ADD")
+    assert set(Program(module).functions) == {"adds", "main", "config"}

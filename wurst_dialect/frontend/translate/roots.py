@@ -28,12 +28,15 @@ def _is_own_test(function: Function) -> bool:
 class Translation:
     """With `tests`, the roots are the user's `@Test` functions, and nothing is initialised up front."""
 
-    def __init__(self, program: CheckedProgram, tests: bool, game_only: bool, playtests: bool) -> None:
+    def __init__(
+        self, program: CheckedProgram, tests: bool, test_filter: str, game_only: bool, playtests: bool
+    ) -> None:
         self.program = program
         self.files = program.sources.files
         self.declarations = Declarations(program, self.files)
         self.output = self.declarations.output
         self.tests = tests
+        self.test_filter = test_filter.lower()
         self.playtests = playtests
         self.game_only = game_only
         self.in_generics: list[tuple[Function | Variable, tree.Call]] = []
@@ -139,6 +142,9 @@ class Translation:
             declarations.compiletime_expression(call, symbol, types.stand_ins(symbol.template_params))
 
     def _add_test(self, function: Function) -> None:
+        name = f"{function.package.name}.{function!r}"
+        if self.test_filter not in name.lower():
+            return
         test = self.declarations.source_function(function)
         if test.parameters:  # upstream runs such a test too
             callee = test
@@ -146,7 +152,7 @@ class Translation:
             takes = [type_ for type_ in callee.parameter_types if not isinstance(type_, VarargsType)]
             b.call(callee.symbol, [b.default(type_) for type_ in takes], callee.return_types)
             b.exit(ops.ReturnOp)
-        test.attributes["test"] = attributes.string(f"{function.package.name}.{function!r}")
+        test.attributes["test"] = attributes.string(name)
 
     def _compiletime_calls(self, symbol: Symbol) -> Iterator[tree.Call]:
         """They run whether or not the program reaches them, since they may advance an id generator."""
