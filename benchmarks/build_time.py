@@ -1,6 +1,7 @@
 """Measures how long the compiler takes, and how much memory. docs/build-time.md has the figures.
 
 python benchmarks/build_time.py table [--lib DIR --jass-api DIR] [--project DIR]...   real programs
+python benchmarks/build_time.py watch --project DIR --edit FILE:LINE                  a round of --watch
 python benchmarks/build_time.py commands [--project DIR]...                           the other commands
 python benchmarks/build_time.py scaling [DIRECTION]...                                ten times the input
 
@@ -9,6 +10,8 @@ Each figure is that of a new process, from its start to its exit. This needs a P
 
 import argparse
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -23,6 +26,8 @@ from large_programs import DIRECTIONS, crowded_function, source
 HERE = Path(__file__).parent
 SPATIAL = HERE / "programs" / "spatial.wurst"
 BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+PAUSE_SECONDS = 5
+"""Between two edits, as a person would leave."""
 
 
 class Cost(NamedTuple):
@@ -47,7 +52,7 @@ def run_once(tool: str, arguments: list[object]) -> Cost:
 
 def measure(args: argparse.Namespace, *arguments: object, tool: str = "wurst_lua") -> Cost:
     """The median of each figure."""
-    output = ["-o", args.scratch / "script.lua"] if arguments[0] == "build" else []
+    output = ["-o", args.scratch / "script.lua"] if arguments[0] == "build" and "-o" not in arguments else []
     return Cost(
         *map(median, zip(*(run_once(tool, [*arguments, *output]) for _ in range(args.rounds)), strict=True))
     )
@@ -77,8 +82,38 @@ def table(args: argparse.Namespace) -> None:
         row(args, "`build` a package that calls `unitsInRange`", "build", queries, "--lib", args.lib, *api)
         row(args, "`test` the standard library", "test", args.lib, *api)
     for project in args.project:
-        for command in ("build", "check"):
-            row(args, f"`{command}` {project.resolve().name}", command, project)
+        name, built = project.resolve().name, ["-o", args.scratch / "built.w3x"]
+        row(args, f"`build` {name}: the whole map", "build", project, *built)
+        row(args, "the same with `--no-stacktraces`", "build", project, *built, "--no-stacktraces")
+        row(args, "the same with `--dev`", "build", project, *built, "--dev")
+        for command in ("check", "test"):
+            row(args, f"`{command}` {name}", command, project)
+
+
+def watch(args: argparse.Namespace) -> None:
+    """From saving a file to the end of the round. It edits a copy of the project."""
+    project = Path(shutil.copytree(args.project[0], args.scratch / "project"))
+    file, _, line = args.edit.rpartition(":")
+    lines = (project / file).read_text("utf-8").splitlines(keepends=True)
+    print("| work | wall |\n|---|---|")
+    for words in (["check"], ["build", "--dev", "-o", str(args.scratch / "built.w3x")]):
+        command = [sys.executable, "-m", "tools.wurst_lua", *words, project, "--watch"]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+            ends = (text for text in process.stderr or () if "watching for changes" in text)
+            next(ends)
+            times: list[float] = []
+            for _ in range(args.rounds):
+                time.sleep(PAUSE_SECONDS)
+                lines[int(line) - 1] = re.sub(
+                    r"\b\d+", lambda n: str(int(n[0]) + 1), lines[int(line) - 1], count=1
+                )
+                start = time.perf_counter()
+                (project / file).write_text("".join(lines), "utf-8")
+                if "done in" not in next(ends):
+                    sys.exit("the edited project has errors")
+                times.append(time.perf_counter() - start)
+            process.terminate()
+        print(f"| `{' '.join(words[:2])} --watch` | {median(times):.2f} s |", flush=True)
 
 
 def commands(args: argparse.Namespace) -> None:
@@ -114,17 +149,20 @@ def scaling(args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    reports = {report.__name__: report for report in (table, commands, scaling)}
+    reports = {report.__name__: report for report in (table, watch, commands, scaling)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("what", choices=reports)
     parser.add_argument("directions", nargs="*", metavar="DIRECTION", help=", ".join(DIRECTIONS))
     parser.add_argument("--lib", type=Path, help="the standard library")
     parser.add_argument("--jass-api", type=Path, help="the folder with common.j and blizzard.j")
     parser.add_argument("--project", action="append", default=[], type=Path, help="a map to measure too")
+    parser.add_argument("--edit", metavar="FILE:LINE", help="for watch: a line of a function, with a number")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each command; the median counts")
     args = parser.parse_args()
     if unknown := [name for name in args.directions if name not in DIRECTIONS]:
         parser.error(f"there is no direction '{unknown[0]}'")
+    if args.what == "watch" and not (args.project and args.edit):
+        parser.error("watch needs --project and --edit")
     if bool(args.lib) != bool(args.jass_api):
         parser.error("--lib and --jass-api go together")
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,10 +1,11 @@
 """Lua text made to run in the headless game, with the way back from its lines to Wurst."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePath
 
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Attribute
 from xdsl.passes import ModulePass
 
 from lua_dialect.printer import print_lua_with_locations
@@ -38,6 +39,7 @@ class Script:
         self.externs: list[ops.GlobalOp] = []
         self._game_numbers = game_numbers
         passes.watched_by(self._before_lowering).run(module)
+        self.locations: Sequence[Attribute]
         self.text, self.locations = print_lua_with_locations(module)
 
     @contextmanager
