@@ -17,7 +17,7 @@ from lupa.lua53 import LuaRuntime
 from xdsl.passes import ModulePass
 from xdsl.utils.arg_spec import parse_pipeline
 
-from generator.program import JASS_API, PLAYERS, Program, needs_jass_api
+from generator.program import JASS_API, NEEDS_JASS_API, PLAYERS, Program
 from ir_support.recursion import deep_recursion
 from transforms import load_pass
 from transforms.errors import InternalError
@@ -83,7 +83,7 @@ def _plays(program: Program, pipeline: str, needs_32_bits: bool) -> Iterator[tup
         steps.insert(0, COMPILE_TIME)
     passes = PassManager(with_lowering([_load(step) for step in steps]))
     with deep_recursion():
-        module = compile_source(source, jass_api=JASS_API if needs_jass_api(source) else None)
+        module = compile_source(source, jass_api=JASS_API if source.startswith(NEEDS_JASS_API) else None)
         script = Script(module, passes, game_numbers=emulates).text
     if emulates or not needs_32_bits:
         yield "64-bit", [_player()(script, player) for player in PLAYERS]

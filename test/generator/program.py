@@ -19,6 +19,9 @@ PLAYERS = (0, 1)
 MAX_REPAIRS = 16
 
 JASS_API = Path(__file__).with_name("api")
+NEEDS_JASS_API = "// --jass-api test/generator/api"
+"""The first line of a program that does."""
+
 _IN_JASS_API = set(re.findall(r"(\w+) (?:takes|extends)", "".join(map(Path.read_text, JASS_API.glob("*.j")))))
 _ALSO_WITHOUT_IT = {"SetTeams", "TriggerSleepAction"}
 
@@ -56,18 +59,18 @@ _PRELUDE = _prelude()
 
 
 def _words(text: str) -> set[str]:
-    """With `<bool>` for each `bool` that is a type argument or is converted, and so on."""
-    arguments = re.findall(r"(?<=<)\w+|\w+(?=>|ToIndex)", text)
-    return {*re.findall(r"\w+", text), *(f"<{name}>" for name in arguments)}
+    """With `<bool>` if `bool` is a type argument or is converted, and so on."""
+    words = set(re.findall(r"\w+", text))
+    for name in ("bool", "string", "timer"):
+        if any(mark in text for mark in (f"<{name}", f"{name}>", f"{name}ToIndex")):
+            words.add(f"<{name}>")
+    return words
 
 
-def needs_jass_api(text: str) -> bool:
-    return not _words(text).isdisjoint(_IN_JASS_API - _ALSO_WITHOUT_IT)
-
-
-def _needed_by(text: str) -> list[str]:
-    words = _words(text) - (_IN_JASS_API if needs_jass_api(text) else set())
-    return [declaration for word, declaration in _PRELUDE.items() if word in words]
+def _prelude_for(words: set[str], has_api: bool) -> list[str]:
+    return [
+        line for word, line in _PRELUDE.items() if word in words and not (has_api and word in _IN_JASS_API)
+    ]
 
 
 @dataclass(eq=False)
@@ -123,11 +126,12 @@ class Program:
             lines[self.main].append(public + maps.MAP_CLASS)
         for package, own in lines.items():
             own += ["init", str(package.init)]
-        text = "\n".join(line for own in lines.values() for line in own)
-        prelude = _needed_by("\n".join([text, *_needed_by(text)]))
+        words = _words("\n".join(line for own in lines.values() for line in own))
+        has_api = not words.isdisjoint(_IN_JASS_API - _ALSO_WITHOUT_IT)
+        prelude = _prelude_for(words, has_api)
         lines[self.main][:0] = [public + declaration for declaration in prelude]
-        parts = [f"// --jass-api test/generator/{JASS_API.name}"] * needs_jass_api(text)
-        parts += ["type hashtable extends handle"] * ("hashtable" in _words("\n".join([text, *prelude])))
+        parts = [NEEDS_JASS_API] * has_api
+        parts += ["type hashtable extends handle"] * any("hashtable" in part for part in (*words, *prelude))
         for package, own in lines.items():
             imported = sorted(other.name for other in lines if other is not package)
             imports = [f"import {'initlater ' * (name not in package.after)}{name}" for name in imported]
