@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wurst_map.archive import Header, Packer, open_map
-from wurst_map.binary import MapError
+from wurst_map.errors import MapError
 from wurst_map.info import INFO_FILE, read_info
 from wurst_map.project import LUA_SCRIPTS
 from wurst_map.strings import STRINGS_FILE, Strings
