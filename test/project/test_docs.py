@@ -57,6 +57,10 @@ def test_tutorial_of_an_op(tmp_path):
     assert follow_tutorial("adding-an-op.md", tmp_path) == 3
 
 
+def test_tutorial_of_a_lua_pass(tmp_path):
+    assert follow_tutorial("writing-a-lua-pass.md", tmp_path) == 1
+
+
 def test_tutorial_of_a_pass(tmp_path):
     assert follow_tutorial("writing-a-pass.md", tmp_path) == 6
     assert "CHECK-NEXT:     %sum = wurst.mul %a, %0 : int" in (tmp_path / "factor.mlir").read_text()

@@ -7,9 +7,12 @@ statement and expression, so that rare combinations are dense in the scripts tha
 
 import random
 import re
+import sys
 from functools import cache
 
 from lupa.lua53 import LuaRuntime
+
+from support.lua import rewrite
 
 HOST = """
 local function shown(value)
@@ -22,8 +25,8 @@ end
 return function(source)
   local log, timers, env = {}, {}, {}
   for name, value in pairs(_G) do env[name] = value end
-  env._G = env
-  function env.load(text) return load(text, "=loaded", "t", env) end
+  env._G, package.loaded.m, package.loaded.n = env, nil, nil
+  function env.load(text) return load(text, "=loaded", "bt", env) end
   function env.print(...)
     for i = 1, select("#", ...) do log[#log + 1] = shown((select(i, ...))) end
     log[#log + 1] = ";"
@@ -32,13 +35,16 @@ return function(source)
   function env.ForForce(_, callback) callback() callback() end
   function env.GetRandomInt(low, high) return low + #log % (high - low + 1) end
   function env.Meddle(object) object.x = #log; setmetatable(object, getmetatable(object)); return object end
+  function env.CountOne() env.bj_count = env.bj_count + 1 end
+  function env.CallHook() (env.Hooked2 or env.Hooked)(#log) end
+  function env.ExecuteFunc(name) env[name]() end
   local function run(f)
     local ok, problem = pcall(f)
     if not ok then env.print("failed", problem) end
     return ok
   end
   if run(assert(load(source, "=script", "t", env))) then
-    run(env.main)
+    if env.main then run(env.main) end
     for i = 1, math.min(#timers, 4) do run(timers[i]) run(timers[i]) end
   end
   return table.concat(log, " ")
@@ -312,3 +318,12 @@ def _host():
 def behaviour(source):
     """What the script prints, and the errors that end its callbacks."""
     return _host()(source.encode()).decode()
+
+
+def differs(source):
+    return behaviour(rewrite(source, "lua-whole-program")) != behaviour(source)
+
+
+if __name__ == "__main__":
+    failures = [seed for seed in range(*map(int, sys.argv[1:])) if differs(random_script(seed))]
+    sys.exit(f"these seeds differ: {failures}" if failures else 0)

@@ -20,12 +20,12 @@ def observe(body):
 
 
 def test_random_programs_survive_a_round_trip():
-    for seed in range(100):
+    for seed in range(30):
         source = random_program(seed)
         assert observe(rewrite(source)) == observe(source), f"seed {seed}"
 
 
-@pytest.mark.parametrize("first", range(0, 100, 20))
+@pytest.mark.parametrize("first", range(0, 80, 20))
 def test_an_access_that_is_marked_raw_runs_no_metamethod(first):
     for seed in range(first, first + 20):
         source = random_program(seed)

@@ -35,6 +35,7 @@ _T = TypeVar("_T")
 
 # The summaries of one function hold about this many nodes, which keeps the time in step with the script.
 SUMMARY_BUDGET = 1500
+_NAMES_BONUS = 20
 # A call with no effect must end. Past this depth of such calls, it is taken for a recursion.
 MAX_PURE_DEPTH = 8
 # The main line follows this many calls, far more than the classes and modules of a large map need.
@@ -131,14 +132,17 @@ class Calls(World, ABC):
             for atom, values in zip(told, arguments.items, strict=True)
         )
         most = 1 + SUMMARY_BUDGET // (function.size + 10)
-        keys = ((closure, told, site if is_vague or function.allocates else None), (closure, site), closure)
-        for level, key in enumerate(keys, 1):
-            if key in self.summaries:
-                return self.summaries[key]
-            if self.summary_counts[function] < level * most:
-                break
-        else:
-            key = closure
+        # Names are given up last: a helper that stores under any of them would mix all the fields of a class.
+        names = tuple(atom for atom in told if atom is not None and atom.summary is STRING)
+        choices: list[tuple[object, int]] = [
+            ((closure, told, site if is_vague or function.allocates else None), most),
+            ((closure, site, names), 2 * most),
+            ((closure, names), _NAMES_BONUS * most),
+        ]
+        count = self.summary_counts[function]
+        key = next((key for key, limit in choices if key in self.summaries or count < limit), closure)
+        if key in self.summaries:
+            return self.summaries[key]
         self.summary_counts[function] += 1
         summary = self.summaries[key] = Summary(closure, arguments)
         summary.task = Task(lambda: self._summarise(summary))

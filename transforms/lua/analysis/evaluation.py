@@ -1,6 +1,7 @@
 """The whole-script analysis of expressions. What it finds is added to the facts on each node."""
 
 from abc import ABC
+from collections import Counter
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -46,7 +47,7 @@ from transforms.lua.script.nodes import (
 Locals: TypeAlias = dict[Variable, Values]
 """The variables that no call can change, at one point of a function."""
 
-# A constructor in summarised code stands for this many tables for each class or receiver.
+# A constructor makes this many tables for each class or receiver, and the last stands for all the rest.
 MAX_TWINS = 2
 # With these, a script can see or change any variable, or run at any instruction.
 _INTROSPECTION = "getlocal setlocal getupvalue setupvalue upvalueid upvaluejoin sethook getregistry dump"
@@ -77,6 +78,7 @@ class Evaluation(Calls, ABC):
         self.statics: dict[Variable, Cell] = {}
         self.twins: dict[tuple[Constructor, Atom | None], list[Table]] = {}
         self.plain_closures: dict[Node, Atom] = {}
+        self.made_once: Counter[tuple[Constructor, Atom | None]] = Counter()
         self.debug: Values = NOTHING
         self.strings: Values = NOTHING
 
@@ -330,9 +332,14 @@ class Evaluation(Calls, ABC):
         return frozenset((table,))
 
     def table_for(self, constructor: Constructor, metatable: Values) -> Table:
+        """A new table, or one that stands for many if the constructor has made enough like it."""
+        subject = self.activation.subject
         if self.task is None:
-            return self.new_table(self.now(), metatable)
-        twins = self.twins.setdefault((constructor, self.activation.subject), [])
+            self.made_once[constructor, subject] += 1
+            if subject is None or (subject.is_exact and self.made_once[constructor, subject] <= MAX_TWINS):
+                return self.new_table(self.now(), metatable)
+        is_class = subject is not None and subject.is_exact
+        twins = self.twins.setdefault((constructor, subject if is_class else None), [])
         if len(twins) < MAX_TWINS:
             twins.append(self.new_table(SUMMARISED, metatable))
         return twins[-1]

@@ -9,6 +9,7 @@ it read grows. So a method is known to be set if it was set before the first cal
 
 from collections import deque
 from collections.abc import Callable, Hashable
+from functools import partial
 from itertools import count
 from typing import TypeVar, cast
 
@@ -36,6 +37,7 @@ SUMMARISED = -1
 
 (_INDEX,) = text("__index")
 _MAX_CLASS_DEPTH = 8
+_ATOMS_A_STEP = 16  # About as slow as one statement.
 
 STRING_KEYS, NUMBER_KEYS, OTHER_KEYS = KEY_CLASSES = range(3)
 
@@ -171,7 +173,7 @@ class Heap:
         """What is being studied. None is the main line."""
         self.stale: deque[Task] = deque()
         self.answers: dict[Hashable, _Answer] = {}
-        self.work = 0
+        self.work: int = 0
         """A measure of the time taken, which is the same in every run."""
         self.outlives_errors = False
         """Whether the game would go on to run callbacks if the main line failed."""
@@ -260,6 +262,15 @@ class Heap:
         known.askers[self.task] = None
         return cast(_T, known.value)
 
+    def gathered(self, question: Hashable, atoms: Values, answer: Callable[[Atom], Values]) -> Values:
+        """The union of a shared answer for each atom."""
+
+        def union() -> Values:
+            self.work += len(atoms) // _ATOMS_A_STEP
+            return NOTHING.union(*[self.shared((question, atom), partial(answer, atom)) for atom in atoms])
+
+        return self.shared((question, atoms), union)
+
     def raw_get(self, table: Table, keys: Values) -> Values:
         found = NOTHING
         for key in keys:
@@ -275,6 +286,7 @@ class Heap:
         return found
 
     def raw_set(self, table: Table, keys: Values, values: Values, is_sure: bool = False) -> None:
+        self.work += len(keys) * (1 + len(values) // _ATOMS_A_STEP) // 2
         is_sure = is_sure and exactly(keys) is not None
         for key in keys:
             if is_own_key(key):

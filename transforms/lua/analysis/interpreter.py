@@ -41,6 +41,7 @@ from transforms.lua.script.nodes import (
     Const,
     Evaluate,
     Exit,
+    Expression,
     ForIn,
     Function,
     If,
@@ -63,9 +64,18 @@ from transforms.lua.script.walks import declared_by, nodes, statements, variable
 # A walk up a chain of classes is followed step by step, for as many classes as real programs stack.
 MAX_CHAIN = 6
 # Statements studied for each node of the script. Real scripts need a few; this stops the odd quadratic one.
-MAX_STEPS_A_NODE = 60
-_MIN_STEPS = 300_000
+MAX_STEPS_A_NODE = 8
+_MIN_STEPS = 100_000
+_FACTS = ("values", "effect", "routes", "counts", "runs", "trips", "starts", "creations", "declarations")
 _LOADED_NAME = "load"
+
+
+def claim_nothing(function: Function) -> None:
+    """Sets the facts to those that always hold, after a study that was given up."""
+    for node in nodes([function]):
+        for holder in (node, *declared_by(node)):
+            for fact in _FACTS if type(holder) is not Const else ():
+                vars(holder).pop(fact, None)
 
 
 def forget_facts(function: Function) -> int:
@@ -77,7 +87,7 @@ def forget_facts(function: Function) -> int:
         node.effect = 0
         if isinstance(node, Statement):
             node.runs = 0
-        else:
+        elif isinstance(node, Expression):
             node.values = NOTHING
         if type(node) is Index or type(node) is Store:
             node.routes = NOTHING

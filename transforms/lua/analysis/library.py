@@ -75,8 +75,9 @@ _CONSTANTS = {
     "math.huge": FLOATS,
     "math.maxinteger": INTEGERS,
     "math.mininteger": INTEGERS,
+    "utf8.charpattern": STRINGS,
+    "_VERSION": text("Lua 5.3"),
 }
-_CONSTANTS |= {"utf8.charpattern": STRINGS, "_VERSION": text("Lua 5.3")}
 # The game lacks these, and a stock Lua has them.
 _OPTIONAL = ("debug", "package", "require", "dofile", "loadfile", "unpack", "utf8")
 IPAIRS_STEP = "the iterator of ipairs"
@@ -212,8 +213,6 @@ class Library:
     def tostring(self, arguments: Pack, site: Node | None) -> Pack:
         self.needs(1, arguments)
         values = arguments.at(0)
-        for atom in values:
-            self.run.metafield(atom, text("__name"))
         results, _ = self.run.metamethod("tostring", values, pack(values), site)
         self.run.effect |= FAILS if results else 0
         return pack(STRINGS)
@@ -256,7 +255,7 @@ class Library:
         run, values = self.run, arguments.at(0)
         self.needs(1, arguments)
         run.effect |= FAILS if event == "__pairs" and not are_all("table", values) else 0
-        handlers = NOTHING.union(*(run.metafield(atom, text(event)) for atom in values)) - NILS
+        handlers = run.handlers(values, event) - NILS
         custom = run.call(handlers, pack(values), site)
         return join_packs(plain, custom and pack(*map(custom.at, range(3))))
 
@@ -275,17 +274,28 @@ class Library:
         return Pack((INTEGERS | NILS, self.run.index(arguments.at(0), INTEGERS, site) | NILS), NOTHING)
 
     def rawget(self, arguments: Pack, site: Node | None) -> Pack | None:
+        run, keys = self.run, arguments.at(1)
         self.needs(2, arguments)
-        found = [self.run.raw_get(table, arguments.at(1)) for table in self.tables_in(arguments.at(0))]
-        values = NOTHING.union(*found, ANYTHING if UNKNOWN in arguments.at(0) else NOTHING)
+        self.tables_in(arguments.at(0))
+
+        def field(atom: Atom) -> Values:
+            return (
+                run.raw_get(atom, keys)
+                if isinstance(atom, Table)
+                else ANYTHING
+                if atom is UNKNOWN
+                else NOTHING
+            )
+
+        values = run.gathered(("rawget", keys), arguments.at(0), field)
         return pack(values) if values else None
 
     def rawset(self, arguments: Pack, site: Node | None) -> Pack:
         self.run.effect |= ANY_EFFECT
         if UNKNOWN in arguments.at(0):
             self.run.escape(arguments.merged())
-        for table in self.tables_in(arguments.at(0)):
-            self.run.raw_set(table, arguments.at(1), arguments.at(2), is_sure=len(arguments.at(0)) == 1)
+        tables = frozenset(self.tables_in(arguments.at(0)))
+        self.run.raw_set_all(tables, arguments.at(1), arguments.at(2), is_sure=len(arguments.at(0)) == 1)
         return pack(arguments.at(0))
 
     def rawlen(self, arguments: Pack, site: Node | None) -> Pack:
@@ -310,17 +320,19 @@ class Library:
         return pack(owners)
 
     def getmetatable(self, arguments: Pack, site: Node | None) -> Pack:
-        run, found = self.run, NOTHING
+        run = self.run
         self.needs(1, arguments)
         run.effect |= READS
-        for atom in arguments.at(0):
+
+        def metatables(atom: Atom) -> Values:
             shields = run.metafield(atom, text("__metatable"))
-            found |= (shields - NILS) | (run.metatables(atom) if NIL in shields else NOTHING)
-            found |= run.jass_values if atom in (run.game, run.handle) else NOTHING
-        for atom in found:
-            if isinstance(atom, Table):
-                atom.is_exposed = True
-        return pack(found)
+            found = (shields - NILS) | (run.metatables(atom) if NIL in shields else NOTHING)
+            for metatable in found:
+                if isinstance(metatable, Table):
+                    metatable.is_exposed = True
+            return found | run.jass_values if atom in (run.game, run.handle) else found
+
+        return pack(run.gathered("getmetatable", arguments.at(0), metatables))
 
     def elements(self, tables: Values, site: Node | None) -> Values:
         self.run.effect |= FAILS

@@ -6,11 +6,11 @@ Each adds what it may do to `effect`, and gives the empty set or None if it neve
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr
 
-from transforms.lua.analysis.heap import SUMMARISED, Builtin, Cell, Closure, Heap, Table
+from transforms.lua.analysis.heap import NUMBER_KEYS, SUMMARISED, Builtin, Cell, Closure, Heap, Table
 from transforms.lua.analysis.values import (
     ANYTHING,
     BOOLEANS,
@@ -46,7 +46,7 @@ from transforms.lua.script.nodes import ANY_EFFECT, FAILS, INDEXES_NIL, READS, W
 
 # Routes of an access: the table's own field, no field at all, and a field of a table that a metatable names.
 OWN, MISSING, INHERITED = Atom(-1), Atom(-2), Atom(-3)
-RAW_ROUTES = frozenset((OWN, MISSING))
+OWN_ROUTE, RAW_ROUTES = frozenset((OWN,)), frozenset((OWN, MISSING))
 
 _EVENTS = {
     "+": "add",
@@ -57,9 +57,18 @@ _EVENTS = {
     "^": "pow",
     "//": "idiv",
     "..": "concat",
+    "&": "band",
+    "|": "bor",
+    "~": "bxor",
+    "<<": "shl",
+    ">>": "shr",
 }
-_EVENTS |= {"&": "band", "|": "bor", "~": "bxor", "<<": "shl", ">>": "shr"}
-_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_ORDERS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 _FOLDED: dict[str, Callable[[int, int], int]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _BITWISE = ("&", "|", "~", "<<", ">>")
 _MAX_FOLDED_STRING = 200
@@ -103,8 +112,8 @@ class Operations(Heap, ABC):
             opaque.type_name = None
             opaque.unset = opaque.keys.values = self.jass_values
         self.string_metatable = self.new_table(self.now())
-        self.stores: set[tuple[Values, Values, Values]] = set()
-        """The tables, keys and values of summarised stores. To make one again changes nothing."""
+        self.stores: dict[tuple[Values, Values], set[Atom]] = {}
+        """The tables in which summarised code has stored some keys and values. Again would change nothing."""
         self.callbacks = Cell(NOTHING)
         """What the game may call."""
 
@@ -121,6 +130,7 @@ class Operations(Heap, ABC):
         results = None
         certain_since = self.certain_since
         is_sure = is_sure and len(callees - NILS) == 1
+        self.work += len(callees) - 1
         for callee in callees:
             if not is_sure:
                 self.certain_since = next(self.serials)
@@ -163,14 +173,14 @@ class Operations(Heap, ABC):
             found = found | (ANYTHING if metatable is UNKNOWN else values)
         return found
 
+    def handlers(self, operands: Values, event: str) -> Values:
+        return self.gathered(event, operands, lambda atom: self.metafield(atom, text(event)))
+
     def metamethod(
         self, event: str, operands: Values, arguments: Pack, site: Node | None
     ) -> tuple[Values, bool]:
         """What the operands' handlers of an event give, and whether some operand may have none."""
-        key = text(f"__{event}")
-        handlers = self.shared(
-            (operands, key), lambda: NOTHING.union(*[self.metafield(a, key) for a in operands])
-        )
+        handlers = self.handlers(operands, f"__{event}")
         if handlers <= NILS:
             return NOTHING, True
         self.effect |= READS
@@ -197,18 +207,20 @@ class Operations(Heap, ABC):
         self.effect |= WRITES | path.effect | (FAILS if NIL in keys or FLOAT in keys else 0)
         if routes is not None:
             routes |= path.routes
-        if self.task is None or (path.found, keys, values) not in self.stores:
-            for table in path.found:
-                self.raw_set(
-                    cast(Table, table), keys, values, is_sure=len(path.found) == 1 and not path.handled
-                )
-            if self.task is not None:
-                self.stores.add((path.found, keys, values))
+        self.raw_set_all(path.found, keys, values, is_sure=len(path.found) == 1 and not path.handled)
         results = [
             self.call(frozenset((handler,)), pack(holders, keys, values), site)
             for handler, holders in path.handled
         ]
         return bool(path.found) or any(result is not None for result in results)
+
+    def raw_set_all(self, tables: Values, keys: Values, values: Values, is_sure: bool) -> None:
+        if self.task is not None:
+            done = self.stores.setdefault((keys, values), set())
+            tables -= done
+            done |= tables
+        for table in tables:
+            self.raw_set(cast(Table, table), keys, values, is_sure)
 
     def follow(self, tables: Values, keys: Values, event: Values) -> _Path:
         if (table := only(tables)) is not None:
@@ -257,7 +269,7 @@ class Operations(Heap, ABC):
             self.effect |= READS | (0 if all(atom.type_name == "table" for atom in others) else FAILS)
         for atom in others:
             if isinstance(atom, Table):
-                self.raw_get(atom, INTEGERS)
+                atom.everything[NUMBER_KEYS].was_read = True
         results, is_raw = self.metamethod("len", others, pack(others, others), site)
         return results | INTEGERS if is_raw or others != values else results
 

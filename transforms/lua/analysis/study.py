@@ -10,7 +10,7 @@ from xdsl.dialects.builtin import LocationAttr
 
 from transforms.analysis.call_graph import components
 from transforms.lua.analysis.heap import Table
-from transforms.lua.analysis.interpreter import Interpreter
+from transforms.lua.analysis.interpreter import Interpreter, claim_nothing
 from transforms.lua.analysis.values import NILS, NOTHING, Values, constant_in, text
 from transforms.lua.script.nodes import LOOPS, Body, Function, Node, Script, Statement, Store, Unsupported
 from transforms.lua.script.walks import expressions, nodes
@@ -33,8 +33,12 @@ class Study(NamedTuple):
 def study(script: Script) -> Study:
     """The survey must be up to date. Raises `Unsupported` if no fact stands."""
     run = Interpreter(script)
-    run.run_script()
-    _check_collector(run, script)
+    try:
+        run.run_script()
+        _check_collector(run, script)
+    except Unsupported:
+        claim_nothing(script.chunk)
+        raise
     for function in script.functions:
         if function.fresh_upvalues is None:
             function.fresh_upvalues = [
@@ -48,7 +52,7 @@ def _check_collector(run: Interpreter, script: Script) -> None:
     telling: set[Table] = set()
     weak_keyed: set[Table] = set()
     for table in run.tables:
-        finaliser, mode = (table.fields.get(*key) for key in (_FINALISER, _MODE))
+        finaliser, mode = (table.fields.get(key) for key in (*_FINALISER, *_MODE))
         if finaliser is not None and finaliser.ever() - table.unset:
             telling.add(table)
         elif mode is not None and (modes := mode.ever() - table.unset):

@@ -6,7 +6,7 @@ belongs to an expression that never gives a value.
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from ir_support.int32 import INT_MAX, INT_MIN
 from lua_dialect.lexicon import Constant
@@ -30,7 +30,7 @@ class Atom(int):
     """Whether it stands for a single value."""
     is_reference = True
 
-    def __new__(cls, serial: int, *_: object) -> Self:
+    def __new__(cls, serial: int, *_: Any, **__: Any) -> Self:
         return super().__new__(cls, serial * _KINDS_OF_NUMBERING)
 
 

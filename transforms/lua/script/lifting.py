@@ -210,9 +210,10 @@ class _Lifter:
             out += declarations(held, values, place)
             values = [Name(variable) for variable in held]
         for target, value in reversed(list(zip(targets, values, strict=True))):
-            is_variable = type(target) is Name
             out.append(
-                (Assign(target.variable, value) if is_variable else Store(*target.operands, value)).at(place)
+                (
+                    Assign(target.variable, value) if type(target) is Name else Store(*target.operands, value)
+                ).at(place)
             )
         return out
 

@@ -40,7 +40,7 @@ from transforms.lua.script.nodes import (
     Vararg,
     Variable,
 )
-from transforms.lua.script.scopes import MAX_HOISTED, hoist_statics, is_crowded, narrow_scopes
+from transforms.lua.script.scopes import hoist_statics, is_crowded, narrow_scopes
 from transforms.lua.script.survey import survey
 from transforms.lua.script.walks import bodies_of, expressions, mentioned, rewrite_statements, variable_of
 
@@ -54,7 +54,7 @@ def lower(script: Script) -> ModuleOp:
         for body in bodies_of(function.bodies[0]):
             _drop_probes(body)
     force_early_reads(script)
-    hoist_statics(script, MAX_HOISTED)
+    hoist_statics(script)
     for function in script.functions:
         if function.is_recursive or is_crowded(function):
             narrow_scopes(function.bodies[0])

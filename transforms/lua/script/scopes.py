@@ -28,13 +28,13 @@ MAX_HOISTED = 120
 CROWDED = MAX_LOCALS - 40
 
 
-def locals_in_scope(body: Body) -> int:
+def locals_in_scope(body: Body, without_statics: bool = False) -> int:
     """The most that the body has at once."""
     declared = most = 0
     for statement in body:
-        inside = max(map(locals_in_scope, statement.bodies), default=0)
+        inside = max((locals_in_scope(inner, without_statics) for inner in statement.bodies), default=0)
         if type(statement) is Local:
-            declared += len(statement.variables)
+            declared += sum(not (without_statics and variable.is_static) for variable in statement.variables)
         elif statement.variables:
             inside += len(statement.variables) + FOR_STATE_LOCALS
         most = max(most, declared + inside)
@@ -91,17 +91,24 @@ def _through_copies(
     return out
 
 
-def hoist_statics(script: Script, most: int) -> None:
+def hoist_statics(script: Script) -> None:
     """Declares the static variables first in the chunk: the busiest as locals, and the rest in a table."""
-    weights = _static_weights(script)
+    for function in filter(is_crowded, script.functions):
+        if locals_in_scope(function.bodies[0], without_statics=True) > CROWDED:
+            for statement in statements(function.bodies[0]):
+                for variable in statement.variables:
+                    variable.is_static |= variable.is_captured and variable.declarations == 1
+    chunk, weights = script.chunk.bodies[0], _static_weights(script)
+    ranked = sorted(weights, key=lambda variable: -weights[variable])
+    room = max(0, min(MAX_HOISTED, CROWDED - locals_in_scope(chunk, without_statics=True)))
+    # These are declared first already. They keep their names, which the library's error messages show.
+    for variable in set(script.library.values()).intersection(ranked[:room]):
+        del weights[variable]
+    hoisted, spilled = [variable for variable in ranked[:room] if variable in weights], ranked[room:]
     rewrite_statements(script, lambda statement: _as_assignments(statement, weights))
     for function in script.functions:
         body = function.bodies[0]
         body[:0] = _through_copies(function.parameters, weights, body[0] if body else Statement())
-    chunk = script.chunk.bodies[0]
-    ranked = sorted(weights, key=lambda variable: -weights[variable])
-    room = max(0, min(most, CROWDED - locals_in_scope(chunk)))
-    hoisted, spilled = ranked[:room], ranked[room:]
     unset = [variable for variable in hoisted if not variable.is_guard]
     head: Body = [Local(unset)] if unset else []
     head += [Local([variable], Const(math.nan)) for variable in hoisted if variable.is_guard]

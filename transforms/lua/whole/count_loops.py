@@ -10,7 +10,6 @@ The limit is an integer that the loop does not assign.
 
 from dataclasses import dataclass
 
-from ir_support.int32 import INT_MAX
 from transforms.lua.analysis.values import INTEGERS, NILS, are_integers, constant_in
 from transforms.lua.script.editing import Copier, known, retarget
 from transforms.lua.script.nodes import (
@@ -97,8 +96,11 @@ def _counted(loop: Loop, siblings: list[Statement]) -> Statement | None:
     sign, constant = 1 if advance.symbol == "+" else -1, constant_in(limit.values)
     stop = Copier().copy(limit)
     if len(test.symbol) == 1:
-        is_small = type(constant) is int and abs(constant) < INT_MAX
-        stop = Const(constant - sign) if is_small else known(Operator("-", stop, Const(sign)), INTEGERS)
+        stop = (
+            Const(constant - sign)
+            if type(constant) is int
+            else known(Operator("-", stop, Const(sign)), INTEGERS)
+        )
     inner = Variable(counter.name)
     inner.values = INTEGERS
     counted = For([inner], [known(Name(counter), name.values), stop, Const(sign * step)], body[1:-1]).at(loop)

@@ -11,7 +11,7 @@ A function that is never called loses its body. A global that Jass can name stay
 from dataclasses import dataclass
 
 from transforms.lua.analysis.heap import Table, is_own_key
-from transforms.lua.analysis.operations import OWN
+from transforms.lua.analysis.operations import OWN_ROUTE
 from transforms.lua.analysis.values import NOTHING, Values, exactly, text
 from transforms.lua.analysis.world import is_visible_to_game
 from transforms.lua.script.editing import discarded
@@ -55,7 +55,7 @@ class DropUnusedPass(ScriptPass):
                         table.set_fields(fields)
             if (
                 type(statement) is Store
-                and statement.routes == {OWN}
+                and statement.routes == OWN_ROUTE
                 and not statement.effect & MAY_FAIL
                 and is_unread(statement.operands[0].values, statement.operands[1])
             ):

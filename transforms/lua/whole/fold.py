@@ -94,7 +94,7 @@ class _Folder:
     def value(self, expression: Expression) -> Expression:
         if type(expression) is Const or type(expression) is Function:
             return expression
-        if type(expression) is Call and expression.counts == {1}:
+        if type(expression) is Call and expression.counts == frozenset((1,)):
             expression.spreads = False
         if exactly(expression.values) is not None and not expression.spreads and is_removable(expression):
             # A function that is written in it may be the one that gets the name.

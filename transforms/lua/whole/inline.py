@@ -145,7 +145,7 @@ class _Inliner:
             ]
         else:
             chosen = []
-        caller.size += sum((each.function if type(each) is Closure else each).size for each in chosen)
+        caller.size += sum((each.function if isinstance(each, Closure) else each).size for each in chosen)
         return chosen
 
     def fits(self, function: Function, call: Call, heat: int, in_scope: bool = False) -> bool:

@@ -11,6 +11,8 @@ round could still remove.
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from transforms import remarks
+from transforms.lua.script.nodes import Unsupported
 from transforms.lua.whole.count_loops import CountLoopsPass
 from transforms.lua.whole.drop_unused import DropUnusedPass
 from transforms.lua.whole.expand import ExpandPass
@@ -22,8 +24,8 @@ from transforms.lua.whole.rewriter import Rewriter, ScriptPass
 from transforms.lua.whole.share_metatables import ShareMetatablesPass
 from transforms.lua.whole.thread_jumps import ThreadJumpsPass
 
-# Statements studied in all rounds, which is some 15 seconds. Then only the last stage gets one more round.
-WORK_BUDGET = 200_000
+# Statements studied in all rounds, which is some 25 seconds. Then only the last stage gets one more round.
+WORK_BUDGET = 600_000
 
 _TIDY = None
 """Stands for `Rewriter.tidy` in a round."""
@@ -72,7 +74,10 @@ class OptimizePass(ScriptPass):
                 if budget < 0 and (number or stage is not _STAGES[-1]):
                     break
                 if rewriter.has_changed:
-                    rewriter = Rewriter(rewriter.script, is_tidy=True)
+                    try:
+                        rewriter = Rewriter(rewriter.script, is_tidy=True)
+                    except Unsupported as refusal:
+                        return remarks.report("missed", f"stopped early: {refusal}", refusal.location)
                     budget -= rewriter.study.work
                 for step in stage.steps:
                     if step is None:

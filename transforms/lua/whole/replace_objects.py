@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from transforms.lua.analysis.evaluation import is_builtin
 from transforms.lua.analysis.heap import Table, is_own_key
-from transforms.lua.analysis.operations import OWN, RAW_ROUTES
+from transforms.lua.analysis.operations import OWN_ROUTE, RAW_ROUTES
 from transforms.lua.analysis.values import NIL, Atom, constant_in, exactly, only, values_of
 from transforms.lua.script.editing import Copier, extract, known, saved, stabilised, variable_for
 from transforms.lua.script.nodes import (
@@ -146,7 +146,7 @@ class _Object:
             or variable_of(access.operands[0]) is not self.variable
         ):
             return False
-        is_raw = bool(access.routes) and access.routes <= (RAW_ROUTES if type(access) is Index else {OWN})
+        is_raw = bool(access.routes) and access.routes <= (RAW_ROUTES if type(access) is Index else OWN_ROUTE)
         return is_raw and _key_of(access.operands[1]) is not None
 
     def is_class_change(self, statement: Statement) -> bool:
@@ -168,14 +168,16 @@ class _Object:
         )
 
     def replace(self, body: Body, position: int, rewriter: Rewriter) -> None:
-        keys = set(self.first_keys)
+        keys, is_needed = set(self.first_keys), False
         end = worthwhile_end = position + 1
         can_build = all(self.constructor.keyed) and not any(
             isinstance(table, Table) and table.is_iterated for table in self.constructor.values
         )
         for statement in body[position + 1 :]:
+            if statement.position > self.variable.last_read:
+                break
             is_change = self.is_class_change(statement)
-            if self.needs_table(statement.operands[0].operands[2] if is_change else statement):
+            if is_needed := self.needs_table(statement.operands[0].operands[2] if is_change else statement):
                 break
             end += 1
             stores = [store for store in statements([statement]) if self.is_own(store)]
@@ -186,7 +188,7 @@ class _Object:
             can_build = can_build and (statement in stores or all(type(key) is Const for key in stored))
             if can_build and len(keys) <= MAX_FIELDS and (is_change or statement in stores):
                 worthwhile_end = end
-        vanishes = end == len(body) and len(keys) <= MAX_FIELDS
+        vanishes = not is_needed and len(keys) <= MAX_FIELDS
         if not vanishes:
             end = worthwhile_end
             if end == position + 1:
@@ -241,7 +243,7 @@ class _Object:
         if self.is_class_change(statement):
             self.set_metatable(statement.operands[0], out, statement)
         elif self.is_own(statement) and (atom := _key_of(statement.operands[1])) is not None:
-            self.set_field(atom, *statement.operands[1:], out, statement)
+            self.set_field(atom, statement.operands[1], statement.operands[2], out, statement)
         else:
             for body in statement.bodies:
                 rewrite_body(body, self.assignment_for)

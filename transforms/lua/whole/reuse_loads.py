@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from transforms.lua.analysis.heap import Table, is_own_key
-from transforms.lua.analysis.operations import OWN, RAW_ROUTES
+from transforms.lua.analysis.operations import OWN_ROUTE, RAW_ROUTES
 from transforms.lua.analysis.values import INTEGERS, NILS, UNKNOWN, Atom, Values, exactly
 from transforms.lua.script.editing import Copier, extract, known, variable_for
 from transforms.lua.script.nodes import (
@@ -111,7 +111,7 @@ class _Walk:
         self.place = statement
         values = [self.visit(statement, position, True) for position in range(len(statement.operands))]
         self.apply_effect(statement)
-        if type(statement) is Store and statement.routes == {OWN} and not self.constructors_only:
+        if type(statement) is Store and statement.routes == OWN_ROUTE and not self.constructors_only:
             table, key, value = statement.operands
             self.remember((values[0], values[1]), _Field(value, table.values, key.values))
         elif type(statement) is Local and len(statement.variables) == 1 and statement.operands:
@@ -149,7 +149,7 @@ class _Walk:
         """Forgets what the node itself may change."""
         if type(node) is Assign:
             self.fields = {slot: field for slot, field in self.fields.items() if node.variable not in slot}
-        elif type(node) is Store and node.routes == {OWN}:
+        elif type(node) is Store and node.routes == OWN_ROUTE:
             tables, keys = node.operands[0].values - NILS, node.operands[1].values - NILS
             self.fields = {
                 slot: field

@@ -6,6 +6,7 @@ It needs no fresh facts, and every whole-program pass ends with it.
 from transforms.lua.analysis.values import FALSY, NILS, truth
 from transforms.lua.script.editing import discarded, known, negated
 from transforms.lua.script.nodes import (
+    MAY_FAIL,
     OBSERVABLE,
     READS,
     WRITES,
@@ -230,6 +231,10 @@ class _Sweep:
         if variable.reads != 1 or variable.writes or variable.is_captured:
             return False
         effect = effect_of(value)
+        # A line of the output has one position, and an error there must lead back to the right one.
+        takes_position = effect & MAY_FAIL and local.location is not user.location
+        if takes_position and (user.effect & MAY_FAIL or any(effect_of(e) & MAY_FAIL for e in user.operands)):
+            return False
 
         def search(node: Node) -> bool | None:
             """None if the use is not in the node, and the value can be evaluated after its operands."""
@@ -247,7 +252,10 @@ class _Sweep:
                     return False
             return None
 
-        return bool(search(user))
+        is_absorbed = bool(search(user))
+        if is_absorbed and takes_position:
+            user.location = local.location
+        return is_absorbed
 
 
 def _can_go_first(expression: Expression, other: int) -> bool:

@@ -1,0 +1,105 @@
+"""The whole-program passes change nothing that a script can see, and keep within Lua's limits."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support.lua import rewrite
+from support.random_scripts import behaviour, differs, random_script
+
+from transforms import remarks
+from transforms.lua.analysis import heap, values
+from transforms.lua.script import lowering
+from transforms.lua.whole import reuse_loads
+
+HELPERS = """local function r() return GetRandomInt(1, 3) end
+local function twice(f) for _ = 1, 2 do print(pcall(f)) end end
+"""
+_, *_PARTS = re.split(r"^--- (.*)\n", Path(__file__).with_name("hazards.lua").read_text(), flags=re.MULTILINE)
+HAZARDS = dict(zip(_PARTS[::2], _PARTS[1::2], strict=True))
+
+
+def check(source):
+    expected = behaviour(source)
+    assert expected
+    optimised = rewrite(source, "lua-whole-program")
+    assert behaviour(optimised) == expected
+    return optimised
+
+
+@pytest.mark.parametrize("name", HAZARDS)
+def test_hazard(name):
+    check(HELPERS + HAZARDS[name])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_script(seed):
+    assert not differs(random_script(seed))
+
+
+(Z,) = values.text("z")
+PLANTED_BUGS = {
+    "a field that is read is dead": (heap.Table, "may_be_read", lambda self, key: key != Z),
+    "closures are merged": (lowering, "_keep_closures_apart", lambda statement: None),
+    "two keys are never the same": (reuse_loads, "_may_be_same_key", lambda left, right: False),
+    "a receiver is never nil": (lowering, "_indexes_first", lambda node, table: True),
+    "nothing escapes": (heap.Heap, "escape", lambda self, escaping: None),
+}
+CAUGHT_AT = dict(zip(PLANTED_BUGS, (265, 0, 3832, 0, 42), strict=True))
+
+
+@pytest.mark.parametrize("bug", PLANTED_BUGS)
+def test_the_generator_catches_a_planted_bug(bug, monkeypatch):
+    source = random_script(CAUGHT_AT[bug])
+    assert not differs(source)
+    monkeypatch.setattr(*PLANTED_BUGS[bug])
+    assert differs(source)
+
+
+def variables(count, value="r()"):
+    return "".join(f"local v{i} = {value}\n" for i in range(count))
+
+
+def test_a_function_that_is_full_of_locals():
+    wide = "local function wide(n) local a, b, c = r(), r(), r(); return a * a + b * b + c * c + n end\n"
+    calls = "print(wide(v0))\n" * 10 + "".join(f"print(v{i}, v{i})" for i in range(180))
+    assert "wide(" not in check(f"{HELPERS}{wide}twice(function() {variables(180)}{calls} end)")
+
+
+def test_a_result_past_the_limit_on_locals_leaves_the_script_alone():
+    uses = "".join(f"print(v{i}, v{i})" for i in range(198))
+    work = "local t = {a = r(), b = r(), c = r(), d = r()}; print(t.a, t.b, t.c, t.d, t.a, t.b, t.c, t.d)"
+    source = f"{HELPERS}twice(function() {variables(198)}{work}{uses} end)"
+    with remarks.collect() as found:
+        assert check(source) == rewrite(source)
+    assert "too many local variables" in found[-1].message
+
+
+def test_more_static_variables_than_locals():
+    modules = "".join(
+        f"do local n = r(); function M.f{i}() n = n + 1; return n end end\n" for i in range(210)
+    )
+    uses = "".join(f"twice(function() return M.f{i}() + 1 end)\n" for i in range(210))
+    assert "statics." in check(f"{HELPERS}local M = {{}}\n{modules}{uses}")
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("load(Text())()", "loads code that is not known"),
+        ("_G[GetObjectName(1)] = 1", "a global with a computed name"),
+        ("Keep({})", "a table may be passed to a function that is not known"),
+        ("debug.sethook()", "the debug library"),
+        ("setmetatable({}, {__gc = print})", "a finaliser"),
+    ],
+)
+def test_a_remark_says_why_facts_are_lost(source, reason):
+    with remarks.collect() as found:
+        rewrite(f"\n{source}", "lua-whole-program")
+    missed = [remark for remark in found if remark.kind == "missed"]
+    assert reason in missed[0].message and missed[0].location.location.line.data == 2
+
+
+def test_unknown_code_costs_only_what_it_can_reach():
+    source = "local t = {f = function(n) return n + 1 end} load(Text())() for i = 1, 2 do Use(t.f(i)) end"
+    assert "Use((i + 1))" in rewrite(source, "lua-whole-program")
