@@ -8,7 +8,7 @@ from support.lua import rewrite
 from support.random_scripts import behaviour, differs, random_script
 
 from transforms import remarks
-from transforms.lua.analysis import heap, values
+from transforms.lua.analysis import evaluation, heap, values
 from transforms.lua.script import lowering
 from transforms.lua.whole import reuse_loads
 
@@ -42,10 +42,14 @@ PLANTED_BUGS = {
     "a field that is read is dead": (heap.Table, "may_be_read", lambda self, key: key != Z),
     "closures are merged": (lowering, "_keep_closures_apart", lambda statement: None),
     "two keys are never the same": (reuse_loads, "_may_be_same_key", lambda left, right: False),
-    "a receiver is never nil": (lowering, "_indexes_first", lambda node, table: True),
+    "a comparison takes the wrong arm": (
+        evaluation.Evaluation,
+        "compared",
+        lambda self, name, left, right, *points: points[::-1],
+    ),
     "nothing escapes": (heap.Heap, "escape", lambda self, escaping: None),
 }
-CAUGHT_AT = dict(zip(PLANTED_BUGS, (265, 0, 3832, 0, 42), strict=True))
+CAUGHT_AT = dict(zip(PLANTED_BUGS, (265, 0, 3832, 14, 42), strict=True))
 
 
 @pytest.mark.parametrize("bug", PLANTED_BUGS)

@@ -172,6 +172,7 @@ class Library:
                 Table, strings
             ).unset = NILS  # Any value that may be a string would seem to have every field.
         run.construct(self.loaded, [(text(name), values) for name, values in modules.items()])
+        run.raw_set(self.loaded, text("bit32"), _of(run.game))  # Some builds of Lua have it.
         run.construct(run.string_metatable, [(text("__index"), modules["string"])])
         globals_ = groups[""] | modules
         run.construct(
