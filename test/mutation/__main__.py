@@ -17,6 +17,14 @@ TRANSFORMS, TESTS = ROOT / "transforms", ROOT / "test"
 NOTICED = ROOT / ".pytest_cache" / "noticed_guards.json"
 TARGET = 0.9
 
+ALSO_TESTED_BY = {
+    "calls": ["transforms/hot_path"],
+    "lowering": [
+        "test_programs.py",
+        "robustness/test_generated_programs.py::test_release_and_a_random_order",
+    ],
+}
+
 UNDER_THE_PASSES = (
     "transforms/canonicalize.py",
     "transforms/regions.py",
@@ -39,9 +47,9 @@ def default_tests(files: list[Path]) -> list[Path]:
     """The lit tests, those of the passes' limits, and those that mirror the files or their folders."""
     homes = {TESTS.joinpath(*file.relative_to(ROOT).parts[:2]) for file in files}
     mirrors = sorted(home.with_name(f"test_{home.name}") if home.suffix else home for home in homes)
+    others = [TESTS / name for home in mirrors for name in ALSO_TESTED_BY.get(home.name, ())]
     always = [TESTS / "test_lit.py", TESTS / "transforms" / "test_pass_limits.py"]
-    always += [TESTS / "transforms" / "hot_path"] * any("calls" in file.parts for file in files)
-    return [*always, *filter(Path.exists, mirrors)]
+    return [*always, *filter(Path.exists, mirrors), *others]
 
 
 def source_path(text: str) -> Path:

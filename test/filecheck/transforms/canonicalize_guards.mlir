@@ -430,3 +430,13 @@ wurst.func @two_kinds_of_abort(%c: bool) {
   }
   wurst.abort
 }
+
+wurst.func @choice_by_a_call_of_the_same_two(%a: int, %b: int) -> int {
+  %less = wurst.lt %a, %b
+  %x = wurst.if %less -> int {
+    wurst.yield %a
+  } else {
+    wurst.yield %b
+  }
+  wurst.return %x
+}

@@ -123,3 +123,55 @@ wurst.func @main(%n: int) -> int attributes {export} {
   %sum = wurst.add %x, %y : int
   wurst.return %sum
 }
+
+// -----
+
+// A null argument of a function says nothing of the callbacks that it runs.
+wurst.native @Each(handle, code) attributes {callbacks = "argument"}
+wurst.class @Runner(1) methods {run = @enumerates}
+wurst.global @count : int
+wurst.func @changes() {
+  %one = wurst.constant 1 : int
+  wurst.set @count, %one
+  wurst.return
+}
+wurst.func @enumerates(%this: object, %group: handle) {
+  %code = wurst.func_ref @changes
+  wurst.call @Each(%group, %code)
+  wurst.return
+}
+
+// CHECK-LABEL: @null_given_to_a_function
+// CHECK: wurst.get @count
+wurst.func @null_given_to_a_function(%n: int) -> int {
+  %null = wurst.constant null : handle
+  %runner = wurst.new @Runner
+  wurst.set @count, %n
+  wurst.invoke @Runner run(%runner, %null)
+  %x = wurst.get @count : int
+  wurst.return %x
+}
+
+// -----
+
+// No native changes a constant of the game, and a function that nothing exports or names cannot run.
+wurst.native @Fire() attributes {callbacks = "events"}
+wurst.global @games : int attributes {extern, constant}
+wurst.global @count : int
+wurst.func @tested() attributes {test = "T.tested"} {
+  %one = wurst.constant 1 : int
+  wurst.set @count, %one
+  wurst.return
+}
+
+// CHECK-LABEL: @constant_of_the_game
+// CHECK: wurst.call @Fire
+// CHECK-NOT: wurst.get
+wurst.func @constant_of_the_game(%n: int) -> int, int, int {
+  %first = wurst.get @games : int
+  wurst.set @count, %n
+  wurst.call @Fire()
+  %second = wurst.get @games : int
+  %x = wurst.get @count : int
+  wurst.return %first, %second, %x
+}

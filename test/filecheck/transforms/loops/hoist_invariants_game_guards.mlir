@@ -134,3 +134,44 @@ wurst.func @guard_that_returns(%u: handle, %a: int, %n: int) -> int {
   }
   wurst.return %zero
 }
+
+wurst.func @test_of_another_handle(%u: handle, %v: handle) {
+  %null = wurst.constant null : handle
+  %zero = wurst.constant 0 : int
+  %other = wurst.eq %v, %null
+  wurst.loop %l {
+    %x = wurst.if %other -> int {
+      wurst.yield %zero
+    } else {
+      %p = wurst.call @Owner(%u) : int
+      wurst.yield %p
+    }
+    wurst.continue %l
+  }
+  wurst.return
+}
+
+wurst.func @test_that_changes(%u: handle, %first: bool) {
+  %zero = wurst.constant 0 : int
+  wurst.loop %l (%c = %first) {
+    %x = wurst.if %c -> int {
+      wurst.yield %zero
+    } else {
+      %p = wurst.call @Owner(%u) : int
+      wurst.yield %p
+    }
+    %next = wurst.not %c
+    wurst.continue %l(%next)
+  }
+  wurst.return
+}
+
+wurst.func @pure_call_with_two_results(%a: int) {
+  wurst.loop %l {
+    %p, %q = wurst.call @Pair(%a) : int, int
+    wurst.call @use(%q)
+    wurst.continue %l
+  }
+  wurst.return
+}
+wurst.native @Pair(int) -> int, int attributes {effect = "pure"}

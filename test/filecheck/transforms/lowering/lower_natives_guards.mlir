@@ -49,3 +49,32 @@ wurst.func @square_and_any_real(%x: real, %y: real) {
   }
   wurst.return
 }
+
+// CHECK-LABEL: @stop_before_the_start
+// CHECK: wurst.le %start, %stop
+wurst.func @stop_before_the_start(%s: string, %start: int) {
+  %one = wurst.constant 1 : int
+  %stop = wurst.sub %start, %one : int
+  wurst.loop %l {
+    %part = wurst.call @SubString(%s, %start, %stop) : string
+    wurst.call @use(%part)
+    wurst.continue %l
+  }
+  wurst.return
+}
+
+// CHECK-LABEL: @bounds_in_order
+// CHECK-NOT: wurst.le
+// CHECK: wurst.unreachable
+wurst.func @bounds_in_order(%s: string, %n: int) {
+  %one = wurst.constant 1 : int
+  %five = wurst.constant 5 : int
+  wurst.loop %l {
+    %part = wurst.call @SubString(%s, %one, %five) : string
+    wurst.call @use(%part)
+    %none = wurst.call @SubString(%s, %n, %n) : string
+    wurst.call @use(%none)
+    wurst.continue %l
+  }
+  wurst.return
+}
