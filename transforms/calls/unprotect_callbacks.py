@@ -243,7 +243,7 @@ class _Rewriter:
         name = self.program.fresh_name(f"{method.symbol}_protected")
         shield = self.program.add(ops.FuncOp.of(name, body, (), method.location), method)
         shield.attributes["generated"] = attributes.UNIT
-        b = Builder(body, None, method.location)
+        b = Builder(body)  # With a position it would be a frame of stack traces.
         self._protect(b, method.symbol, body.args, shield)
         b.exit(ops.ReturnOp)
         return name

@@ -61,6 +61,7 @@ def _keep(program: Program, code: list[ops.WurstOp]) -> bool:
         share_pure_values(function, program)
     code = [op for op in code if op.parent is not None]
     flow, kept, observers = IndexFlow(program, code), list[Attribute](), dict[Use, None]()
+    holders: set[SSAValue] = set()
     for kind, plural in ((HANDLE, "handles"), (STRING, "strings")):
         reached = flow.follow(kind)
         if reached.obstacle is not None:
@@ -68,6 +69,11 @@ def _keep(program: Program, code: list[ops.WurstOp]) -> bool:
         elif reached.holders:
             kept.append(kind)
             observers.update(dict.fromkeys(reached.observers))
+            holders.update(reached.holders)
+    # What is numbered for a string's sake may also hold a handle, and be compared with one that is kept.
+    for use in list(observers):
+        if use.compared_with in holders:
+            observers[Use(use.op, 1 - use.position)] = None
     for use in observers:
         remarks.missed(use.op, "this may need the number of a handle or string")
         set_operand(use.op, use.position, _number(Builder.before(use.op), use.value))

@@ -84,6 +84,18 @@ def test_it_does_the_same(body, other, is_bare):
     assert ("xpcall(onTimer," not in after.script) == is_bare
 
 
+def test_a_protected_method_is_one_frame_of_a_trace():
+    source = PROGRAM.format(body="tasks[turn mod 3].run(turn)", other="skip").replace(
+        "total += 1000 div (n - 5)", "total += 1000 div (n - 5)\n        tasks[9].run(n)"
+    )
+    before, after = (
+        run(source, f"wurst-stack-traces,{PASSES}{more}", seconds=1, allow_faults=True)
+        for more in ("", ",wurst-unprotect-callbacks")
+    )
+    assert "_protected(" in after.script and "   at closure in T.init" in before.output
+    assert after.output == before.output
+
+
 def without_positions(text):
     return re.sub(r"script:\d+:", "", text)
 

@@ -225,3 +225,23 @@ init
 """
     seen = run(HEAD + source, natives=NATIVES)
     assert seen.output == f"{7 * 9000 * 9001 // 2}\n" and "__wurst_number[" in seen.script
+
+
+def test_an_element_that_may_be_a_string_still_equals_a_handle():
+    source = """
+class Bag<T> extends Table
+    @noinline function put(T element)
+        save(0, element castTo int)
+    @noinline function holds(T element) returns int
+        let kept = load(0)
+        if kept == 1001 or kept == 1003 or kept == 1005 or kept == 1007
+            println(9)
+        return element castTo int == kept ? 1 : 0
+init
+    new Bag<string>().put("word")
+    let units = new Bag<unit>()
+    units.put(u)
+    println(units.holds(u))
+    println(units.holds(v))
+"""
+    assert run(HEAD + source, natives=NATIVES).output.split() == ["1", "0"]
