@@ -43,7 +43,7 @@ class SinkOperandsPass(FunctionPass):
 
 
 def _user_in_a_branch(op: ops.WurstOp) -> ops.WurstOp | None:
-    if len(op.results) != 1 or op.regions or type(op) is ops.ConstantOp or not op.results[0].has_one_use():
+    if len(op.results) != 1 or type(op) is ops.ConstantOp or not op.results[0].has_one_use():
         return None
     (user,) = users(op.results[0])
     # A value that an arm only hands on is better made ahead: the arm then needs no code.

@@ -72,6 +72,8 @@ PASSES = "wurst-minimal,wurst-canonicalize,wurst-remove-dead-symbols"
         ("total += 12 div (turn - 3)", "skip", False),
         ("total += depth(turn)", "skip", False),
         ("Unknown()", "skip", False),
+        ("stopAt(turn, 2)\n    stopAt(turn, 3)", "skip", True),
+        ("total += valueOrStop(turn)", "\n    ".join(["total += valueOrStop(total)"] * 9), False),
         ("stopAt(turn, 2)", "onTimer()", False),
     ],
 )

@@ -31,3 +31,21 @@ wurst.func @changed_at_times(%u: handle, %n: int) {
   }
   wurst.return
 }
+
+// With no guard. The inner loop keeps the answer, and the outer one nothing.
+// CHECK-LABEL: function nested(
+// CHECK-NEXT:    for i = n, m do
+// CHECK:           for j = n, m do
+// CHECK-NEXT:        if not
+// CHECK-NEXT:          = Owner(u)
+wurst.func @nested(%u: handle, %n: int, %m: int) {
+  wurst.for %l %i = %n to %m {
+    wurst.for %k %j = %n to %m {
+      %p = wurst.call @Owner(%u) : handle
+      %c = wurst.call @Holds(%p) : bool
+      wurst.continue %k
+    }
+    wurst.continue %l
+  }
+  wurst.return
+}

@@ -29,3 +29,19 @@ wurst.func @past_a_write(%c: bool, %x: int) {
   }
   wurst.return
 }
+
+// CHECK-LABEL: function past_a_choice(
+// CHECK:         use(g)
+wurst.func @past_a_choice(%c: bool, %d: bool, %x: int) -> int {
+  %a = wurst.get @g : int
+  %r = wurst.if %d -> int {
+    %square = wurst.mul %x, %x : int
+    wurst.yield %square
+  } else {
+    wurst.yield %x
+  }
+  wurst.if %c {
+    wurst.call @use(%a)
+  }
+  wurst.return %r
+}
