@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 from lua_dialect import ops
 from lua_dialect.builder import LuaBuilder
-from transforms.lua.analysis.fresh_tables import find_fresh_tables
+from transforms.lua.analysis.fresh_tables import find_raw_accesses
 from transforms.lua.analysis.variables import Variables
 from transforms.lua.rewriting import LuaFunctionPass
 
@@ -26,5 +26,5 @@ class RawAccessPass(LuaFunctionPass):
     name = "lua-raw-access"
 
     def rewrite(self, function: ops.Scope, variables: Variables, build: LuaBuilder) -> None:
-        for access in find_fresh_tables(function, variables).raw:
+        for access in find_raw_accesses(function, variables):
             access.properties["raw"] = ops.UNIT

@@ -285,3 +285,54 @@ local odd = {} odd[("c"):rep(1)] = 4; for k, v in pairs(odd) do to[k] = v end pr
 --- numbers that differ between machines or types
 print(2147483647 + 1, 0xFFFFFFFF, 1 == 1.0, ({[1.0] = 1})[1], "10" + 1, 7 // 2, 7 / 2, "a" < "b", -(-2147483647 - 1))
 for i = 1, "2" do print(math.floor(i), i) end
+--- loops whose head or step is not that of a counted one
+local function more() Left = Left - 1; return Left > 0 end
+twice(function() local i = 0; while true do if not (i < 2) then break else print("else") end i = i + 1 end end)
+twice(function() local i = 0; while true do if not (i < 2) then print("out") break end i = i + 1 end end)
+twice(function() local i = 0; while true do if not (i < 2) then return "out" end i = i + 1 end end)
+twice(function() for _ = 1, 2 do local i = 0; while true do if not (i < 2) then goto out end i = i + 1 end
+  print("never") ::out:: print(r()) end end)
+twice(function() local i = 0; while true do local stop = i > 1; if stop then break end print(stop) i = i + 1 end end)
+twice(function() local i = 0; while true do if Left then break end Left = i > 1 or nil; i = i + 1 end Left = nil end)
+twice(function() local i = 0; while true do if i > 2 then break end print(i) i = i + 1 end end)
+twice(function() local i = 0; while i < 3 do print(i) i = math.abs(i + 1) end end)
+twice(function() local i = 0; Left = 3; while i << 1 do print(i) if not more() then break end i = i + 1 end end)
+twice(function() local i, t = 0, {1}; while i < 3 do print(i) i = i + (print("step") or 1) end end)
+twice(function() local i = 0; Left = 3; while i < 3 do print(i) if not more() then break end i = i + 0 end end)
+twice(function() local i = 0; Left = 3; while i <= i do print(i) if not more() then break end i = i + 1 end end)
+twice(function() local i, t = 0, {1, 2, 3}; while i < #t do t[#t] = nil; print(i) i = i + 1 end end)
+--- a store that nothing reads has an effect
+local spy = setmetatable({}, {__newindex = function() print("stored") end})
+twice(function() spy.unread = 1 end)
+twice(function() local t = r() > 9 and {} or nil; t.unread = 1; return "survived" end)
+local function key() end
+local t = {} t[key] = 1; print(t[key])
+--- metatables that differ
+local A, B, C = {x = 1}, {x = 2}, {x = 3}
+local function two() return setmetatable({}, {__index = A, __newindex = B}) end
+local function each(v) local class = {x = v}; return setmetatable({}, {__index = class}), class end
+local function lost() return setmetatable({}, {__index = C}) end
+twice(function() local o = two(); o.y = r(); return o.x, B.y end)
+twice(function() local a, b = each(r()), each(9); local function get() return a.x, b.x end return get() end)
+twice(function() local a, b = lost(), lost(); getmetatable(Meddle(a)).__index = A; return rawget(b, "x"), b.x end)
+local function forever(class) for _ = 1, 2 do print(setmetatable({}, {__index = class}).x) end end
+forever(r() > 0 and A or B)
+--- a test of a variable that a call sets
+twice(function() local v; Set = function() v = true end
+  if r() > 0 then v = false; ForForce(nil, Set) else v = false end if v then print("set") end
+  if r() > 0 then v = nil; ForForce(nil, Set) else v = nil end if v == nil then print("nil") end
+  local w; if r() > 0 then w = 1 else w = 2 end if w == 2 then print("two") end
+  local u; if r() > 0 then u = 1 else u = 2 end if -u then print("minus") end return w, u end)
+--- tests that only look alike
+local function mark(v) print("mark") return v end
+twice(function() for i = 1, 3 do
+  local a, b = i > 1, i > 2
+  if a then print("a") else b = nil end if b then print("b") end
+  local c = i > 1 and i > 2 or nil; if i == 1 then c = false end
+  if c == nil then print("nil") else print("set") end if c then print("true") end
+  local d; if i > 1 then d = 1 else d = 2 end if d == i then print("same") end
+  local e; if i > 1 then e = 1 else e = nil end if e == mark(nil) then print("none") end
+  local f; do do if i == 1 then goto inner end if i == 2 then f = 1; goto outer end ::inner:: end
+    f = false; ::outer:: end if f then print("f") end
+  local g; if i > 2 then g = true else g = false end if g then return print("left"), i end
+end end)

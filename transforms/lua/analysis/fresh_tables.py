@@ -8,7 +8,7 @@ a variable is fresh on one side only, since it would be a reference that the sta
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from xdsl.ir import Block, Operation, SSAValue
 
@@ -26,18 +26,13 @@ _State: TypeAlias = dict[SSAValue, Origins]
 MAX_ROUNDS = 16
 
 
-class FreshTables(NamedTuple):
-    raw: dict[Operation, Origins]
-    """Each index, store and length whose table is fresh, with the table's origins."""
-    constructors: dict[Operation, Origins]
-
-
-def find_fresh_tables(function: ops.Scope, variables: Variables) -> FreshTables:
+def find_raw_accesses(function: ops.Scope, variables: Variables) -> list[Operation]:
+    """Each index, store and length whose table is fresh."""
     flow = _Flow(variables)
     for _ in range(MAX_ROUNDS):
         if flow.run(function):
-            return FreshTables(flow.raw, flow.constructors)
-    return FreshTables({}, {})
+            return list(flow.raw)
+    return []
 
 
 def _without(state: _State, dirty: Origins) -> _State:

@@ -95,7 +95,7 @@ class Library:
         self.wrapper = run.builtin("a wrapped coroutine", self.transfer)
         for shared in (*self.matcher, *self.wrapper):
             shared.is_exact = False
-        self.frame_info = run.summary_table()
+        self.frame_info = run.new_table(SUMMARISED)
         self.frame_info.unset = run.jass_values
         run.raw_set(self.frame_info, text("func"), frozenset((RUNNING,)))
         self.loaded, self.preload = run.new_table(run.now()), run.new_table(run.now())

@@ -13,7 +13,7 @@ from functools import partial
 
 from xdsl.dialects.builtin import LocationAttr
 
-from transforms.lua.analysis.heap import STRING_KEYS, SUMMARISED, Builtin, Cell, Closure, Table, Task
+from transforms.lua.analysis.heap import STRING_KEYS, Builtin, Cell, Closure, Table, Task
 from transforms.lua.analysis.operations import Operations
 from transforms.lua.analysis.values import (
     ANYTHING,
@@ -207,6 +207,3 @@ class World(Operations, ABC):
         self.construct(table, [(text(name), values) for name, values in fields.items()])
         table.unset = self.game_values
         return table
-
-    def summary_table(self) -> Table:
-        return self.new_table(SUMMARISED)
