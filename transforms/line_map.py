@@ -143,7 +143,7 @@ def explain_errors(text: Iterable[str], lines: Sequence[list[Frame]]) -> list[Di
             Diagnostic.at_location(
                 chain[0].location if chain else None,
                 problem or f"line {number} of the script",
-                *(notes or [f"line {number} is code that the compiler added, with no source"]),
+                *(notes or [f"line {number} is code that the compiler added, with no Wurst source"]),
                 severity="error" if problem else "note",
             )
         )
