@@ -186,7 +186,9 @@ class Compiler:
         options = self.options
         passes = _chosen_passes(options)
         if self.project.settings.stack_traces if options.stack_traces is None else options.stack_traces:
-            passes.insert(0, load_pass("wurst-stack-traces")())
+            # Compile-time code reports its faults with their chain anyway, and is quicker without checks.
+            start = 1 if passes and passes[0].name == "wurst-run-compiletime" else 0
+            passes.insert(start, load_pass("wurst-stack-traces")())
         if options.profile is not None and all(step.name != "wurst-apply-profile" for step in passes):
             raise UsageError("this pipeline does not use a profile", "`release` does")
         settings = {

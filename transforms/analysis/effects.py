@@ -20,6 +20,7 @@ from transforms.analysis.callbacks import Occasion, callback_occasions
 from transforms.analysis.purity import own_effect
 from transforms.regions import bodies
 from wurst_dialect import ops
+from wurst_dialect.attributes import RESERVED_NAMES
 from wurst_dialect.editing import ops_of
 from wurst_dialect.native_effects import GAME_STATE
 from wurst_dialect.nullness import is_null
@@ -154,9 +155,16 @@ class Effects:
         # A callback that fails or sleeps hands control back to the native that ran it.
         if further := found.writes & (_EVENTS | _ENUMERATES | _UNKNOWN) & ~set_off:
             return self._meanwhile(set_off | further)
-        if set_off & _EVENTS and any(native.has("own_callbacks") for native in self.program.natives.values()):
+        if set_off & _EVENTS and self._has_unseen_triggers():
             return found.joined(Footprint(self._game, self._game))
         return found
+
+    def _has_unseen_triggers(self) -> bool:
+        """Those of `blizzard.j`, or of other Lua in the map."""
+        natives = self.program.natives.values()
+        return RESERVED_NAMES in self.program.module.attributes or any(
+            n.has("own_callbacks") for n in natives
+        )
 
     def _runnable(self, set_off: int) -> Iterable[str]:
         # Other Lua in the map may call an export from a trigger of its own.

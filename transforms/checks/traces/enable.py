@@ -39,10 +39,11 @@ class StackTracesPass(ModulePass):
 
     name = "wurst-stack-traces"
     order: ClassVar[Order] = Order(
-        "it checks each method call, and these passes take calls away",
+        "it checks each method call, and these passes take calls or their classes away",
         before={
             *OPTIMISATIONS,
             "wurst-devirtualize",
+            "wurst-remove-dead-symbols",
             "wurst-replace-objects",
             "wurst-lower-stack-traces",
             LOWERING,
