@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple, cast
 
 from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, ModuleOp
-from xdsl.ir import Operation
+from xdsl.ir import Attribute, Operation
 from xdsl.passes import ModulePass
 
 from lua_dialect import ops as lua
@@ -56,7 +56,7 @@ class Probes:
 
         return probing
 
-    def parts_of(self, line: LocationAttr) -> list[list[Frame]]:
+    def parts_of(self, line: Attribute) -> list[list[Frame]]:
         """For the location of a line of the script, the chain of calls of each operation on it."""
         return [chain for part in self._parts.get(id(line), ()) if (chain := call_chain(part))]
 
