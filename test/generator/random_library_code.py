@@ -1,6 +1,7 @@
 """Chooses code as libraries hold it: searches in strings, and maps keyed by handles and strings."""
 
 from abc import ABC
+from dataclasses import replace
 
 from generator import expressions as e
 from generator import maps, natives, places
@@ -54,9 +55,11 @@ class RandomLibraryCode(RandomProtocols, ABC):
         width = self.fixed(scope, self.rng.choice(widths[:2] * 2 + widths), found)
 
         def body(inner: Scope, at: Node, piece: Node) -> list[Node]:
+            # Either part may end up in a block, so neither may use what the other declares.
+            own = replace(inner, variables=list(inner.variables))
             hit = (
                 self.show(at)
-                + self.statements(inner, self.rng.randrange(2))
+                + self.statements(own, self.rng.randrange(2))
                 + [s.jump("break")] * self.chance(0.4)
             )
             after = self.statements(inner, int(self.chance(0.3)))

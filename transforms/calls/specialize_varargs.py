@@ -23,6 +23,7 @@ from xdsl.pattern_rewriter import PatternRewriter
 from transforms import remarks
 from transforms.analysis.hierarchy import Hierarchy
 from transforms.analysis.reachability import ROOT_ATTRIBUTES
+from transforms.calls.devirtualize import fail_on_null
 from transforms.regions import bodies, ends_in_varargs, unroll
 from transforms.rewriting import Driver, Pattern
 from wurst_dialect import attributes, editing, ops
@@ -90,6 +91,8 @@ class SpecializeVarargs(Pattern):
             return
         name = self._by_arity[callees[0], arity].symbol
         remarks.done(op, f"calls @{name}, a copy of @{callees[0]} with fixed parameters")
+        if type(op) is ops.InvokeOp:
+            fail_on_null(Builder.before(op), op.inputs[0])
         kind = ops.ProtectedCallOp if type(op) is ops.ProtectedCallOp else ops.CallOp
         call = Builder.before(op).make(kind, op.inputs, op.result_types, target=attributes.symbol(name))
         call.attributes = op.attributes
