@@ -45,7 +45,7 @@ def case_of(op: ops.WurstOp, expressions: Expressions) -> tuple[SSAValue, int] |
 
 def leading_cases(arms: Sequence[Arm], expressions: Expressions) -> tuple[SSAValue, dict[int, Block]] | None:
     """The subject and the cases that open a chain, if there are enough to search."""
-    if len(arms) < MIN_CASES or (first := case_of(arms[0].test, expressions)) is None:
+    if (first := case_of(arms[0].test, expressions)) is None:
         return None
     subject = first[0]
     cases: dict[int, Block] = {}

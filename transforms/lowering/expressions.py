@@ -118,7 +118,7 @@ class Expressions:
                     barriers[Order.READ].append(index)
 
         inlined = self.inlined
-        successors = _successors(pending, position) if pending[-1].inputs else {}
+        successors = _successors(pending, position)
         deepest = root = 0
 
         def can_reach_root(index: int, order: Order) -> bool:

@@ -119,7 +119,7 @@ class LocalsWriter:
         if construct not in self.variables.declared_before:
             return
         fresh = [v for v in self.variables.declared_before[construct] if not self._is_declared(v)]
-        if fresh and type(construct) is ops.IfOp:
+        if type(construct) is ops.IfOp:
             # A declaration takes an instruction anyway, so it may as well do a trivial arm's work.
             for region in reversed(construct.regions):
                 *others, exit = self.expressions.statements[region.block]

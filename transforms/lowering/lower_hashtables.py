@@ -55,7 +55,7 @@ class LowerHashtablesPass(ModulePass):
             for value in inputs:
                 _erase_unused_read(value)
         for assignment in nested if stores.globals or stores.rows else ():
-            if type(assignment) is ops.SetOp and assignment.parent is not None:
+            if type(assignment) is ops.SetOp:
                 stores.follow(assignment)
 
 
@@ -173,5 +173,5 @@ def _erase_unused_read(value: SSAValue) -> None:
     if value.first_use is None and (type(op) is ops.GetOp or type(op) is ops.CastOp):
         inputs = op.inputs
         erase(op)
-        for operand in inputs if type(op) is ops.CastOp else ():
+        for operand in inputs:
             _erase_unused_read(operand)

@@ -124,7 +124,7 @@ class _Lowering:
         _, starts, stops = self.ranges.operands(call)
         (base, offset), (stop_base, stop_offset) = base_and_offset(start), base_and_offset(stop)
         is_next = base is stop_base and stop_offset == offset + 1
-        is_ordered = starts.high <= stops.low or is_next or start is stop
+        is_ordered = starts.high <= stops.low or is_next
 
         def cut(b: Builder) -> SSAValue:
             first = b.op(ops.AddOp, start, b.constant(1, INT))

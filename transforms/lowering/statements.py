@@ -195,7 +195,7 @@ class StatementWriter:
             )
             first, second = (first, second) if runs_if else (second, first)
             arms.append(Arm(op, runs_if, self.nested(first)))
-            following = None if self.is_empty(second) else self.plain_if(second)
+            following = self.plain_if(second)
             if following is None or following.rest is not None:
                 break
             op, first, second, _ = following

@@ -188,8 +188,6 @@ class Variables:
         return live
 
     def _merge(self, first: Variable, second: Variable) -> None:
-        if first is second:
-            return
         first_bits, second_bits = (each.bits or self._mask(each.values) for each in (first, second))
         if first.conflicts & second_bits or second.conflicts & first_bits:
             return
@@ -217,7 +215,5 @@ class Variables:
 
 def _is_counter(value: SSAValue) -> bool:
     """Lua declares a `for` loop's counter itself, so it shares with nothing."""
-    if defining_op(value) is not None:
-        return False
     loop = defining_statement(value)
     return isinstance(loop, ops.BoundedLoopOp) and loop.counter is value

@@ -231,7 +231,7 @@ class _Frames:
         for cls in program.classes.values():
             cls.methods = {selector: renamed.get(name, name) for selector, name in cls.methods.items()}
         for op in walk(program.module):
-            if isinstance(op, ops.CallingOp) and type(op) is not ops.InvokeOp and op.symbol in entries:
+            if isinstance(op, ops.CallingOp) and op.symbol in entries:
                 op.properties["target"] = attributes.symbol(renamed[op.symbol])
 
 

@@ -25,3 +25,12 @@ wurst.func @set_by_its_first_read(%k: int) -> any {
   %v = wurst.hashtable_load int %table[%k, %k]
   wurst.return %v
 }
+
+// Constant keys are few, so even a read makes the row.
+// CHECK-LABEL: @constant_parent
+// CHECK: wurst.row_create
+wurst.func @constant_parent(%table: handle, %k: int) -> any {
+  %one = wurst.constant 1 : int
+  %v = wurst.hashtable_load int %table[%one, %k]
+  wurst.return %v
+}

@@ -78,3 +78,17 @@ wurst.func @bounds_in_order(%s: string, %n: int) {
   }
   wurst.return
 }
+
+// CHECK-LABEL: @ranges_in_order
+// CHECK-NOT: wurst.le
+// CHECK: wurst.continue
+wurst.func @ranges_in_order(%s: string) {
+  %one = wurst.constant 1 : int
+  %hundred = wurst.constant 100 : int
+  wurst.for %l %i = %one to %hundred {
+    %part = wurst.call @SubString(%s, %i, %hundred) : string
+    wurst.call @use(%part)
+    wurst.continue %l
+  }
+  wurst.return
+}
