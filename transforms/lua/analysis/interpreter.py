@@ -108,6 +108,7 @@ class Interpreter(Evaluation):
     def __init__(self, script: Script) -> None:
         super().__init__()
         self.script = script
+        self.wrapped = script.wrapped
         self.exits: dict[Statement | None, Locals] = {}
         """The points from which each construct was left. None is the function."""
         self.results: Pack | None = None

@@ -266,7 +266,8 @@ class Library:
         keys = values = ANYTHING if UNKNOWN in arguments.at(0) else NOTHING
         for table in self.tables_in(arguments.at(0)):
             table.is_iterated = True
-            keys |= run.read(table.keys)
+            # A table that Lua's library filled may have fields that nothing here describes.
+            keys |= run.read(table.keys) | table.unset
             values = values.union(table.unset, *map(run.read, table.everything))
         return Pack((keys | NILS, values | NILS), NOTHING)
 

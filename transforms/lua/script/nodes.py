@@ -15,7 +15,7 @@ from typing import TypeAlias
 from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr
 
 from lua_dialect.lexicon import Constant
-from transforms.lua.analysis.values import ANYTHING, NOTHING, Values, values_of
+from transforms.lua.analysis.values import ANYTHING, NOTHING, Atom, Values, values_of
 
 # What a node may do, apart from what its operands do.
 READS = 1
@@ -294,6 +294,8 @@ class Script:
         self.environment = environment
         self.library: dict[str, Variable] = {}
         """Static variables for functions of Lua's library. They have no declaration in the tree."""
+        self.wrapped: set[Atom] = set()
+        """The globals that any study found to be the game's. The read that shows it may be removed later."""
         self.functions: list[Function] = []
         """From `survey`, each after those inside it."""
         self.exit_counts: dict[Statement, int] = {}
