@@ -87,3 +87,23 @@ def test_a_builder_shares_the_constants_and_globals_of_its_chunk():
     assert shared == list(call.operands)
     build.call(build.global_("other"), [build.const(2)])
     module.verify()
+
+
+@pytest.mark.parametrize(
+    ("source", "count"),
+    [
+        ("local t = {} t, t = other, {} return t.x", 0),
+        ("local t = {} t, t = {}, other return t.x", 0),
+        ("local t = {} local function get() return t end return t.x", 0),
+        ("local t = {} use(t.x) local function get() return t end", 1),
+        ("local t = {} if a then use() else t.x = 1 end return t.x", 2),
+        ("local t = {} do return t.x end local u = {} return u.x", 1),
+        ("local t = {} while a do local u = t if b then break end end return t.x", 1),
+        ("local t = {} ::again:: do local u = t if a then goto again end end return t.x", 1),
+        ("local t = {} ::again:: t.x = 1 local u = t if a then goto again end return t.x", 2),
+    ],
+)
+def test_the_number_of_raw_accesses(source, count):
+    module = read_lua(source.encode())
+    RawAccessPass().apply(Context(), module)
+    assert sum("raw" in op.properties for op in module.walk()) == count

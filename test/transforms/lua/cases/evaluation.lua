@@ -1,0 +1,36 @@
+--- a call assigns a variable after its test
+local v = r() > 9 and 1 or nil; local function set() v = 2 end
+if not v then set() print(v) end
+--- a test that is always false, or fails
+local no = false
+if no then print("dead") end if no == 1 then print("dead") end print(r())
+--- a branch that cannot be taken stores nothing
+local t, no = {x = true}, nil
+if no then t.x = false end if not t.x then print("dead") end print(1)
+--- a function is taken apart through an unknown table
+local n = 1; local function get() return n end
+local holder = Meddle({}); load("D = debug --" .. r())() D.setupvalue(get, 1, 2) print(get())
+--- a constructor is the first argument of another function
+local function get(t) return t.x end print(get({}), getmetatable({}))
+--- a constructor follows the receiver of setmetatable
+local t = {set = setmetatable}; t:set({__index = {x = 1}}) print(t.x)
+--- the number of results is not known
+local function bytes(s) return 0, s:byte(1, -1) end print(bytes("ab"))
+--- finding a method writes
+local function a() return "a" end local function b() return "b" end
+local M = {__index = function(t) local f = t.next; t.next = b; return f end}
+local p, q = setmetatable({next = a}, M), setmetatable({next = a}, M)
+twice(function() return (r() > 0 and p or q):m() end)
+--- closures with upvalues differ
+local function make(v) return function() return v end end
+local a, b, c = make(1), make(2), make(3); print(a(), b(), c())
+--- a function that is made once equals itself
+local function f() end local g = f; if f ~= g then print("dead") end print(1)
+--- a table is given first to a function that sets no metatable
+local function has(t) return getmetatable(t) == nil end print(has({}), rawget({x = 1}, "x"), ({}).x)
+--- a method is found by a metamethod that prints
+local M = {__index = function(t) print("find") return rawget(t, "f") end}
+local p, q = setmetatable({f = function() return 1 end}, M), setmetatable({f = function() return 2 end}, M)
+twice(function() return (r() > 0 and p or q):m() end)
+--- a method that no receiver has
+local t = setmetatable({}, {__index = function() error("no") end}); t:m(print("argument"))
