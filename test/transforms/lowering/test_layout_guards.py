@@ -107,3 +107,18 @@ def test_an_alias_is_filled_at_once_unless_it_is_the_games():
     main = "wurst.func @main() attributes {export} {\nwurst.return\n}\n"
     script = run(crowded(in_loop("a native")) + cold + main, "wurst-lower-div-mod").script
     assert "local a = a\n" in script and "local native\n" in script and "native = _ENV.native" in script
+
+
+def test_an_array_needs_no_more_users_for_an_alias():
+    assert in_groups(crowded(uses("a"))) == {"a"}
+
+
+def test_the_report_of_an_error_gets_no_local():
+    report = "wurst.native @__wurst_report()\n"
+    assert plan(report + source_of("wurst.call @__wurst_report()")).chunk_locals == []
+
+
+def test_private_symbols_have_no_global_in_the_script():
+    main = "wurst.func @main() attributes {export} {\nwurst.return\n}\n"
+    script = run(crowded(in_loop("a")) + main, "wurst-lower-div-mod").script
+    assert script.count("a = setmetatable") == 1 and "local a = a" not in script and "_ENV.a" not in script

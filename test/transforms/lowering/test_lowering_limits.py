@@ -2,6 +2,7 @@
 
 from support import run
 
+from transforms.lowering.cases import MIN_CASES
 from transforms.lowering.field_groups import MAX_NEAR_CLASSES
 from transforms.lowering.lower_hashtables import MAX_OWN_ROWS
 from transforms.lowering.objects import MIN_SHARED_RESETS
@@ -39,3 +40,23 @@ def test_a_class_without_fields_starts_no_new_group():
         for n in range(last)
     )
     assert "reset_all" not in script_of(symbols, f"%c = wurst.new @C{last}")
+
+
+def test_a_search_of_the_cases_stops_at_an_empty_arm():
+    body = f"wurst.if %is{MIN_CASES} {{\nwurst.yield\n}} else {{\nwurst.call @println(%n)\n}}"
+    for key in reversed(range(MIN_CASES + 1)):
+        test = f"%k{key} = wurst.constant {key} : int\n%is{key} = wurst.eq %n, %k{key}\n"
+        arm = f"wurst.if %is{key} {{\nwurst.call @println(%k{key})\n}} else {{\n{body}\n}}"
+        body = test + (body if key == MIN_CASES else arm)
+    source = f"""wurst.native @println(int)
+wurst.func @main() attributes {{export, heat = 64}} {{
+  %last = wurst.constant {MIN_CASES} : int
+  %beyond = wurst.constant {MIN_CASES + 1} : int
+  wurst.for %l %n = %last to %beyond {{
+    {body}
+    wurst.continue %l
+  }}
+  wurst.return
+}}"""
+    seen = run(source, "wurst-lower-div-mod")
+    assert seen.output == f"{MIN_CASES + 1}\n" and "(n < 4)" in seen.script

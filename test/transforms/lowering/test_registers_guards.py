@@ -21,7 +21,7 @@ wurst.func @main() attributes {{export}} {{
     return run(source, "wurst-lower-div-mod", seconds=2).output.split()
 
 
-def test_a_local_that_a_handle_has_handed_on_is_not_released(monkeypatch):
+def test_shared_locals_are_not_released_before_a_wait(monkeypatch):
     body = """
   %table = wurst.hashtable_new loc(callsite("a.wurst":1:1 at "a.wurst":9:1))
   wurst.set @kept, %table

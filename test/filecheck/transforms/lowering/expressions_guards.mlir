@@ -133,3 +133,21 @@ wurst.func @stored_conversion(%x: real) -> real, real {
   %sum = wurst.add %r, %x : real
   wurst.return %sum, %r
 }
+
+// A value from outside the loop is no next version of anything in it.
+// CHECK-LABEL: function next_value_from_outside(start)
+// CHECK-NEXT:    local twice = (start + start)
+// CHECK-NEXT:    local n = twice
+// CHECK-NEXT:    while true do
+// CHECK-NEXT:      use(n)
+// CHECK-NEXT:      n = twice
+// CHECK-NEXT:    end
+// CHECK-NEXT:  end
+wurst.func @next_value_from_outside(%start: int) {
+  %twice = wurst.add %start, %start : int
+  wurst.loop %l (%n = %twice) {
+    wurst.call @use(%n)
+    wurst.continue %l(%twice)
+  }
+  wurst.return
+}

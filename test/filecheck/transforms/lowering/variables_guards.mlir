@@ -111,3 +111,24 @@ wurst.func @carried_value_is_shared_with_a_result(%c: bool, %n: int) {
   }
   wurst.return
 }
+
+// The first result shares its local with `n`, which the other arm still reads.
+// CHECK-LABEL: function declaration_sets_only_new_locals(c, n)
+// CHECK-NEXT:    local y = 1
+// CHECK-NEXT:    if c then
+// CHECK-NEXT:      y = ask()
+// CHECK-NEXT:    else
+// CHECK-NEXT:      n = 1
+// CHECK-NEXT:    end
+// CHECK-NEXT:    return n, y
+// CHECK-NEXT:  end
+wurst.func @declaration_sets_only_new_locals(%c: bool, %n: int) -> int, int {
+  %one = wurst.constant 1 : int
+  %x, %y = wurst.if %c -> int, int {
+    %asked = wurst.call @ask() : int
+    wurst.yield %n, %asked
+  } else {
+    wurst.yield %one, %one
+  }
+  wurst.return %x, %y
+}
