@@ -148,7 +148,8 @@ class _Loop:
         """With no `store_before`, the loop's own stores stay."""
         type_ = self.effects.program.storage[symbol].type
         slot = Builder.before(self.loop).op(ops.LocalOp, to=SlotType(type_))
-        set_name(slot, symbol.rpartition("_")[2] if symbol.rpartition("_")[2].isidentifier() else None)
+        name = symbol.rpartition("_")[2]
+        set_name(slot, name if name.isascii() and name.isidentifier() else None)
         for b in (Builder.before(self.loop), *map(Builder.after, load_after)):
             b.make(ops.StoreOp, (slot, b.get(symbol, indices, type_)))
         if store_before is not None:

@@ -154,7 +154,7 @@ class _Scalarizer:
         self.scalars[value] = scalars
         if (name := value.name_hint) is not None:
             for scalar, (suffix, _) in zip(scalars, self.layouts.parts(type_ or value.type), strict=True):
-                if scalar.name_hint is None and SSAValue.is_valid_name(name + suffix):
+                if scalar.name_hint is None and suffix.isascii() and SSAValue.is_valid_name(name + suffix):
                     set_name(scalar, name + suffix)
 
     def _expanded(self, values: Sequence[_Value]) -> list[_Value | Attribute]:
