@@ -88,7 +88,7 @@ class ClassFlow:
         None if it can have any class, or one of another family, whose ids say nothing about this one's.
         """
         members = self._members(value)
-        if members == _ANY or members & ~self._families[self.hierarchy.family(class_name)]:
+        if members & ~self._families[self.hierarchy.family(class_name)]:
             return None
         return Share((members & self._subclasses[class_name]).bit_count(), members.bit_count())
 

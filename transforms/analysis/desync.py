@@ -348,7 +348,7 @@ class _Context(Taint):
         if answer.sinks:
             self._sink([*step.chain(), *min(answer.sinks.values(), key=len)])
         for storage, steps in list(answer.stores.items()):
-            if storage not in self.stores and len(steps) < MAX_STEPS:
+            if len(steps) < MAX_STEPS:
                 self._store(storage, [*step.chain(), *steps])
         if answer.fills_table and position:
             self._fill(call)

@@ -199,7 +199,7 @@ class Effects:
         found = self._by_symbol.get((kind, name))
         if found is None:
             found = self._by_symbol[kind, name] = self._of_other(op)
-        if found.writes & _ENUMERATES and kind is ops.CallOp and self._has_no_callback(op, name):
+        if found.writes & _ENUMERATES and self._has_no_callback(op, name):
             return Footprint(found.reads, found.writes & ~(_ENUMERATES | self._game_parts("event")))
         return found
 

@@ -66,7 +66,7 @@ class LocalPlayer:
 
     def is_inlining_barrier(self, callee: str) -> bool:
         """Whether it is a client-local native, calls one itself, or computes its result from one."""
-        return callee in self._index.sources or self.calls_source(callee) or callee in self._data.returns
+        return self.calls_source(callee) or callee in self._data.returns
 
     @cached_property
     def _index(self) -> "Index":

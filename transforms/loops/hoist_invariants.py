@@ -140,7 +140,7 @@ class _Hoister:
         effect = own_effect(op, self.effects.program)
         if effect is ops.Effect.PURE:
             # Testing a stored bool is no faster than the comparison itself.
-            return type(op) is not ops.CallOp and op.results[0].type is not BOOL
+            return op.results[0].type is not BOOL
         if effect is not ops.Effect.READS:
             return False
         if self.lacks_default(op):

@@ -171,7 +171,7 @@ class _Threading:
 
     def pays(self) -> bool:
         producer, tested = self.producer, self.consumer.inputs[0]
-        if type(inner := defining_op(tested)) is ops.NotOp and inner in self.between:
+        if type(inner := defining_op(tested)) is ops.NotOp:
             tested = inner.inputs[0]
         source = defining_op(tested)
         if (source is not producer and source not in self.between) or ops.LocalOp in map(type, self.between):

@@ -120,7 +120,7 @@ class Heuristics:
         reach = self.escapes.reach(value, made.class_name, holders)
         caller.examined |= holders
         cost = made.cost + reach.cost
-        if reach.returned or cost == math.inf:
+        if reach.returned:
             return
         cls, tier = self.inliner.program.classes.get(made.class_name or ""), self.tiers.medium
         allowance = COLD_SIZE + OBJECT_WORTH * hot_size(frequency_of(owner(value), caller.entries))
