@@ -8,9 +8,9 @@ from support.lua import rewrite
 from support.random_scripts import behaviour, differs, random_script
 
 from transforms import remarks
-from transforms.lua.analysis import evaluation, heap, values
+from transforms.lua.analysis import evaluation, heap, interpreter, values
 from transforms.lua.script import lowering
-from transforms.lua.whole import reuse_loads
+from transforms.lua.whole import inline, reuse_loads
 
 HELPERS = """local function r() return GetRandomInt(1, 3) end
 local function twice(f) for _ = 1, 2 do print(pcall(f)) end end
@@ -107,3 +107,34 @@ def test_a_remark_says_why_facts_are_lost(source, reason):
 def test_unknown_code_costs_only_what_it_can_reach():
     source = "local t = {f = function(n) return n + 1 end} load(Text())() for i = 1, 2 do Use(t.f(i)) end"
     assert "Use((i + 1))" in rewrite(source, "lua-whole-program")
+
+
+@pytest.mark.parametrize(
+    ("name", "module", "limit", "source"),
+    [
+        (
+            "lua-inline",
+            inline,
+            "MAX_CALLER_SIZE",
+            "local function f() return 1 end for _ = 1, 2 do Use(f() + 1) end",
+        ),
+        ("lua-reuse-loads", reuse_loads, "MAX_KNOWN", "for i = 1, 2 do local t = {x = i}; Use(t.x) end"),
+    ],
+)
+def test_a_limit_holds_a_pass_back(name, module, limit, source, monkeypatch):
+    def rewrites():
+        with remarks.collect() as found:
+            rewrite(source, name)
+        return any(remark.kind == "done" for remark in found)
+
+    assert rewrites()
+    monkeypatch.setattr(module, limit, 0)
+    assert not rewrites()
+
+
+def test_a_study_that_takes_too_long_leaves_the_script_alone(monkeypatch):
+    monkeypatch.setattr(interpreter, "_MIN_STEPS", 0)
+    monkeypatch.setattr(interpreter, "MAX_STEPS_A_NODE", 0)
+    with remarks.collect() as found:
+        assert check("print(1 + 2)") == rewrite("print(1 + 2)")
+    assert "takes too long" in found[-1].message

@@ -36,8 +36,9 @@ if not Stored.x then print("dead") end print(1)
 local t = {x = 1}; local change = load("local t = ... return function() t.x = t.x + 1 end --" .. r())(t)
 twice(function() local a = t.x; change() return a, t.x end)
 --- a table is stored in an escaped one, which unknown code then changes
+local rawset = rawset
 local t, inner = {}, {y = 1}; local change = load("local t = ... return function() t.inner.y = 2 end --" .. r())(t)
-t.inner = inner; change() print(inner.y)
+rawset(t, "inner", inner) change() print(inner.y)
 --- a length of a handle is not hoisted
 -- has: #timer
 function Tick() local timer, s = CreateTimer(), 0; if timer then for _ = 1, r() do s = s + #timer end end return s end

@@ -9,13 +9,16 @@ print(("a"):gsub(".", t)) print(("a"):gsub(".", "b")) print(("a"):gsub(".", func
 --- an unknown table is iterated
 for k, v in pairs(Meddle({})) do print(k, v) end
 --- an unknown table is read raw
+local rawget = rawget
 local same = load("return {y = {5}} --" .. r())(); print(rawget(same, "y")[1])
 --- a field of an unknown table is iterated
+local next = next
 local same = load("return {y = {5}} --" .. r())(); for _, v in next, same do print(v[1]) end
 --- rawget fails
 print(pcall(function() rawget(5, 1) print("dead") end))
 --- a table is stored raw in an unknown one
-local t = {y = 1}; local same = Meddle({}); rawset(same, "t", t) same.t.y = 2; print(t.y)
+local rawset, t = rawset, {y = 1}; local same = load("return {} --" .. r())()
+rawset(same, "t", t) same.t.y = 2; print(t.y)
 --- setmetatable fails
 print(pcall(function() setmetatable({}, 5) print("dead") end))
 --- an unknown table gets a metatable
@@ -30,8 +33,9 @@ print(pcall(function() assert(false, "no") print("dead") end))
 local function check(n) if n > 5 then error("a") end if n > 6 then error("b", 0) end end
 twice(function() check(r()) return 1 end)
 --- unknown code made a coroutine
+local resume = coroutine.resume
 local co = load("return coroutine.create(function(t) t.x = 2 end) --" .. r())()
-local t = {x = 1}; coroutine.resume(co, t) print(t.x)
+local t = {x = 1}; resume(co, t) print(t.x)
 --- load gets more arguments
 local function rest() return "name", "t" end
 print(load("return 1", rest())(), load("return 2", "name")())

@@ -40,3 +40,6 @@ for i = 1, 2 do if i == "1" then print("dead") end print(i == 1) end
 twice(function() for i = 1, 2 do local n = math.floor(i ^ 2); print(n) end end)
 --- a sum with a float on the left is a float
 twice(function() for i = 1, 2 do local x = 0.5 + i; print(x % x) end end)
+--- only the metatable comes from unknown code
+local setmetatable = setmetatable
+local t = setmetatable({}, load("return {__index = {y = 1}} --" .. r())()); print(t.y)

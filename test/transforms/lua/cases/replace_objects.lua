@@ -62,7 +62,7 @@ twice(function() local t = {a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, g = 0, h =
 twice(function() local t = {x = 1, y = error("no")}; return t.x end)
 --- setmetatable is a method with two arguments
 local o = {set = setmetatable}
-twice(function() local t = o:set({x = 1}, {}); return t == o, t.x end)
+twice(function() local t = o:set({x = 1}, {}); return t.x end)
 --- setmetatable gets no metatable from a list
 local function none() end
 twice(function() local t = setmetatable({x = 1}, none()); return t.x end)

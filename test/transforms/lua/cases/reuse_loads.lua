@@ -123,3 +123,23 @@ twice(function() local t = spy; if r() > 9 then t = nil end
 --- a table was another before the loop
 local spy = setmetatable({}, {__index = function() print("index") end})
 twice(function() local t, s = spy, 0; print(t) t = {x = r()}; for _ = 1, 2 do s = s + t.x end return s end)
+--- a length comes from another table
+local other = {n = 1}; local t = setmetatable({}, {__len = function() return other.n end})
+twice(function() local a = #t; other.n = a + 1; return a, #t end)
+--- a table with a metamethod is not loaded ahead of a loop
+-- idle
+local t = setmetatable({x = GetRandomInt(1, 3) + 0}, {__index = function() return 1 end})
+twice(function() local s = 0; for _ = 1, 2 do s = s + t.x end return s end)
+--- a load that the loop changes is not made ahead of it
+-- idle
+local t = {x = 1}
+twice(function() for _ = 1, 2 do t.x = t.x + 1 end end)
+--- a method is looked up twice
+-- idle
+local t = {m = GetRandomInt(1, 3) > 0 and rawlen or type}
+twice(function() local a, b = t:m(), t:m(); return a, b end)
+--- a field is passed to a method before and after
+local t = {m = function(_, ...) return select("#", ...), ... end, x = GetRandomInt(1, 3)}
+twice(function() local x = t.x; print(t:m(t.x)) return x end)
+--- a constructor repeats a key ahead of a load that is made once
+twice(function() local t = {x = r(), x = r() + 5}; return t.x end)

@@ -70,3 +70,24 @@ print(v, t)
 -- lacks: copy
 local function f(n) if n > 0 then print(n) f(n - 1) end end
 twice(function() local copy = f; ForForce(nil, function() end) pcall(copy, 1) pcall(copy, 2) end)
+--- a value that may fail keeps its own line ahead of a store that may
+-- has: local v =
+local t = Meddle({y = {}}); local v = t.y
+t.z = v
+print(1)
+--- a value that may fail keeps its own line ahead of a load that may
+-- has: local v =
+local t = Meddle({y = {}}); local v = t.y
+local w = v.z
+print(w, w)
+--- a value that cannot fail moves into a call
+-- lacks: local v
+local flag = r() > 1; local v = not flag
+print(v, flag)
+--- a value that may fail moves into a test
+-- lacks: local v
+local t = Meddle({y = {}}); local v = t.y
+if v then print(1) end
+--- a copy of a local is read twice
+-- lacks: copy
+local a = r(); print(a) local copy = a; print(copy) print(copy)
