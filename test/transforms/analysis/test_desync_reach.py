@@ -17,7 +17,11 @@ wurst.native @Show(int) attributes {{effect = "writes", sync = "display"}}
 wurst.native @Send(int) attributes {{effect = "writes", sync = "send"}}
 wurst.native @Pair(bool) -> {PAIR} attributes {{effect = "pure"}}
 wurst.native @Count(int, handle) -> int attributes {{effect = "reads"}}
+wurst.native @Attach(handle) -> int attributes {{effect = "writes", sync = "handle"}}
+wurst.native @Enlist(handle) attributes {{effect = "writes", sync = "loose"}}
+wurst.native @Nth(int) -> handle attributes {{effect = "pure"}}
 wurst.global @table : handle
+wurst.global @asked : bool attributes {{constant}}
 wurst.global @debugging : bool = false
 """
 START = "%me = wurst.call @Me() : int  %is_me = wurst.eq %me, %n  %zero = wurst.constant 0 : int\n"
@@ -27,16 +31,23 @@ KEEPS = func("keeps", "wurst.set @total, %n")
 TUPLE = f"%p = wurst.tuple %n, %me : {PAIR}\n"
 TABLE = "%t = wurst.get @table : handle\n"
 USE_TABLE = "%raw = wurst.hashtable_load int %t[%n, %n]  %x = wurst.ensure %raw : int  wurst.call @Change(%x)"
+MINE = "%mine = wurst.call @Nth(%me) : handle\n"
+NEVER = "%never = wurst.constant false : bool\n"
+MAKER = "wurst.class @Maker(1) methods {make = @make}\n"
+MAKER += f"wurst.func @make(%this: object, %n: int) {{ {CREATE} wurst.return }}"
 
 
 def desyncs(body, rest=""):
     return find_desyncs(program_of(DECLARATIONS, rest, func("main", START + body, "export")))
 
 
-def outbox(native, test):
+def outbox(native, test, other="%zero"):
     taken = f"%a = wurst.get @total : int  wurst.call @{native}(%a)\n"
     return (
-        STORE + taken + f"%b = wurst.get @total : int  %any = wurst.{test} %b, %zero\n" + when(CREATE, "%any")
+        STORE
+        + taken
+        + f"%b = wurst.get @total : int  %any = wurst.{test} %b, {other}\n"
+        + when(CREATE, "%any")
     )
 
 
@@ -125,6 +136,50 @@ CASES = {
     "at compile time": ("%early = wurst.is_compiletime\n" + when(when(CREATE, "%early"), "%is_me"), "", []),
     "after an arm that never runs": (when("wurst.unreachable", "%is_me") + CREATE, "", []),
     "a unit at a local place": ("%u = wurst.call @Spawn(%me) : handle", "", ["Spawn"]),
+    "a local argument that is no receiver": ("wurst.invoke @Maker make(%o, %me)", MAKER, []),
+    "an object that is no closure": (when("%made = wurst.new @Maker", "%is_me"), MAKER, []),
+    "the other element": (f"%q = wurst.tuple %n, %me : {PAIR}\n" + element(0), "", []),
+    "a store that never runs": (NEVER + when(STORE, "%never") + USE, "", []),
+    "a return that never runs": (
+        f"%x = {call('gives', '%me')} : int  wurst.call @Change(%x)",
+        func(
+            "gives",
+            NEVER + when("wurst.return %n", "%never") + "%k = wurst.constant 1 : int",
+            "",
+            "int",
+            "%k",
+        ),
+        [],
+    ),
+    "a result that all clients share": (
+        MINE + "%x = wurst.call @Attach(%mine) : int  wurst.call @Change(%x)",
+        "",
+        [],
+    ),
+    "a native that takes any argument": (MINE + "wurst.call @Enlist(%mine)", "", []),
+    "an outbox that is searched": (
+        "%one = wurst.constant 1 : int\n" + outbox("Send", "eq", "%one"),
+        "",
+        ["Create"],
+    ),
+    "a constant that is set at the start": (
+        "%on = wurst.get @asked : bool\n" + when(when(CREATE, "%on"), "%is_me"),
+        "",
+        ["Create"],
+    ),
+    "a constant field": (
+        "%on = wurst.get @Box_on[%o] : bool\n" + when(when(CREATE, "%on"), "%is_me"),
+        "wurst.class @Box(1)  wurst.field @Box_on of @Box : bool attributes {constant}",
+        ["Create"],
+    ),
+    "a local table with shared entries": (
+        MINE + "wurst.set @table, %mine\n" + TABLE + "wurst.call @fill(%t, %n)\n"
+        "%x = wurst.call @size(%t) : int  wurst.call @Change(%x)",
+        filler("wurst.hashtable_save int %t[%n, %n], %n")
+        + "wurst.func @size(%t: handle) -> int { %k = wurst.constant 1 : int  wurst.return %k }",
+        [],
+    ),
+    "after a local computation": (when("%sum = wurst.add %n, %n : int", "%is_me") + CREATE, "", []),
     "a local look": ("wurst.call @Decorate(%me)", "", []),
 }
 

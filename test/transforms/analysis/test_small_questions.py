@@ -219,3 +219,15 @@ def test_only_ints_have_ranges(type_):
     program = program_of(f"wurst.func @f(%a: {type_}, %b: {type_}) {{ {test} {{ {use} }} wurst.return }}")
     known = Ranges(program.functions["f"]).operands(named(program, "x").owner)
     assert (known == [WHOLE]) == (type_ == "real")
+
+
+def test_a_loop_with_only_its_end_known():
+    body = "%nine = wurst.constant 9 : int\n" + loop(READ).replace("to %n", "to %nine")
+    assert frequency_of(named(program_of(func("f", body)), "x").owner) == LOOP_TRIPS
+
+
+def test_a_function_that_gives_no_object_is_not_studied():
+    asked = []
+    functions = func("g", "", "", "int", "%n"), func("f", f"%x = {call('g')} : int")
+    escapes, program = escapes_of(*functions, cost=lambda name: asked.append(name) or 1)
+    assert (escapes.origin(named(program, "x")), asked) == (None, [])

@@ -111,7 +111,12 @@ def test_no_flag_is_tested_after_methods_that_cannot_fail():
 
 @pytest.mark.parametrize(
     ("result", "attributes", "is_kept"),
-    [("int", "", True), ("handle", "", False), ("int", ", library", False)],
+    [
+        ("int", "", True),
+        ("handle", "", False),
+        ("int", ", library", False),
+        ("int", ', operation = "length"', False),
+    ],
 )
 def test_the_natives_whose_answers_for_characters_are_kept(result, attributes, is_kept):
     text = f"""

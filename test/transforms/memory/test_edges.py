@@ -16,7 +16,7 @@ def increment(place):
 @pytest.mark.parametrize("name", ["a b", "größe"])
 def test_a_field_whose_name_suits_no_local(name):
     field = f'@"Box_{name}"'
-    body = "%box = wurst.new @Box\n" + increment(f"{field}[%box]") + "wurst.call @use(%new)"
+    body = "%box = wurst.new @Box\n" + loop(increment(f"{field}[%box]") + "wurst.call @use(%new)")
     text = after(
         "wurst-replace-objects",
         USE,
@@ -79,3 +79,16 @@ def test_an_element_of_an_old_generic_needs_no_look_up():
     text = after("wurst-keep-keys", keyed(HANDLE_KEY + back))
     assert "from_index" not in text
     assert "__wurst_handle_of" not in text
+
+
+def test_a_value_from_inside_a_block_is_forwarded_as_its_result():
+    block = """wurst.block %b {
+  wurst.for %l %i = %n to %n {
+    %sum = wurst.add %i, %n : int  wurst.set @total, %sum
+    wurst.if %c { wurst.break %b }
+    wurst.continue %l
+  }
+  wurst.abort
+}"""
+    text = after("wurst-forward-loads", func("f", block + "%x = wurst.get @total : int", "", "int", "%x"))
+    assert "wurst.get" not in str(module_of(text))

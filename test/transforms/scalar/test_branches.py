@@ -4,6 +4,8 @@ import pytest
 from support import module_of
 from support.sketches import after, func, when, work
 
+from transforms.scalar.thread_jumps import MAX_CHAIN
+
 USE = 'wurst.native @use(int) attributes {effect = "writes"}  wurst.global @other : int\n'
 
 
@@ -54,3 +56,15 @@ def test_a_tuple_whose_elements_suit_no_local(name):
         "%x = wurst.extract %p[0] : int  wurst.return %x }",
     )
     assert "tuple" not in str(module_of(text))
+
+
+@pytest.mark.parametrize("sums", [0, MAX_CHAIN + 1])
+def test_sums_of_a_result_are_no_chain_of_tests(sums):
+    body = f"""{CONSTANTS}
+%found = wurst.if %c -> bool {{
+  {work(1)} %less = wurst.lt %n, %one  wurst.yield %less
+}} else {{ wurst.yield %no }}
+%x0 = wurst.if %found -> int {{ wurst.call @use(%n) wurst.yield %n }} else {{ wurst.yield %one }}
+"""
+    body += "".join(f"%x{k + 1} = wurst.add %x{k}, %n : int\n" for k in range(sums))
+    assert "wurst.if %found" not in after("wurst-thread-jumps", USE, func("f", body))
