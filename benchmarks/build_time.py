@@ -126,7 +126,7 @@ def commands(args: argparse.Namespace) -> None:
         for what, *arguments in (
             ("from source to IR", program, "-o", ir),
             ("IR through `wurst-release` to Lua", ir, "-p", "wurst-release", "-t", "lua", "-o", script),
-            ("that Lua through `lua-release`", script, "-p", "lua-release", "-t", "lua"),
+            ("that Lua read and printed", script, "-t", "lua"),
         ):
             row(args, f"`wurst-opt` {name}: {what}", *arguments, tool="wurst_opt")
 
